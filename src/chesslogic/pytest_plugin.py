@@ -19,7 +19,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "RuleFile 
 
 class RuleFile(pytest.File):
     def collect(self) -> Iterator["RuleTest"]:
-        from chesslogic.analysis.ruletests import own_tests
+        from chesslogic.authoring.ruletests import own_tests
 
         try:
             context, tests = own_tests(self.path)
@@ -35,7 +35,7 @@ class RuleTest(pytest.Item):
         self.context, self.test = context, test
 
     def runtest(self) -> None:
-        from chesslogic.analysis.ruletests import run_test
+        from chesslogic.authoring.ruletests import run_test
         from chesslogic.render.text import failure_report
 
         result = run_test(self.context, self.test)

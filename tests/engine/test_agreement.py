@@ -11,7 +11,7 @@ import chesslogic
 
 def assert_agrees(position, attacks=False):
     context, setup, state = position.rules._context, position._reading.setup, position._state()
-    engine, by_solver = position._scribe.engine, context.referee.legal_moves(setup)
+    engine, by_solver = position._notation.engine, context.referee.legal_moves(setup)
     moves = position.legal_moves()
     assert ucis(moves) == sorted(by_solver), position.fen()
     for move in moves:

@@ -15,7 +15,7 @@ pytestmark = needs_numba
 
 def assert_agrees(position, depth):
     state = position._state()
-    runner = runner_for(position._scribe.engine, state, True, 0)
+    runner = runner_for(position._notation.engine, state, True, 0)
     for plies in range(1, depth + 1):
         assert runner.perft(state, plies) == position.perft(plies, native=False), (position.fen(), plies)
 
@@ -86,7 +86,7 @@ def test_no_position_overruns_the_arrays(name, fen):
 
 def test_a_long_run_can_be_halted(standard):
     state = standard.start._state()
-    runner = runner_for(standard.start._scribe.engine, state, True, 0)
+    runner = runner_for(standard.start._notation.engine, state, True, 0)
     threading.Timer(0.1, runner.halt).start()
     assert runner.perft(state, 9) < 2_439_530_234_167
 

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 import chesslogic
-from chesslogic.analysis.diagrams import Sign, piece_diagram
+from chesslogic.explain.diagrams import Sign, piece_diagram
 from chesslogic.render.colour import coloured
 from chesslogic.render.text import plain
 

@@ -31,8 +31,8 @@ def built(tree):
 
 def meaning(tree, board):
     if tree[0] == "cells":
-        _, sort, mask, low, high = tree
-        return low <= sum(mask >> square & sort >> code & 1 for square, code in enumerate(board)) <= high
+        _, code_set, mask, low, high = tree
+        return low <= sum(mask >> square & code_set >> code & 1 for square, code in enumerate(board)) <= high
     values = [meaning(part, board) for part in tree[1]]
     return {
         "and": all(values),

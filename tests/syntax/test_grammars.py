@@ -10,8 +10,8 @@ from lark import Tree, UnexpectedInput
 from support import ROOT
 
 import chesslogic
-from chesslogic.analysis.lint import lint
-from chesslogic.notation.betza import piece_text
+from chesslogic.authoring.lint import lint
+from chesslogic.importers.betza import piece_text
 from chesslogic.syntax.moves import MoveText, parse_move
 from chesslogic.syntax.parsing import parser
 

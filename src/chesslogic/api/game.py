@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from chesslogic.analysis.history import history_of
 from chesslogic.api.position import Position
 from chesslogic.model.errors import MoveError
 from chesslogic.model.move import Move, Outcome
+from chesslogic.play.history import history_of
 from chesslogic.solver.referee import History
 from chesslogic.syntax.moves import split_moves
 
@@ -40,7 +40,7 @@ class Game:
 
     def _history(self) -> History:
         states = [position._state() for position in self._positions]
-        return history_of(self.position.rules._context, self.position._scribe.engine, states)
+        return history_of(self.position.rules._context, self.position._notation.engine, states)
 
     def repetitions(self) -> int:
         """How often the present position has stood, this time included."""
@@ -52,7 +52,7 @@ class Game:
 
     def ask(self, query: str) -> Any:
         """Like `Position.ask`, with the history in view."""
-        from chesslogic.analysis.queries import Question
+        from chesslogic.queries.questions import Question
 
         return (
             Question(self.position.rules._context, query).answer(self.position._world(self._history())).value

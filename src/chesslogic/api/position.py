@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from chesslogic.analysis import checks
+from chesslogic.explain import checks
 from chesslogic.model import limits
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.errors import ChessLogicError, MalformedMoveError, PositionError
@@ -11,12 +11,12 @@ from chesslogic.model.move import Move, Outcome
 from chesslogic.notation.positions import Reading
 
 if TYPE_CHECKING:
-    from chesslogic.analysis.problems import Solution
-    from chesslogic.analysis.worlds import StateWorld, Step
     from chesslogic.api.ruleset import RuleSet
     from chesslogic.engine.moves import EngineMove
     from chesslogic.engine.state import State
-    from chesslogic.notation.san import Scribe
+    from chesslogic.notation.san import MoveNotation
+    from chesslogic.problems.solving import Solution
+    from chesslogic.queries.worlds import StateWorld, Step
     from chesslogic.solver.referee import History
 
 
@@ -25,27 +25,27 @@ class Position:
 
     # A position is born as facts (when read) or as an engine state (when played), and gains the other
     # form only if something asks for it.
-    __slots__ = ("_facts", "_legal", "_live", "_puzzle", "_rules", "_scribe", "_step")
+    __slots__ = ("_facts", "_legal", "_live", "_notation", "_puzzle", "_rules", "_step")
 
     def __init__(self, rules: "RuleSet", reading: Reading, puzzle: bool | None = None) -> None:
         self._rules, self._puzzle = rules, puzzle
         self._facts: Reading | None = reading
         self._live: State | None = None
-        self._scribe: Scribe
+        self._notation: MoveNotation
         self._step: Step | None = None
         self._legal: list[EngineMove] | None = None
 
     @property
     def _reading(self) -> Reading:
         if self._facts is None:
-            self._facts = Reading(self._scribe.engine.setup(self._state()), True, False)
+            self._facts = Reading(self._notation.engine.setup(self._state()), True, False)
         return self._facts
 
     def _state(self) -> "State":
         if self._live is None:
             context, setup = self._rules._context, self._reading.setup
-            self._scribe = context.scribe(context.engine(setup.diagram))
-            self._live = self._scribe.engine.state(setup)
+            self._notation = context.notation(context.engine(setup.diagram))
+            self._live = self._notation.engine.state(setup)
         return self._live
 
     def _subject(self) -> checks.Subject:
@@ -99,24 +99,24 @@ class Position:
     def _moves(self) -> "list[EngineMove]":
         if self._legal is None:
             state = self._state()
-            self._legal = self._scribe.engine.legal(state)
+            self._legal = self._notation.engine.legal(state)
         return self._legal
 
     def legal_moves(self) -> list[Move]:
         state = self._live or self._state()
-        self._legal = moves = self._scribe.engine.legal(state)
+        self._legal = moves = self._notation.engine.legal(state)
         return list(moves)
 
     def _resolve(self, move: Move | str) -> "tuple[EngineMove, State]":
         state = self._live or self._state()
         if isinstance(move, str):
-            return self._scribe.play(state, move)
+            return self._notation.play(state, move)
         if not isinstance(move, Move):
             raise MalformedMoveError(f"a move is text or a Move, not {type(move).__name__}")
         for legal in self._legal or ():
             if legal is move:
-                return legal, self._scribe.engine.make(state, legal)
-        return self._scribe.play(state, move.uci())
+                return legal, self._notation.engine.make(state, legal)
+        return self._notation.play(state, move.uci())
 
     def move(self, text: Move | str) -> Move:
         """The legal move that a text means."""
@@ -126,18 +126,18 @@ class Position:
         """The position after a move, given in algebraic notation, in coordinates, or as a Move."""
         played, state = self._resolve(move)
         after = Position.__new__(Position)
-        after._rules, after._scribe, after._live = self._rules, self._scribe, state
+        after._rules, after._notation, after._live = self._rules, self._notation, state
         after._facts = after._legal = after._puzzle = None
         after._step = (self._live, played)  # type: ignore[assignment]
         return after
 
     def san(self, move: Move | str) -> str:
         legal = self._moves()
-        return self._scribe.san(self._state(), self._resolve(move)[0], legal)
+        return self._notation.san(self._state(), self._resolve(move)[0], legal)
 
     def why(self, move: Move | str) -> Explanation:
         """Why a move is legal or not. Text that is no move at all raises MalformedMoveError."""
-        from chesslogic.analysis.why import explain_move
+        from chesslogic.explain.why import explain_move
 
         return explain_move(self._rules._context, self._reading.setup, str(move))
 
@@ -153,19 +153,19 @@ class Position:
         return self._outcome(claim, None)
 
     def _outcome(self, claim: bool, history: "History | None") -> Outcome | None:
-        from chesslogic.analysis.worlds import EndingWorld
+        from chesslogic.queries.worlds import EndingWorld
 
         return self._rules._context.referee.outcome(self._world(history, EndingWorld), claim)
 
     def _world(
         self, history: "History | None" = None, kind: "type[StateWorld] | None" = None
     ) -> "StateWorld":
-        from chesslogic.analysis.worlds import StateWorld
+        from chesslogic.queries.worlds import StateWorld
         from chesslogic.solver.referee import History
 
         state = self._state()
         return (kind or StateWorld)(
-            self._rules._context, self._scribe.engine, state, self._step, history or History()
+            self._rules._context, self._notation.engine, state, self._step, history or History()
         )
 
     def perft(self, depth: int, native: bool | None = None, *, jobs: int = 1) -> int:
@@ -173,18 +173,20 @@ class Position:
 
         `native=True` insists on the kernel, `False` keeps to plain Python, and the default picks.
         """
-        from chesslogic.analysis.perft import divide
+        from chesslogic.play.perft import divide
 
         if type(depth) is not int or not 0 <= depth <= limits.DEPTH:
             raise ChessLogicError(f"a depth is a whole number from 0 to {limits.DEPTH}, not {depth!r}")
         state = self._state()
         return (
-            sum(count for _, count in divide(self._scribe.engine, state, depth, native, jobs)) if depth else 1
+            sum(count for _, count in divide(self._notation.engine, state, depth, native, jobs))
+            if depth
+            else 1
         )
 
     def ask(self, query: str) -> Any:
         """A query's value; with unknowns, a list of bindings. Squares, pieces and moves come by name."""
-        from chesslogic.analysis.queries import Question
+        from chesslogic.queries.questions import Question
 
         return Question(self._rules._context, query).answer(self._world()).value
 
@@ -201,7 +203,7 @@ class Position:
         time_limit: float | None = None,
     ) -> "Solution":
         """Solve a problem such as `"#2"` or `"h#3"`, or its twin such as `"move a1 b2"`."""
-        from chesslogic.analysis.problems import ProblemSolver, Wanted, problem_of
+        from chesslogic.problems.solving import ProblemSolver, Wanted, problem_of
 
         context, wanted = (
             self._rules._context,
@@ -211,7 +213,7 @@ class Position:
 
     def svg(self, square: str | None = None) -> str:
         """A picture of the position, or of the moves of the piece on `square`."""
-        from chesslogic.analysis.diagrams import Diagram, moves_diagram
+        from chesslogic.explain.diagrams import Diagram, moves_diagram
         from chesslogic.render.svg import svg
 
         context, setup = self._rules._context, self._reading.setup
@@ -237,7 +239,7 @@ class Position:
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._step and self._step[1]:  # Keep the move just played, which queries can see.
-            before = Position(self._rules, Reading(self._scribe.engine.setup(self._step[0]), True, False))
+            before = Position(self._rules, Reading(self._notation.engine.setup(self._step[0]), True, False))
             return Position.play, (before, self._step[1].uci())
         return Position, (self._rules, self._reading, self._puzzle)
 
@@ -245,7 +247,7 @@ class Position:
         return f"<Position {self.fen()}>"
 
     def __str__(self) -> str:
-        from chesslogic.analysis.diagrams import Diagram
+        from chesslogic.explain.diagrams import Diagram
         from chesslogic.render.text import grid
 
         return "\n".join(grid(self._rules._context.book, Diagram(self._reading.setup, {})))

@@ -18,8 +18,8 @@ from chesslogic.notation.context import context_of
 from chesslogic.notation.positions import Reading
 
 if TYPE_CHECKING:
-    from chesslogic.analysis.replay import Match, Skipped
     from chesslogic.api.game import Game
+    from chesslogic.databases.replay import Match, Skipped
 
 
 def load(rules: str | os.PathLike[str] = "chess") -> "RuleSet":
@@ -80,18 +80,18 @@ class RuleSet:
 
     def valid(self, previous: str, following: str) -> bool:
         """Whether a lone piece of some colour could play one move and then the other."""
-        from chesslogic.analysis.valid import Succession
+        from chesslogic.explain.valid import Succession
 
         return Succession(self._context, previous, following).solution() is not None
 
     def why_valid(self, previous: str, following: str) -> Explanation:
-        from chesslogic.analysis.valid import Succession
+        from chesslogic.explain.valid import Succession
 
         return Succession(self._context, previous, following).explanation()
 
     def attacking_queens(self, queens: Iterable[Sequence[int]], king: Sequence[int]) -> list[list[int]]:
         """Those of the queens that attack the king. Each is `[row, column]`, from 0."""
-        from chesslogic.analysis.queens import QueensPuzzle, place_of
+        from chesslogic.explain.queens import QueensPuzzle, place_of
 
         return QueensPuzzle(self._context, [place_of(queen) for queen in queens], place_of(king)).attackers()
 
@@ -108,7 +108,7 @@ class RuleSet:
 
         If `time_limit` seconds pass first, the iterator raises TimeLimitError.
         """
-        from chesslogic.analysis.placement import placements
+        from chesslogic.queries.placement import placements
 
         context = self._context
         base = (
@@ -137,8 +137,8 @@ class RuleSet:
 
         Each game that can't be read to its end goes to `on_skip`, or else becomes a warning.
         """
-        from chesslogic.analysis.replay import Job, Skipped, tag_filters
-        from chesslogic.analysis.search import Search
+        from chesslogic.databases.replay import Job, Skipped, tag_filters
+        from chesslogic.databases.search import Search
 
         if min(lasting, jobs) < 1:
             raise ChessLogicError("`lasting` and `jobs` are at least 1")

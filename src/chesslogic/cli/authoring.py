@@ -15,7 +15,7 @@ from chesslogic.model.errors import ChessLogicError, PositionError
 from chesslogic.model.files import is_file, shipped
 
 if TYPE_CHECKING:
-    from chesslogic.analysis.diagrams import Diagram
+    from chesslogic.explain.diagrams import Diagram
 
 FAILED = 1
 
@@ -71,7 +71,7 @@ def show_command(
 def _diagram(
     rules: RuleSet, subject: str | None, square: str | None, side: str | None, after: str
 ) -> "Diagram":
-    from chesslogic.analysis import diagrams
+    from chesslogic.explain import diagrams
 
     context = rules._context
     origin = context.book.board.square(square) if square else None
@@ -126,7 +126,7 @@ def _rule_files(names: tuple[str, ...]) -> list[str | Path]:
 @common.json_option
 def test_command(names: tuple[str, ...], rules: str, as_json: bool) -> int:
     """Run the test blocks of rule files, through both the solver and the engine."""
-    from chesslogic.analysis.ruletests import own_tests, run_test
+    from chesslogic.authoring.ruletests import own_tests, run_test
     from chesslogic.render.text import failure_report
 
     results: list[dict[str, Any]] = []
@@ -155,7 +155,7 @@ def test_command(names: tuple[str, ...], rules: str, as_json: bool) -> int:
 @common.json_option
 def lint_command(names: tuple[str, ...], rules: str, as_json: bool) -> int:
     """Report every error in rule files, and warn of what is probably not meant."""
-    from chesslogic.analysis.lint import lint
+    from chesslogic.authoring.lint import lint
 
     findings = list(
         dict.fromkeys(finding for name in _rule_files(names or (rules,)) for finding in lint(name))
@@ -175,7 +175,7 @@ def lint_command(names: tuple[str, ...], rules: str, as_json: bool) -> int:
 @common.json_option
 def list_command(piece: str | None, rules: str | None, markdown: bool, as_json: bool) -> None:
     """List the shipped rule sets, or a rule set's pieces, or print a PIECE's source to copy."""
-    from chesslogic.analysis import catalogue
+    from chesslogic.authoring import catalogue
 
     if markdown:
         common.say([catalogue.markdown()])
@@ -201,7 +201,7 @@ def list_command(piece: str | None, rules: str | None, markdown: bool, as_json: 
 @common.json_option
 def betza_command(notation: str, name: str, letter: str | None, rules: str, as_json: bool) -> None:
     """Turn Betza notation, such as mRcpR, into a piece to paste into a rule file."""
-    from chesslogic.notation.betza import piece_text
+    from chesslogic.importers.betza import piece_text
 
     piece = piece_text(notation, name, letter, common.load_rules(rules)._context.book.board.turned)
     uses = [f"use {each}" if library.find_shipped(each) else f'use "{each}"' for each in rules.split("+")]

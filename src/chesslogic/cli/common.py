@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from chesslogic.analysis.checks import warnings_of
 from chesslogic.api.position import Position
 from chesslogic.api.ruleset import RuleSet, load
+from chesslogic.explain.checks import warnings_of
 from chesslogic.model import limits
 from chesslogic.model.errors import IllegalMoveError, MoveError, PositionError
 from chesslogic.model.files import decode, is_file, read_text, tidy

@@ -72,12 +72,14 @@ def perft_command(
     as_json: bool,
 ) -> None:
     """Count the lines of play to a depth."""
-    from chesslogic.analysis.perft import divide
     from chesslogic.cli.progress import progress
+    from chesslogic.play.perft import divide
 
     board, counts = common.game_from(common.load_rules(rules), position, after).position, {}
     with progress("perft", len(board.legal_moves())) as report:
-        for move, count in divide(board._scribe.engine, board._state(), depth, native, jobs) if depth else ():
+        for move, count in (
+            divide(board._notation.engine, board._state(), depth, native, jobs) if depth else ()
+        ):
             counts[move.uci()] = count
             report(len(counts))
     counts, total = dict(sorted(counts.items())), sum(counts.values()) if depth else 1

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from chesslogic.analysis.checks import warnings_of
 from chesslogic.cli import common
+from chesslogic.explain.checks import warnings_of
 from chesslogic.model.board import SIDE_NAMES
 
 if TYPE_CHECKING:
-    from chesslogic.analysis.problems import ProblemSolver
+    from chesslogic.problems.solving import ProblemSolver
 
 
 @click.command("solve")
@@ -57,7 +57,7 @@ def solve_command(
 
     POSITION may also be Popeye's piece list, such as "White Ka1 Gd4 Black Kh8".
     """
-    from chesslogic.analysis.problems import ProblemSolver, Wanted, problem_of
+    from chesslogic.problems.solving import ProblemSolver, Wanted, problem_of
     from chesslogic.render.solutions import solution_json, solution_lines, verdict_line
 
     context = common.load_rules(rules)._context

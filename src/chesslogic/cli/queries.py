@@ -19,7 +19,7 @@ from chesslogic.model.errors import TimeLimitError
 @common.json_option
 def ask_command(position: str, query: str, rules: str, after: str, as_json: bool) -> None:
     """Ask a position a question in the rule language."""
-    from chesslogic.analysis.queries import Question
+    from chesslogic.queries.questions import Question
 
     rule_set = common.load_rules(rules)
     question, game = Question(rule_set._context, query), common.game_from(rule_set, position, after)
@@ -123,9 +123,9 @@ def search_command(
     as_json: bool,
 ) -> None:
     """Find the games, in PGN, EPD or FEN files, that hold a position matching QUERY."""
-    from chesslogic.analysis.replay import Job, Skipped, tag_filters
-    from chesslogic.analysis.search import Search, cores
     from chesslogic.cli.progress import progress
+    from chesslogic.databases.replay import Job, Skipped, tag_filters
+    from chesslogic.databases.search import Search, cores
     from chesslogic.render.matches import TABLE_HEADING, match_lines
 
     if not files and (sys.stdin is None or sys.stdin.isatty()):

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from chesslogic.analysis import checks
 from chesslogic.api.position import Position
 from chesslogic.api.ruleset import RuleSet
 from chesslogic.cli import common
+from chesslogic.explain import checks
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.errors import PositionError
 from chesslogic.model.explanation import Reason
@@ -115,7 +115,7 @@ def attackers_command(
 
 
 def _queens(rules: RuleSet, source: Source, why: bool, as_json: bool) -> None:
-    from chesslogic.analysis.queens import QueensPuzzle
+    from chesslogic.explain.queens import QueensPuzzle
 
     puzzle = QueensPuzzle(rules._context, *parse_queens(source))
     found = puzzle.attackers()

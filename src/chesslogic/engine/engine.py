@@ -33,7 +33,7 @@ class Engine:
         self.size, self.everywhere, self.cells = book.board.size, book.board.everywhere, self.layout.cells
         self.codes: tuple[list[int], list[int]] = ([], [])
         """By side, the codes met so far. The others cost nothing."""
-        self.royal_codes = tuple(tuple(bits(book.royal_sort & sort)) for sort in book.side_sorts)
+        self.royal_codes = tuple(tuple(bits(book.royal_code_set & code_set)) for code_set in book.side_codes)
         self.tables: dict[int, Lazy[int, Table]] = {}
         """By code, then by origin."""
         self._squads: tuple[list[tuple[int, Memo[Squad]]], ...] = ([], [])

@@ -37,8 +37,8 @@ def asks_about_attacks(formula: Formula) -> bool:
 def occupancy_test(formula: Formula) -> Callable[[int], bool]:
     """For a formula that reads only which squares are occupied, its test on that mask."""
     if isinstance(formula, Cells):
-        sort, mask, low, high = formula
-        if sort == VACANT:
+        code_set, mask, low, high = formula
+        if code_set == VACANT:
             low, high = mask.bit_count() - high, mask.bit_count() - low
         return lambda occupied: low <= (occupied & mask).bit_count() <= high
     if isinstance(formula, Tally):
@@ -48,9 +48,9 @@ def occupancy_test(formula: Formula) -> Callable[[int], bool]:
 
 
 def by_square(formula: Formula) -> tuple[dict[int, dict[int, Formula]], list[Formula]]:
-    """Regroup a long `or` as "some square of this sort, where its own formula holds".
+    """Regroup a long `or` as "some square of this code set, where its own formula holds".
 
-    Only the squares that hold such a piece need then be visited. Returns those formulas by sort and
+    Only the squares that hold such a piece need then be visited. Returns those formulas by code_set and
     square, and the parts that fit no group.
     """
     assert isinstance(formula, Tally)
@@ -58,14 +58,16 @@ def by_square(formula: Formula) -> tuple[dict[int, dict[int, Formula]], list[For
     rest = []
     for part in formula.parts:
         parts = conjuncts(part)
-        keys = (p for p in parts if isinstance(p, Cells) and p.mask.bit_count() == 1 and not p.sort & VACANT)
-        key = min(keys, key=lambda cells: (cells.sort < 0, cells.sort.bit_count()), default=None)
+        keys = (
+            p for p in parts if isinstance(p, Cells) and p.mask.bit_count() == 1 and not p.code_set & VACANT
+        )
+        key = min(keys, key=lambda cells: (cells.code_set < 0, cells.code_set.bit_count()), default=None)
         if key is None:
             rest.append(part)
         else:
             others = all_of(p for p in parts if p is not key)
-            groups.setdefault(key.sort, {}).setdefault(key.mask.bit_length() - 1, []).append(others)
-    return {sort: {s: any_of(f) for s, f in table.items()} for sort, table in groups.items()}, rest
+            groups.setdefault(key.code_set, {}).setdefault(key.mask.bit_length() - 1, []).append(others)
+    return {code_set: {s: any_of(f) for s, f in table.items()} for code_set, table in groups.items()}, rest
 
 
 def is_long_disjunction(formula: Formula) -> bool:
@@ -86,15 +88,15 @@ class Formulas:
         self.where = Lazy(self._where)
         self._tests: dict[tuple[Formula, bool], Test] = {}
 
-    def _where(self, sort: int) -> Callable[[State], int]:
-        """The function that gives the squares holding a sort."""
+    def _where(self, code_set: int) -> Callable[[State], int]:
+        """The function that gives the squares holding a code set."""
         book = self.engine.book
-        if sort & VACANT:
-            others, everywhere = self.where[~sort], book.board.everywhere
+        if code_set & VACANT:
+            others, everywhere = self.where[~code_set], book.board.everywhere
             return lambda state: everywhere ^ others(state)
         boards: list[int] = []
-        for side, whole in enumerate(book.side_sorts):
-            boards += [side] if sort & whole == whole else bits(sort & whole)
+        for side, whole in enumerate(book.side_codes):
+            boards += [side] if code_set & whole == whole else bits(code_set & whole)
         if len(boards) == 1:
             (only,) = boards
             return lambda state: state[only]
@@ -126,7 +128,7 @@ class Formulas:
             return lambda state: not denied(state)
         if is_long_disjunction(formula):
             groups, rest = by_square(formula)
-            tests = [self._some(sort, table, shallow) for sort, table in groups.items()]
+            tests = [self._some(code_set, table, shallow) for code_set, table in groups.items()]
             return _junction(tests + [self.test(part, shallow) for part in rest], every=False)
         tests = [self.test(part, shallow) for part in formula.parts]
         if is_conjunction(formula) or is_disjunction(formula):
@@ -135,19 +137,21 @@ class Formulas:
         return lambda state: low <= sum([test(state) for test in tests]) <= high
 
     def _cells(self, formula: Cells) -> Test:
-        sort, mask, low, high = formula
+        code_set, mask, low, high = formula
         size = mask.bit_count()
-        if sort < 0 or sort == VACANT:
-            sort, low, high = (~sort, size - high, size - low) if sort & VACANT else (sort, low, high)
-        where = self.where[sort]
+        if code_set < 0 or code_set == VACANT:
+            code_set, low, high = (
+                (~code_set, size - high, size - low) if code_set & VACANT else (code_set, low, high)
+            )
+        where = self.where[code_set]
         if high == 0:
             return lambda state: not where(state) & mask
         if low == 1 and high == size:
             return lambda state: where(state) & mask != 0
         return lambda state: low <= (where(state) & mask).bit_count() <= high
 
-    def _some(self, sort: int, table: dict[int, Formula], shallow: bool) -> Test:
-        where, mask = self.where[sort], sum(1 << square for square in table)
+    def _some(self, code_set: int, table: dict[int, Formula], shallow: bool) -> Test:
+        where, mask = self.where[code_set], sum(1 << square for square in table)
         tests: Lazy[int, Test] = Lazy(lambda bit: self.test(table[bit.bit_length() - 1], shallow))
 
         def some(state: State) -> bool:

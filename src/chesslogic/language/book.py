@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from chesslogic.language.dialects import Dialect
 from chesslogic.language.node import Node, Reads
 from chesslogic.model.board import Board
 from chesslogic.model.errors import ChessLogicError, suggestion
@@ -98,6 +99,8 @@ class Piece(NamedTuple):
     stands: tuple[Rule, ...]
     promotions: tuple[Promotion, ...]
     details: dict[str, str]
+    aliases: tuple[str, ...]
+    """Other letters by which it is read, where no piece has them for its own."""
     span: Span
 
     @property
@@ -126,6 +129,7 @@ class RuleBook:
         self.about = ""
         self.start: Word | None = None
         self.bare = ""
+        self.dialects: frozenset[Dialect] = frozenset()
         self.castles_onto_partner = False
         self.hand_order: Node | None = None
         self.drops: list[Clause] = []
@@ -148,16 +152,16 @@ class RuleBook:
         return 2 * max([STAND_IN, *self.pieces]) + 2
 
     @cached_property
-    def side_sorts(self) -> tuple[int, int]:
+    def side_codes(self) -> tuple[int, int]:
         white = sum(1 << code for code in range(code_of(STAND_IN, 0), self.codes, 2))
         return white, white << 1
 
     @cached_property
-    def royal_sort(self) -> int:
-        return sort_of(piece.kind for piece in self.pieces.values() if piece.royal)
+    def royal_code_set(self) -> int:
+        return codes_of(piece.kind for piece in self.pieces.values() if piece.royal)
 
     def is_royal(self, code: int) -> bool:
-        return bool(self.royal_sort >> code & 1)
+        return bool(self.royal_code_set >> code & 1)
 
     def piece_of(self, code: int) -> Piece:
         return self.pieces[code >> 1]
@@ -192,7 +196,7 @@ class RuleBook:
         return any("diagram" in p.kinds.free for piece in self.pieces.values() for p in piece.promotions)
 
     @cached_property
-    def unmoved_sort(self) -> int:
+    def unmoved_codes(self) -> int:
         """The pieces whose first move matters apart from castling."""
         if any(node.reads & Reads.UNMOVED for node in self._game_nodes()):
             return -1
@@ -204,7 +208,7 @@ class RuleBook:
                         if node.args[0].core.value != "from":
                             return -1
                         kinds.add(piece.kind)
-        return sort_of(kinds)
+        return codes_of(kinds)
 
     @cached_property
     def symbols(self) -> tuple[str, ...]:
@@ -221,12 +225,18 @@ class RuleBook:
         return {piece.name.upper(): piece for piece in self.pieces.values()}
 
     def knows(self, symbol: str) -> bool:
-        return symbol.upper() in self.letters or symbol.startswith("(")
+        return bool(self.holders(symbol.upper())) or symbol.startswith("(")
+
+    def holders(self, letter: str) -> list[Piece]:
+        """The pieces with this capital letter or, failing any, with it as an alias."""
+        return self.letters.get(letter) or [
+            piece for piece in self.pieces.values() if letter in piece.aliases
+        ]
 
     def find(self, symbol: str, error: type[ChessLogicError], span: Span | None = None) -> Piece:
         """The piece with this letter or name, in either case, with or without brackets."""
         word = symbol.strip("()").upper()
-        holders = self.letters.get(word, [])
+        holders = self.holders(word)
         if word in self.by_name and (symbol.startswith("(") or not holders):
             return self.by_name[word]
         if len(holders) == 1:
@@ -247,8 +257,8 @@ class RuleBook:
         return holders[0].kind if holders else kind
 
 
-def sort_of(kinds: Iterable[int]) -> int:
-    """The sort that holds these kinds in both colours."""
+def codes_of(kinds: Iterable[int]) -> int:
+    """The code set that holds these kinds in both colours."""
     return sum(3 << 2 * kind for kind in set(kinds) if kind)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from chesslogic.language import builtins, library
 from chesslogic.language.book import Clause, Counter, EffectRule, Ending, Piece, Promotion, Rule, RuleBook
+from chesslogic.language.dialects import Dialect
 from chesslogic.language.expressions import Checker, Names, Scope
 from chesslogic.language.linking import Program
 from chesslogic.language.node import ANY, PAIR, PIECE, PIECES, Context, Node, Reads
@@ -111,6 +112,7 @@ class _Builder:
         book.bare = bare.text.upper() if bare else ""
         book.castles_onto_partner = castling is not None and castling.text == "onto partner"
         book.start = self.text("start")
+        book.dialects = self.dialects()
         if hands := program.settings.get("hands"):
             order = self.checker.expect(self.checker.check(hands.value, {}), PIECES, "'hands'")
             book.hand_order = self.checker.confine(order, builtins.CONSTANT)
@@ -126,6 +128,13 @@ class _Builder:
         book.used_lets = set(self.checker.used)
         self.lets()
         self.letters()
+
+    def dialects(self) -> frozenset[Dialect]:
+        setting, known = self.text("notation"), {dialect.lower(): dialect for dialect in Dialect}
+        words = setting.text.lower().replace(",", " ").split() if setting else []
+        if setting and not known.keys() >= set(words):
+            self.fail(f"'notation' takes some of these words: {', '.join(Dialect)}", setting.span)
+        return frozenset(known[word] for word in words if word in known)
 
     def royals(self) -> set[str] | None:
         setting = self.program.settings.get("royals")
@@ -175,8 +184,10 @@ class _Builder:
 
     def piece(self, text: tree.PieceText, kind: int, royals: set[str] | None) -> Piece:
         name, letter = text.name.text, text.letter
-        if letter and not re.fullmatch(r"\+?[A-Za-z]", letter.text):
-            self.fail('a piece\'s letter is one of A to Z, or "+" and one of them', letter.span)
+        aliases = [word for detail, word in text.details if detail == "alias"]
+        for word in filter(None, [letter, *aliases]):
+            if not re.fullmatch(r"\+?[A-Za-z]", word.text):
+                self.fail('a piece\'s letter is one of A to Z, or "+" and one of them', word.span)
         if name.upper() == name.lower():
             self.fail(
                 "a piece's name needs a letter with a capital, to tell White from Black", text.name.span
@@ -198,6 +209,7 @@ class _Builder:
             stands=tuple(map(self.rule, text.stands)),
             promotions=tuple(map(self.promotion, text.promotions)),
             details={detail: word.text for detail, word in text.details},
+            aliases=tuple(word.text.upper() for word in aliases),
             span=text.span,
         )
 

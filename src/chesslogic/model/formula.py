@@ -1,10 +1,10 @@
 """Ground formulas: what is left of a condition once its geometry is solved.
 
-A *sort* is a set of cell codes as a bit mask, where bit 0 is the empty cell; `~sort` is its
+A *code set* is a set of cell codes as a bit mask, where bit 0 is the empty cell; `~code_set` is its
 complement. Counts stay counts, since expanding them is exponential.
 
 Normal form, kept by the constructors below: no part is a constant, no `and` holds an `and` nor an
-`or` an `or`, a test of one square reads "1 of 1", and tests of the same sort are merged.
+`or` an `or`, a test of one square reads "1 of 1", and tests of the same code set are merged.
 """
 
 from collections.abc import Iterable, Iterator
@@ -17,9 +17,9 @@ MANY = 8
 
 
 class Cells(NamedTuple):
-    """Between `low` and `high` squares of `mask` hold something of `sort`."""
+    """Between `low` and `high` squares of `mask` hold something of `code_set`."""
 
-    sort: int
+    code_set: int
     mask: int
     low: int
     high: int
@@ -50,20 +50,20 @@ class Atom(NamedTuple):
 Formula = bool | Cells | Tally | Atom
 
 
-def cells(sort: int, mask: int, low: int, high: int) -> Formula:
+def cells(code_set: int, mask: int, low: int, high: int) -> Formula:
     size = mask.bit_count()
     low, high = max(low, 0), min(high, size)
-    if sort in (0, -1):
-        return low <= (size if sort else 0) <= high
+    if code_set in (0, -1):
+        return low <= (size if code_set else 0) <= high
     if low > high or (low == 0 and high == size):
         return low <= high
     if low == 0:
-        return Cells(~sort, mask, size - high, size)
-    return Cells(sort, mask, low, high)
+        return Cells(~code_set, mask, size - high, size)
+    return Cells(code_set, mask, low, high)
 
 
-def holds_sort(square: int, sort: int) -> Formula:
-    return Cells(sort, 1 << square, 1, 1) if sort not in (0, -1) else bool(sort)
+def holds_one_of(square: int, code_set: int) -> Formula:
+    return Cells(code_set, 1 << square, 1, 1) if code_set not in (0, -1) else bool(code_set)
 
 
 def negate(formula: Formula) -> Formula:
@@ -72,8 +72,10 @@ def negate(formula: Formula) -> Formula:
             return not formula
         case Atom():
             return formula._replace(holds=not formula.holds)
-        case Cells(sort, mask, low, high):
-            return any_of([cells(sort, mask, 0, low - 1), cells(sort, mask, high + 1, mask.bit_count())])
+        case Cells(code_set, mask, low, high):
+            return any_of(
+                [cells(code_set, mask, 0, low - 1), cells(code_set, mask, high + 1, mask.bit_count())]
+            )
         case Tally(parts, low, high):
             if low == len(parts):
                 return any_of(map(negate, parts))
@@ -130,25 +132,25 @@ def _join(parts: Iterable[Formula], every: bool) -> Formula:
         for p in (part.parts if isinstance(part, Tally) and nested(part) else [part])
     }
     by_mask: dict[int, int] = {}
-    by_sort: dict[int, int] = {}
+    by_code_set: dict[int, int] = {}
     rest: list[Formula] = []
     for part in kept:
         if not isinstance(part, Cells):
             rest.append(part)
         elif (size := part.mask.bit_count()) == 1:
-            sort = by_mask.get(part.mask, part.sort)
-            by_mask[part.mask] = sort & part.sort if every else sort | part.sort
+            code_set = by_mask.get(part.mask, part.code_set)
+            by_mask[part.mask] = code_set & part.code_set if every else code_set | part.code_set
         elif part.high == size and part.low == (size if every else 1):
-            by_sort[part.sort] = by_sort.get(part.sort, 0) | part.mask
+            by_code_set[part.code_set] = by_code_set.get(part.code_set, 0) | part.mask
         else:
             rest.append(part)
-    for mask, sort in by_mask.items():
-        if sort == (0 if every else -1):
+    for mask, code_set in by_mask.items():
+        if code_set == (0 if every else -1):
             return not every
-        by_sort[sort] = by_sort.get(sort, 0) | mask
+        by_code_set[code_set] = by_code_set.get(code_set, 0) | mask
     merged: list[Formula] = [
-        Cells(sort, mask, mask.bit_count() if every else 1, mask.bit_count())
-        for sort, mask in by_sort.items()
+        Cells(code_set, mask, mask.bit_count() if every else 1, mask.bit_count())
+        for code_set, mask in by_code_set.items()
     ]
     merged += rest
     return merged[0] if len(merged) == 1 else Tally(tuple(merged), len(merged) if every else 1, len(merged))
@@ -172,8 +174,8 @@ def tally(parts: Iterable[Formula], low: int, high: int) -> Formula:
     if low == 1 and high == size:
         return any_of(open_parts)
     singles = [part for part in open_parts if isinstance(part, Cells) and part.mask.bit_count() == 1]
-    if len({part.mask for part in singles}) == size and len({part.sort for part in singles}) == 1:
-        return cells(singles[0].sort, sum(part.mask for part in singles), low, high)
+    if len({part.mask for part in singles}) == size and len({part.code_set for part in singles}) == 1:
+        return cells(singles[0].code_set, sum(part.mask for part in singles), low, high)
     return Tally(tuple(open_parts), low, high)
 
 
@@ -182,8 +184,8 @@ def assume(formula: Formula, square: int, code: int) -> Formula:
     if isinstance(formula, Cells):
         if not formula.mask >> square & 1:
             return formula
-        hit = formula.sort >> code & 1
-        return cells(formula.sort, formula.mask ^ 1 << square, formula.low - hit, formula.high - hit)
+        hit = formula.code_set >> code & 1
+        return cells(formula.code_set, formula.mask ^ 1 << square, formula.low - hit, formula.high - hit)
     if isinstance(formula, Tally):
         parts = tuple(assume(part, square, code) for part in formula.parts)
         return formula if parts == formula.parts else tally(parts, formula.low, formula.high)
@@ -210,14 +212,14 @@ def squares_read(formula: Formula) -> int:
 
 def reads_occupancy_only(formula: Formula) -> bool:
     if isinstance(formula, bool | Cells):
-        return isinstance(formula, bool) or formula.sort in (VACANT, OCCUPIED)
-    return all(isinstance(leaf, Cells) and leaf.sort in (VACANT, OCCUPIED) for leaf in leaves(formula))
+        return isinstance(formula, bool) or formula.code_set in (VACANT, OCCUPIED)
+    return all(isinstance(leaf, Cells) and leaf.code_set in (VACANT, OCCUPIED) for leaf in leaves(formula))
 
 
 def clear_path(formula: Formula) -> int | None:
     """The squares that must be empty, if that is all the formula says."""
     if formula is True:
         return 0
-    if isinstance(formula, Cells) and formula.sort == VACANT and formula.low == formula.mask.bit_count():
+    if isinstance(formula, Cells) and formula.code_set == VACANT and formula.low == formula.mask.bit_count():
         return formula.mask
     return None

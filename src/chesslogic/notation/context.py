@@ -13,7 +13,7 @@ from chesslogic.notation.positions import PositionReader
 if TYPE_CHECKING:
     from chesslogic.engine.engine import Engine
     from chesslogic.notation.fen import FenWriter
-    from chesslogic.notation.san import Scribe
+    from chesslogic.notation.san import MoveNotation
 
 
 class Context(Runtime):
@@ -34,13 +34,13 @@ class Context(Runtime):
 
         return FenWriter(self, self.reader.castling)
 
-    def scribe(self, engine: "Engine") -> "Scribe":
-        if "scribe" not in engine.attachments:
+    def notation(self, engine: "Engine") -> "MoveNotation":
+        if "notation" not in engine.attachments:
             from chesslogic.notation import san
 
-            engine.attachments["scribe"] = san.Scribe(engine)
-        scribe: Scribe = engine.attachments["scribe"]
-        return scribe
+            engine.attachments["notation"] = san.MoveNotation(engine)
+        notation: MoveNotation = engine.attachments["notation"]
+        return notation
 
 
 @lru_cache(maxsize=32)

@@ -35,7 +35,7 @@ class FenWriter:
         rights = mask_of(
             square for right in self.castling.possible(setup.cells, setup.unmoved) for square in right
         )
-        rights |= mask_of(s for s in bits(setup.unmoved) if self.book.unmoved_sort >> setup.cells[s] & 1)
+        rights |= mask_of(s for s in bits(setup.unmoved) if self.book.unmoved_codes >> setup.cells[s] & 1)
         return (
             setup.cells,
             setup.turn,

@@ -119,7 +119,7 @@ class PositionReader:
 
     def _at_home(self, cells: tuple[int, ...], is_start: bool) -> int:
         """Castling aside, a piece counts as unmoved if it stands where it starts the game."""
-        if not self.book.unmoved_sort:
+        if not self.book.unmoved_codes:
             return 0
         try:
             homes = cells if is_start else self.start.setup.cells
@@ -128,7 +128,7 @@ class PositionReader:
         found = mask_of(
             s
             for s, code in enumerate(cells)
-            if code and self.book.unmoved_sort >> code & 1 and code == homes[s]
+            if code and self.book.unmoved_codes >> code & 1 and code == homes[s]
         )
         return found & ~mask_of(partner for _, partner in self.castling.possible(cells))
 

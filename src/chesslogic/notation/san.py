@@ -11,7 +11,7 @@ from chesslogic.model.board import FILE_LETTERS, NOWHERE
 from chesslogic.model.errors import AmbiguousMoveError, IllegalMoveError
 from chesslogic.model.formula import clear_path
 from chesslogic.model.setup import code_of
-from chesslogic.notation.wishes import Wish, meant, wish_of
+from chesslogic.notation.patterns import MovePattern, meant, pattern_of
 from chesslogic.syntax.moves import MoveText
 
 _MOST_TEXTS = 20_000
@@ -27,13 +27,13 @@ def _if_unmoved(unmoved: int, test: Test) -> Test:
     return lambda state: not unmoved & ~state[UNMOVED] and test(state)
 
 
-class Scribe:
+class MoveNotation:
     """Reads and writes the moves of one engine's positions."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine, self.book = engine, engine.book
         self._shortcuts: tuple[dict[str, Shortcut], dict[str, Shortcut]] = ({}, {})
-        self._by_meaning: Lazy[tuple[Wish, int], Shortcut] = Lazy(lambda key: self._shortcut(*key))
+        self._by_meaning: Lazy[tuple[MovePattern, int], Shortcut] = Lazy(lambda key: self._shortcut(*key))
         self._decided: Lazy[int, Test] = Lazy(
             lambda turn: engine.formulas.test(engine.grounder.decided(turn))
         )
@@ -72,40 +72,43 @@ class Scribe:
         return self._search(state, text)
 
     def _learn(self, text: str, side: int) -> Shortcut:
-        wish, known = wish_of(self.book, text), self._shortcuts[side]
+        pattern, known = pattern_of(self.book, text), self._shortcuts[side]
         if len(known) > _MOST_TEXTS:
             known.clear()
             self._by_meaning.clear()
-        written = wish.written
-        if written.drop or written.via or self.engine.preferences or not (wish.kind or written.castles):
+        written = pattern.written
+        if written.drop or written.via or self.engine.preferences or not (pattern.kind or written.castles):
             known[text] = ()
         else:
-            known[text] = self._by_meaning[wish._replace(text="", written=written._replace(plus=False)), side]
+            known[text] = self._by_meaning[
+                pattern._replace(text="", written=written._replace(plus=False)), side
+            ]
         return known[text]
 
-    def _shortcut(self, wish: Wish, side: int) -> Shortcut:
+    def _shortcut(self, pattern: MovePattern, side: int) -> Shortcut:
         castlers = (
             piece.kind for piece in self.book.pieces.values() if any(c.partner for c in piece.clauses)
         )
         return tuple(
-            self._line(wish, code_of(kind, side)) for kind in ([wish.kind] if wish.kind else castlers)
+            self._line(pattern, code_of(kind, side))
+            for kind in ([pattern.kind] if pattern.kind else castlers)
         )
 
-    def _line(self, wish: Wish, code: int) -> list[Any]:
+    def _line(self, pattern: MovePattern, code: int) -> list[Any]:
         """`captures` is None for a way whose reading needs the whole list of moves."""
 
         def arrivals(bit: int) -> list[Arrival]:
             table, found = self.engine.tables[code][bit.bit_length() - 1], list[Arrival]()
-            for action, captures, formula in table.onto.get(wish.target, ()):
-                if captures == wish.written.takes and wish.fits_promotion(action):
+            for action, captures, formula in table.onto.get(pattern.target, ()):
+                if captures == pattern.written.takes and pattern.fits_promotion(action):
                     path = clear_path(formula)
                     test = self.engine.formulas.test(formula) if path is None else None
                     found.append(
                         ((path or 0) | (not captures) << action.target, 0, captures, test, table.move(action))
                     )
             for empty, marked, unmoved, test, move in table.specials:
-                if wish.fits(move.action):
-                    castles = bool(wish.written.castles) and not move.has_twin
+                if pattern.fits(move.action):
+                    castles = bool(pattern.written.castles) and not move.has_twin
                     found.append(
                         (empty, marked, False if castles else None, _if_unmoved(unmoved, test), move)
                     )
@@ -113,26 +116,26 @@ class Scribe:
                 line[1] &= ~bit
             return found
 
-        line: list[Any] = [code, wish.origins or self.engine.everywhere, Lazy(arrivals)]
+        line: list[Any] = [code, pattern.origins or self.engine.everywhere, Lazy(arrivals)]
         return line
 
     def _search(self, state: State, text: str) -> tuple[EngineMove, State]:
-        wish = wish_of(self.book, text)
-        found = self.candidates(state, wish)
+        pattern = pattern_of(self.book, text)
+        found = self.candidates(state, pattern)
         if not found:
             promotions = (
-                move for move in self.engine.legal(state) if move.promotion and wish.fits(move.action)
+                move for move in self.engine.legal(state) if move.promotion and pattern.fits(move.action)
             )
-            hint = "; name the new piece" * (not wish.promotion and any(promotions))
+            hint = "; name the new piece" * (not pattern.promotion and any(promotions))
             raise IllegalMoveError(f"{text} is not legal here{hint}")
         if len(found) > 1:
             options = " or ".join(sorted(self.san(state, move) for move in found))
             raise AmbiguousMoveError(f"{text} is ambiguous: it could be {options}")
         return found[0], self.engine.make(state, found[0])
 
-    def candidates(self, state: State, wish: Wish) -> list[EngineMove]:
+    def candidates(self, state: State, pattern: MovePattern) -> list[EngineMove]:
         moves = ((move.uci(), move.action, move) for move in self.engine.legal(state))
-        return meant(wish, moves, lambda move: self.engine.captures(state, move))
+        return meant(pattern, moves, lambda move: self.engine.captures(state, move))
 
     def san(self, state: State, move: EngineMove, legal: list[EngineMove] | None = None) -> str:
         engine = self.engine

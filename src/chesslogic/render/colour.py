@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from chesslogic.analysis.diagrams import Diagram, Sign
+from chesslogic.explain.diagrams import Diagram, Sign
 from chesslogic.language.book import RuleBook
 from chesslogic.model.source import printable
 from chesslogic.render.text import cell_texts, file_labels, legend

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from chesslogic.analysis.problems import Play, Solution, paths
+from chesslogic.problems.solving import Play, Solution, paths
 
 _INDENT = "    "
 

@@ -5,7 +5,7 @@ import re
 import textwrap
 from html import escape
 
-from chesslogic.analysis.diagrams import Diagram, Sign
+from chesslogic.explain.diagrams import Diagram, Sign
 from chesslogic.language.book import Piece, RuleBook
 from chesslogic.model.board import FILE_LETTERS
 from chesslogic.model.source import printable

@@ -2,8 +2,8 @@
 
 from itertools import zip_longest
 
-from chesslogic.analysis.diagrams import Diagram, Sign
-from chesslogic.analysis.ruletests import TestResult
+from chesslogic.authoring.ruletests import TestResult
+from chesslogic.explain.diagrams import Diagram, Sign
 from chesslogic.language.book import RuleBook
 from chesslogic.model.board import FILE_LETTERS
 from chesslogic.model.setup import Setup

@@ -6,7 +6,7 @@ from typing import Any
 from chesslogic.language.book import Clause, EffectRule
 from chesslogic.language.node import Node, Reads
 from chesslogic.model.board import NOWHERE
-from chesslogic.model.formula import VACANT, Formula, all_of, any_of, assume, denial, holds_sort, negate
+from chesslogic.model.formula import VACANT, Formula, all_of, any_of, assume, denial, holds_one_of, negate
 from chesslogic.model.setup import EMPTY, code_of
 from chesslogic.model.ways import Action, Change, Effect, Onto, Verdicts, Way
 from chesslogic.solver.actions import changes_of, facts_of
@@ -74,7 +74,7 @@ class Grounder:
                 test = all_of(self._conditions(branch, tests, side, env))
                 onto = clause.onto
                 if clause.partner:
-                    test = all_of([holds_sort(action.partner, self.book.side_sorts[side]), test])
+                    test = all_of([holds_one_of(action.partner, self.book.side_codes[side]), test])
                     onto = Onto.FRIEND if action.partner == action.target else onto
                 if onto is Onto.EMPTY:
                     test = assume(test, action.target, EMPTY)
@@ -120,7 +120,7 @@ class Grounder:
                 )
                 if quiet != taking:
                     takes = any_of(
-                        all_of([f, holds_sort(s, self.book.side_sorts[1 - side])])
+                        all_of([f, holds_one_of(s, self.book.side_codes[1 - side])])
                         for s, f in victims(way).items()
                     )
                     quiet = any_of([all_of([takes, taking]), all_of([negate(takes), quiet])])
@@ -182,9 +182,9 @@ class Grounder:
 
     def room(self, way: Way) -> Formula:
         """That the way's target holds what it may land on."""
-        friend, enemy = self.book.side_sorts[:: -1 if way.action.code & 1 else 1]
-        sorts = {Onto.EMPTY: VACANT, Onto.ENEMY: enemy, Onto.EITHER: VACANT | enemy, Onto.FRIEND: friend}
-        return way.action.target == way.action.origin or holds_sort(way.action.target, sorts[way.onto])
+        friend, enemy = self.book.side_codes[:: -1 if way.action.code & 1 else 1]
+        code_sets = {Onto.EMPTY: VACANT, Onto.ENEMY: enemy, Onto.EITHER: VACANT | enemy, Onto.FRIEND: friend}
+        return way.action.target == way.action.origin or holds_one_of(way.action.target, code_sets[way.onto])
 
     def marking_arrivals(self, code: int, target: int) -> list[Way]:
         """The ways by which a piece reaches a square and leaves marks: what an en passant field implies."""

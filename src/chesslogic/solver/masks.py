@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from typing import Any
 
-from chesslogic.language.book import RuleBook, sort_of
+from chesslogic.language.book import RuleBook, codes_of
 from chesslogic.language.builtins import asks_the_position
 from chesslogic.language.node import BOOL, Node, Reads
 from chesslogic.model.board import mask_of
 from chesslogic.model.formula import OCCUPIED, VACANT
 from chesslogic.solver.evaluator import WORLD, Compiled, Env, Evaluator, Walk, cost, spend
 from chesslogic.solver.operations import PARTIAL
-from chesslogic.solver.world import sort_tested
+from chesslogic.solver.world import codes_tested
 
 Sieve = Callable[[Env, int], int]
 """Keeps those squares of a mask for which a condition holds."""
@@ -23,29 +23,31 @@ class MaskEvaluator(Evaluator):
 
     def __init__(self, book: RuleBook, side: int, flipped: bool = False) -> None:
         super().__init__(book, side, flipped)
-        self._sorts: dict[str, int] = {}
-        """For each variable over the board, the sort that its filters confine it to."""
+        self._code_sets: dict[str, int] = {}
+        """For each variable over the board, the code set that its filters confine it to."""
 
-    def sort_read(self, root: Node) -> int:
-        """A sort such that a compiled expression's value depends only on where its pieces stand."""
-        sort = 0
+    def codes_read(self, root: Node) -> int:
+        """A code set such that a compiled expression's value depends only on where its pieces stand."""
+        code_set = 0
         for node in root.walk():
             squares = [
-                self._sorts.get(arg.core.value, -1) if arg.core.op == "var" else -1 for arg in node.args
+                self._code_sets.get(arg.core.value, -1) if arg.core.op == "var" else -1 for arg in node.args
             ]
             if node.op == "bind" and node.reads:
-                sort |= self._sorts.get(node.value, -1)
+                code_set |= self._code_sets.get(node.value, -1)
             elif node.op == "attacks":
-                sort |= squares[0] | squares[1] if self._only_leapers(squares[0]) else -1
-            elif node.op in ("is", "kind", "value") or sort_tested(node.op, self.book, 0, False) is not None:
-                sort |= squares[0]
+                code_set |= squares[0] | squares[1] if self._only_leapers(squares[0]) else -1
+            elif node.op in ("is", "kind", "value") or codes_tested(node.op, self.book, 0, False) is not None:
+                code_set |= squares[0]
             elif node.op != "pieces" and asks_the_position(node.op):
                 return -1
         pieces = (arg for node in root.walk() if node.op not in ("bind", "let") for arg in node.args)
-        return -1 if sort & VACANT or any(node.core.op == "pieces" for node in [root, *pieces]) else sort
+        return (
+            -1 if code_set & VACANT or any(node.core.op == "pieces" for node in [root, *pieces]) else code_set
+        )
 
-    def _only_leapers(self, sort: int) -> bool:
-        pieces = (piece for piece in self.book.pieces.values() if sort & sort_of([piece.kind]))
+    def _only_leapers(self, code_set: int) -> bool:
+        pieces = (piece for piece in self.book.pieces.values() if code_set & codes_of([piece.kind]))
         clauses = (clause for piece in pieces for clause in piece.clauses)
         plain = not any(clause.effects or any(step.reads for step in clause.steps) for clause in clauses)
         return plain and not self.book.rules_of("restrain")
@@ -95,14 +97,14 @@ class MaskEvaluator(Evaluator):
         if body.core.op != "value" or body.core.args[0].core.value != variable:
             return None
         worths = [
-            (int(p.details["value"]), sort_of([p.kind]))
+            (int(p.details["value"]), codes_of([p.kind]))
             for p in self.book.pieces.values()
             if "value" in p.details
         ]
 
         def worth(env: Env) -> int:
             squares, where = found(env), env[WORLD].where
-            return sum([each * (where(sort) & squares).bit_count() for each, sort in worths])
+            return sum([each * (where(code_set) & squares).bit_count() for each, code_set in worths])
 
         return worth
 
@@ -128,41 +130,41 @@ class MaskEvaluator(Evaluator):
     def _squares(self, steps: Sequence[Node]) -> tuple[Compiled, list[Node]]:
         """The squares that the first step binds and the later filters let through; the steps left over."""
         variable, later = steps[0].value, {step.value for step in steps[1:] if step.op == "bind"}
-        sort = OCCUPIED if steps[0].args[0].core.op == "pieces" else -1
+        code_set = OCCUPIED if steps[0].args[0].core.op == "pieces" else -1
         sieves, rest = [], []
         for step in steps[1:]:
             movable = step.op != "bind" and not step.free & later and _always_defined(step)
-            if movable and (tested := self._sort(step, variable)) is not None:
-                sort &= tested
+            if movable and (tested := self._code_set(step, variable)) is not None:
+                code_set &= tested
             elif movable and variable in step.free and (sieve := self._sieve(step, variable)):
                 sieves.append((not step.reads & Reads.ATTACKS, sieve))
             else:
                 rest.append(step)
 
-        self._sorts[variable] = self._sorts.get(variable, 0) | sort
+        self._code_sets[variable] = self._code_sets.get(variable, 0) | code_set
         # Attacks go first, since they rule out the most squares.
         ordered = [sieve for _, sieve in sorted(sieves, key=lambda each: each[0])]
 
         def squares(env: Env) -> int:
-            found: int = env[WORLD].where(sort)
+            found: int = env[WORLD].where(code_set)
             for sieve in ordered:
                 if not found:
                     break
                 found = sieve(env, found)
             return found
 
-        return (squares if sieves else lambda env: env[WORLD].where(sort)), rest
+        return (squares if sieves else lambda env: env[WORLD].where(code_set)), rest
 
-    def _sort(self, node: Node, variable: str) -> int | None:
-        """The sort that a condition asks for, if it is about nothing but what stands on `variable`."""
+    def _code_set(self, node: Node, variable: str) -> int | None:
+        """The code set that a condition asks for, if it is about nothing but what stands on `variable`."""
         op, args = node.core.op, node.core.args
         if op in ("and", "or", "not"):
-            sorts = [self._sort(arg, variable) for arg in args]
+            code_sets = [self._code_set(arg, variable) for arg in args]
             result = -1 if op == "and" else 0
-            for sort in sorts:
-                if sort is None:
+            for code_set in code_sets:
+                if code_set is None:
                     return None
-                result = result & sort if op == "and" else result | sort
+                result = result & code_set if op == "and" else result | code_set
             return ~result if op == "not" else result
         if op == "const" and node.type == BOOL:
             return -node.core.value  # type: ignore[no-any-return]
@@ -170,13 +172,13 @@ class MaskEvaluator(Evaluator):
             return None
         if op == "is" and not (args[1].free or args[1].reads):
             kinds = self.value(args[1])
-            return sort_of(kinds if isinstance(kinds, tuple) else [kinds])
-        return sort_tested(op, self.book, self.side, self.flipped)
+            return codes_of(kinds if isinstance(kinds, tuple) else [kinds])
+        return codes_tested(op, self.book, self.side, self.flipped)
 
     def _sieve(self, node: Node, variable: str) -> Sieve | None:
         core, index = node.core, self.view.index
-        if (sort := self._sort(core, variable)) is not None:
-            return lambda env, among: among & env[WORLD].where(sort)
+        if (code_set := self._code_set(core, variable)) is not None:
+            return lambda env, among: among & env[WORLD].where(code_set)
         if variable not in core.free:
             test = self.compile(core)
             return lambda env, among: among if test(env) else 0

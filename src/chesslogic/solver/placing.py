@@ -63,8 +63,8 @@ class Placer(Constraint):  # type: ignore[misc]
         self.stack = [self._narrowed(0, self.spots, tuple(counts.values()), list(covers - {-1}))]
         self.total = sum(counts.values())
 
-    def _spots(self, sort: int, squares: int) -> int:
-        return sum(squares << at * self.size for at, code in enumerate(self.codes) if sort >> code & 1)
+    def _spots(self, code_set: int, squares: int) -> int:
+        return sum(squares << at * self.size for at, code in enumerate(self.codes) if code_set >> code & 1)
 
     def _without_conflicts(self, parts: tuple[Formula, ...]) -> list[Formula]:
         """Record the conflicts that the parts imply, and return the parts that say more than that.
@@ -76,12 +76,14 @@ class Placer(Constraint):  # type: ignore[misc]
         for part in parts:
             for term in _terms(negate(part)):
                 needed = [
-                    self._spots(sort, 1 << square)
-                    for square, sort in (term or {}).items()
-                    if not sort & VACANT
+                    self._spots(code_set, 1 << square)
+                    for square, code_set in (term or {}).items()
+                    if not code_set & VACANT
                 ]
                 spoilers = sum(
-                    self._spots(~sort, 1 << square) for square, sort in (term or {}).items() if sort & VACANT
+                    self._spots(~code_set, 1 << square)
+                    for square, code_set in (term or {}).items()
+                    if code_set & VACANT
                 )
                 if len(needed) == 1 and not spoilers:
                     self.spots &= ~needed[0]
@@ -100,10 +102,10 @@ class Placer(Constraint):  # type: ignore[misc]
     def _cover(self, formula: Formula) -> int:
         """Spots of which the formula needs one; -1 if it may hold with none taken."""
         if isinstance(formula, Cells):
-            sort, mask, low, high = formula
-            if sort & VACANT:
-                return self._spots(~sort, mask) if mask.bit_count() > high else -1
-            return self._spots(sort, mask) if low else -1
+            code_set, mask, low, high = formula
+            if code_set & VACANT:
+                return self._spots(~code_set, mask) if mask.bit_count() > high else -1
+            return self._spots(code_set, mask) if low else -1
         if not isinstance(formula, Tally):
             return 0 if formula is False else -1
         covers = [cover for cover in map(self._cover, formula.parts) if cover != -1]
@@ -118,10 +120,10 @@ class Placer(Constraint):  # type: ignore[misc]
 
     def _verdict(self, formula: Formula) -> Verdict:
         if isinstance(formula, Cells):
-            sort, mask, low, high = formula
-            if sort & VACANT:
-                sort, low, high = ~sort, mask.bit_count() - high, mask.bit_count() - low
-            spots = self._spots(sort, mask)
+            code_set, mask, low, high = formula
+            if code_set & VACANT:
+                code_set, low, high = ~code_set, mask.bit_count() - high, mask.bit_count() - low
+            spots = self._spots(code_set, mask)
             return lambda taken, open_: _within(
                 (taken & spots).bit_count(), (open_ & spots).bit_count(), low, high
             )
@@ -205,11 +207,11 @@ def _within(certain: int, possible: int, low: int, high: int) -> bool | None:
 
 
 def _terms(formula: Formula) -> list[dict[int, int] | None]:
-    """The ways for a formula to hold, each a sort for some squares; None for one that is more than that."""
+    """The ways for a formula to hold, each a code set for some squares; None for one that is more than that."""
     if isinstance(formula, Cells) and formula.low == formula.mask.bit_count():
-        return [dict.fromkeys(bits(formula.mask), formula.sort)]
+        return [dict.fromkeys(bits(formula.mask), formula.code_set)]
     if isinstance(formula, Cells) and formula.low == 1 and formula.high == formula.mask.bit_count():
-        return [{square: formula.sort} for square in bits(formula.mask)]
+        return [{square: formula.code_set} for square in bits(formula.mask)]
     if not isinstance(formula, Tally):
         return [None]
     parts = [_terms(part) for part in formula.parts]
@@ -225,6 +227,6 @@ def _merged(terms: tuple[dict[int, int] | None, ...]) -> dict[int, int] | None:
     for term in terms:
         if term is None:
             return None
-        for square, sort in term.items():
-            merged[square] = merged.get(square, -1) & sort
+        for square, code_set in term.items():
+            merged[square] = merged.get(square, -1) & code_set
     return merged

@@ -25,9 +25,11 @@ def satisfiable(book: RuleBook, formula: Formula) -> bool:
     domains: dict[str, Any] = {_name(atom): [False, True] for atom in found if isinstance(atom, Atom)}
     for square in {square for leaf in found if isinstance(leaf, Cells) for square in bits(leaf.mask)}:
         # One code will do for all those that the formula can't tell apart.
-        sorts = [leaf.sort for leaf in found if isinstance(leaf, Cells) and leaf.mask >> square & 1]
+        code_sets = [leaf.code_set for leaf in found if isinstance(leaf, Cells) and leaf.mask >> square & 1]
         codes = [*range(book.codes - 1, 2 * FIRST_KIND - 1, -1), 0]
-        domains[str(square)] = sorted({tuple(s >> code & 1 for s in sorts): code for code in codes}.values())
+        domains[str(square)] = sorted(
+            {tuple(s >> code & 1 for s in code_sets): code for code in codes}.values()
+        )
     tries = 0
 
     def constraint(part: Formula) -> tuple[Any, list[str]]:
@@ -56,7 +58,7 @@ def _split(formula: Formula) -> list[Formula]:
     parts: list[Formula] = []
     for part in conjuncts(formula):
         if isinstance(part, Cells) and part.low == part.mask.bit_count():
-            parts += [Cells(part.sort, 1 << square, 1, 1) for square in bits(part.mask)]
+            parts += [Cells(part.code_set, 1 << square, 1, 1) for square in bits(part.mask)]
         else:
             parts.append(part)
     return parts

@@ -35,8 +35,8 @@ class BoardWorld(World):
     def cell(self, square: int) -> int:
         return self.setup.cells[square]
 
-    def where(self, sort: int) -> int:
-        return mask_of(square for square, code in enumerate(self.setup.cells) if sort >> code & 1)
+    def where(self, code_set: int) -> int:
+        return mask_of(square for square, code in enumerate(self.setup.cells) if code_set >> code & 1)
 
     def flag(self, name: str, square: int) -> bool:
         return bool(getattr(self.setup, name) >> square & 1)

@@ -22,13 +22,13 @@ from chesslogic.model.formula import (
     any_of,
     assume,
     cells,
-    holds_sort,
+    holds_one_of,
     negate,
     tally,
 )
 from chesslogic.model.setup import EMPTY
 from chesslogic.solver.evaluator import WORLD, BudgetError, Compiled, Env, Evaluator, Walk, cost, spend
-from chesslogic.solver.world import World, sort_tested
+from chesslogic.solver.world import World, codes_tested
 
 Guarded = list[tuple[Formula, Any]]
 _FLIPPED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -112,12 +112,12 @@ class OpenWorld(World):
     def __init__(self, book: RuleBook, turn: int, lifted: int = NOWHERE, shallow: bool = False) -> None:
         self.book, self.turn, self.lifted, self.shallow = book, turn, lifted, shallow
 
-    def has(self, square: int, sort: int) -> Formula:
-        return sort & 1 == 1 if square == self.lifted else holds_sort(square, sort)
+    def has(self, square: int, code_set: int) -> Formula:
+        return code_set & 1 == 1 if square == self.lifted else holds_one_of(square, code_set)
 
-    def holds_on(self, mask: int, sort: int, every: bool) -> Formula:
-        """That every square of a mask holds a sort or, if not `every`, that some square does."""
-        formula = cells(sort, mask, mask.bit_count() if every else 1, mask.bit_count())
+    def holds_on(self, mask: int, code_set: int, every: bool) -> Formula:
+        """That every square of a mask holds a code set or, if not `every`, that some square does."""
+        formula = cells(code_set, mask, mask.bit_count() if every else 1, mask.bit_count())
         return formula if self.lifted == NOWHERE else assume(formula, self.lifted, EMPTY)
 
     def look_up(self, square: int, table: Callable[[int], int]) -> Cases:
@@ -269,13 +269,13 @@ class Symbolic(Evaluator):
 
         return guards
 
-    def _of_one_sort(self, node: Node) -> Compiled | None:
+    def _of_one_code_set(self, node: Node) -> Compiled | None:
         """A loop such as `all(empty(s) for s in path)`, straight to a mask. Most of grounding is this."""
         if node.op not in ("all", "any") or len(node.args) != 2:
             return None
         test, step = node.args[0].core, node.args[1]
-        sort = sort_tested(test.op, self.book, self.side, self.flipped)
-        if sort is None or step.reads or test.args[0].reads:
+        code_set = codes_tested(test.op, self.book, self.side, self.flipped)
+        if code_set is None or step.reads or test.args[0].reads:
             return None
         domain, square, index = self.compile(step.args[0]), self.compile(test.args[0]), self.view.index
 
@@ -287,13 +287,13 @@ class Symbolic(Evaluator):
                     mask |= 1 << at
                 elif node.op == "all":
                     return False
-            return env[WORLD].holds_on(mask, sort, node.op == "all")  # type: ignore[no-any-return]
+            return env[WORLD].holds_on(mask, code_set, node.op == "all")  # type: ignore[no-any-return]
 
         return reduced
 
     def _open_reduction(self, node: Node) -> Compiled:
         item = node.args[0]
-        if counted := self._of_one_sort(node):
+        if counted := self._of_one_code_set(node):
             return counted
         body, guards = self.compile(item), self._guards(node.args[1:], item)
 

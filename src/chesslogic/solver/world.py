@@ -4,7 +4,7 @@ from collections.abc import Callable
 from operator import methodcaller
 from typing import Any, NamedTuple
 
-from chesslogic.language.book import RuleBook, sort_of
+from chesslogic.language.book import RuleBook, codes_of
 from chesslogic.language.node import Node
 from chesslogic.model.board import Pair, View, bits
 from chesslogic.model.formula import OCCUPIED, VACANT
@@ -38,14 +38,14 @@ class World:
     def cell(self, square: int) -> int:
         raise NotImplementedError
 
-    def has(self, square: int, sort: int) -> Any:
-        return sort >> self.cell(square) & 1 == 1
+    def has(self, square: int, code_set: int) -> Any:
+        return code_set >> self.cell(square) & 1 == 1
 
     def look_up(self, square: int, table: Callable[[int], int]) -> Any:
         """A value that depends on the square's code alone."""
         return table(self.cell(square))
 
-    def where(self, sort: int) -> int:
+    def where(self, code_set: int) -> int:
         raise NotImplementedError
 
     def flag(self, name: str, square: int) -> Any:
@@ -75,9 +75,9 @@ class World:
         raise NotImplementedError
 
 
-def sort_tested(op: str, book: RuleBook, side: int, flipped: bool) -> int | None:
-    """The sort that a test such as `enemy(s)` asks for, or None if `op` is no such test."""
-    white, black = book.side_sorts
+def codes_tested(op: str, book: RuleBook, side: int, flipped: bool) -> int | None:
+    """The code set that a test such as `enemy(s)` asks for, or None if `op` is no such test."""
+    white, black = book.side_codes
     return {
         "empty": VACANT,
         "occupied": OCCUPIED,
@@ -85,7 +85,7 @@ def sort_tested(op: str, book: RuleBook, side: int, flipped: bool) -> int | None
         "enemy": white if side else black,
         "white": black if flipped else white,
         "black": white if flipped else black,
-        "royal": book.royal_sort,
+        "royal": book.royal_code_set,
     }.get(op)
 
 
@@ -103,11 +103,11 @@ def question(node: Node, book: RuleBook, view: View, flipped: bool) -> Callable[
     def worth(code: int) -> int:
         return int(book.piece_of(code).details.get("value", 0)) if code >> 1 in book.pieces else 0
 
-    if (sort := sort_tested(op, book, side, flipped)) is not None:
-        return lambda world, pair: pair in index and world.has(index[pair], sort)
+    if (code_set := codes_tested(op, book, side, flipped)) is not None:
+        return lambda world, pair: pair in index and world.has(index[pair], code_set)
     match op:
         case "is" if node.args[1].type.startswith("["):
-            return on_square(lambda world, square, kinds: world.has(square, sort_of(kinds)))
+            return on_square(lambda world, square, kinds: world.has(square, codes_of(kinds)))
         case "is":
             return on_square(lambda world, square, kind: kind != 0 and world.has(square, 3 << 2 * kind))
         case "kind":

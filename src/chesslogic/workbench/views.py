@@ -5,12 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from chesslogic.analysis.diagrams import Diagram, Sign, moves_diagram, squares_depended_on
-from chesslogic.analysis.lint import lint
-from chesslogic.analysis.queries import Question
-from chesslogic.analysis.ruletests import own_tests, run_test
 from chesslogic.api.position import Position
 from chesslogic.api.ruleset import RuleSet, load
+from chesslogic.authoring.lint import lint
+from chesslogic.authoring.ruletests import own_tests, run_test
+from chesslogic.explain.diagrams import Diagram, Sign, moves_diagram, squares_depended_on
 from chesslogic.language.linking import Recipe
 from chesslogic.model.board import bits
 from chesslogic.model.errors import ChessLogicError, PositionError
@@ -18,6 +17,7 @@ from chesslogic.model.explanation import Reason
 from chesslogic.model.setup import EMPTY, Setup
 from chesslogic.model.source import Span
 from chesslogic.notation.positions import Reading
+from chesslogic.queries.questions import Question
 from chesslogic.render.svg import token_text
 from chesslogic.render.text import as_test
 from chesslogic.syntax.fen import print_rank

@@ -67,10 +67,10 @@ class FormulaWriter:
 
     def _formula(self, formula: Cells | Tally | Atom, shallow: bool) -> int:
         if isinstance(formula, Cells):
-            sort, mask, low, high = formula
-            if sort & VACANT:
-                sort, low, high = ~sort, mask.bit_count() - high, mask.bit_count() - low
-            return self._over(at.COUNT, low, high, mask, self._offsets(sort))
+            code_set, mask, low, high = formula
+            if code_set & VACANT:
+                code_set, low, high = ~code_set, mask.bit_count() - high, mask.bit_count() - low
+            return self._over(at.COUNT, low, high, mask, self._offsets(code_set))
         if isinstance(formula, Atom):
             address = self._atom(formula, shallow)
             return address if formula.holds else self._denial(address)
@@ -78,7 +78,7 @@ class FormulaWriter:
             return self._denial(self.formula(forms.negate(formula), shallow))
         if is_long_disjunction(formula):
             groups, rest = by_square(formula)
-            parts = [self._some(sort, table, shallow) for sort, table in groups.items()]
+            parts = [self._some(code_set, table, shallow) for code_set, table in groups.items()]
             parts += [self.formula(part, shallow) for part in rest]
             return self.record(at.TALLY, 1, len(parts), len(parts), *parts)
         parts = [self.formula(part, shallow) for part in formula.parts]
@@ -90,12 +90,12 @@ class FormulaWriter:
     def _over(self, op: int, low: int, high: int, mask: int, offsets: list[int]) -> int:
         return self.record(op, low, high, len(offsets), *self.mask(mask), *offsets)
 
-    def _offsets(self, sort: int) -> list[int]:
-        """The masks of a frame that together hold a sort of piece."""
+    def _offsets(self, code_set: int) -> list[int]:
+        """The masks of a frame that together hold a code set of piece."""
         masks: list[int] = []
         for side in (0, 1):
             codes = range(2 + side, len(self.codes), 2)
-            found = [code for code in codes if sort >> self.codes[code] & 1]
+            found = [code for code in codes if code_set >> self.codes[code] & 1]
             masks += [side] if len(found) == len(codes) else found
         return (
             [self.offset(at.OCCUPIED)]
@@ -103,9 +103,9 @@ class FormulaWriter:
             else [self.offset(at.SIDES + mask) for mask in masks]
         )
 
-    def _some(self, sort: int, table: dict[int, Formula], shallow: bool) -> int:
+    def _some(self, code_set: int, table: dict[int, Formula], shallow: bool) -> int:
         each = self.record(*[self.formula(table[square], shallow) for square in sorted(table)])
-        return self._over(at.SOME, each, 0, mask_of(table), self._offsets(sort))
+        return self._over(at.SOME, each, 0, mask_of(table), self._offsets(code_set))
 
     def _atom(self, atom: Atom, shallow: bool) -> int:
         name, a, b, _ = atom
@@ -127,7 +127,7 @@ class FormulaWriter:
                 attacked: dict[int, Formula] = {
                     s: Atom("attacked", s, 1 - a) for s in range(self.engine.size)
                 }
-                return self._some(self.book.royal_sort & self.book.side_sorts[a], attacked, shallow=False)
+                return self._some(self.book.royal_code_set & self.book.side_codes[a], attacked, shallow=False)
         return self._over(at.COUNT, 1, 1, 1 << a, [self.offset(_FLAGS[name])])
 
     def _threat_table(self, shallow: bool) -> int:
@@ -153,8 +153,10 @@ class FormulaWriter:
             if formula is True:
                 return self.record(0, 0, 0, *self.mask(0))
             if isinstance(formula, Cells) and forms.reads_occupancy_only(formula):
-                sort, _, low, high = formula
-                ends = (mask.bit_count() - high, mask.bit_count() - low) if sort == VACANT else (low, high)
+                code_set, _, low, high = formula
+                ends = (
+                    (mask.bit_count() - high, mask.bit_count() - low) if code_set == VACANT else (low, high)
+                )
                 return self.record(*ends, 0, *self.mask(mask))
             return self.record(0, 0, self.staged(formula, origin), *self.mask(mask))
 

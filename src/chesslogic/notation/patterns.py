@@ -12,7 +12,7 @@ from chesslogic.syntax.moves import MoveText, parse_move
 T = TypeVar("T")
 
 
-class Wish(NamedTuple):
+class MovePattern(NamedTuple):
     text: str
     written: MoveText
     kind: int
@@ -39,10 +39,10 @@ class Wish(NamedTuple):
         return (action.lands >> 1 if action.lands != action.code else 0) == self.promotion
 
 
-def wish_of(book: RuleBook, text: str) -> Wish:
+def pattern_of(book: RuleBook, text: str) -> MovePattern:
     written, board = parse_move(text), book.board
     if written.castles:
-        return Wish(text, written, 0, 0, NOWHERE, 0)
+        return MovePattern(text, written, 0, 0, NOWHERE, 0)
 
     def malformed(cause: str) -> MalformedMoveError:
         return MalformedMoveError(f"'{text}' is not a move: {cause}")
@@ -71,14 +71,18 @@ def wish_of(book: RuleBook, text: str) -> Wish:
         if book.bare not in book.letters:
             raise malformed(f"in {book.name} a move starts with its piece's letter")
         kind = kind_of(book.bare)
-    return Wish(text, written, kind, origins, target, kind_of(written.promotion) if written.promotion else 0)
+    return MovePattern(
+        text, written, kind, origins, target, kind_of(written.promotion) if written.promotion else 0
+    )
 
 
-def meant(wish: Wish, moves: Iterable[tuple[str, Action, T]], captures: Callable[[T], bool]) -> list[T]:
-    """Those of the moves, each given with its coordinates and its action, that a wish may mean."""
-    written = wish.written
-    fitting = [move for move in moves if wish.fits(move[1])]
-    exact = [move for move in fitting if move[0] == wish.text.strip()]
+def meant(
+    pattern: MovePattern, moves: Iterable[tuple[str, Action, T]], captures: Callable[[T], bool]
+) -> list[T]:
+    """Those of the moves, each given with its coordinates and its action, that a pattern may mean."""
+    written = pattern.written
+    fitting = [move for move in moves if pattern.fits(move[1])]
+    exact = [move for move in fitting if move[0] == pattern.text.strip()]
     if exact:
         return [exact[0][2]]
     if written.via:
@@ -87,8 +91,8 @@ def meant(wish: Wish, moves: Iterable[tuple[str, Action, T]], captures: Callable
         fitting = [move for move in fitting if captures(move[2])]
     elif not (written.piece or written.file or written.castles):
         fitting = [move for move in fitting if not captures(move[2])]  # "d5" is never exd5.
-    plain = [move for move in fitting if wish.fits_promotion(move[1])]
-    if written.plus and not wish.promotion and (written.is_coordinates or not plain):
+    plain = [move for move in fitting if pattern.fits_promotion(move[1])]
+    if written.plus and not pattern.promotion and (written.is_coordinates or not plain):
         plain = [move for move in fitting if move[0].endswith("+")] or plain
     if len(plain) > 1 and not written.via and len({move[0].split(",")[0] for move in plain}) == 1:
         plain = [move for move in plain if "," not in move[0] and ":" not in move[0]] or plain

@@ -23,7 +23,7 @@ def divide(
     )
     if runner is None:
         return ((move, engine.perft(engine.make(state, move), depth - 1)) for move in moves)
-    from chesslogic.analysis.workers import spread
+    from chesslogic.play.workers import spread
 
     after = [engine.make(state, move) for move in moves]
     counts = spread(lambda child: runner.perft(child, depth - 1), after, jobs, runner.halt)

@@ -3,12 +3,12 @@
 from array import array
 from typing import Protocol
 
-from chesslogic.analysis.perft import branching
 from chesslogic.engine.engine import Engine
 from chesslogic.engine.moves import EngineMove
 from chesslogic.engine.native import layout
 from chesslogic.engine.native.loading import runner_for
 from chesslogic.engine.state import MARKED, PROMOTED, TURN, UNMOVED, State
+from chesslogic.play.perft import branching
 from chesslogic.syntax.problems import Stipulation
 
 TABLE_MEGABYTES = 256

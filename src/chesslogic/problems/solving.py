@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from chesslogic.analysis.checks import royal_noun
-from chesslogic.analysis.stipulations import TABLE_MEGABYTES, search_for
-from chesslogic.analysis.workers import spread
 from chesslogic.engine.moves import EngineMove
 from chesslogic.engine.state import TURN, State, passed
+from chesslogic.explain.checks import royal_noun
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.errors import PositionError
 from chesslogic.model.setup import Setup
 from chesslogic.notation.context import Context
 from chesslogic.notation.piecelists import twin_of, with_castling
 from chesslogic.notation.positions import Reading
+from chesslogic.play.workers import spread
+from chesslogic.problems.stipulations import TABLE_MEGABYTES, search_for
 from chesslogic.syntax.problems import Stipulation, parse_stipulation, parse_twin
 
 _MOVES_SHOWN = 3
@@ -79,7 +79,7 @@ def problem_of(
         aim = next((change.stipulation for change in changes if change.stipulation), aim)
     setup, solver, where = starting_side(aim, setup), context.solver, f"in the twin '{twin}', " * bool(twin)
     victim = setup.turn ^ aim.plies % 2
-    if aim.mate and context.book.royal_sort and not solver.royals(setup, victim):
+    if aim.mate and context.book.royal_code_set and not solver.royals(setup, victim):
         raise PositionError(f"{where}{SIDE_NAMES[victim]} has no {royal_noun(solver)} to be mated")
     if solver.in_check(setup, 1 - setup.turn):
         raise PositionError(
@@ -99,7 +99,7 @@ class ProblemSolver:
 
     def __init__(self, context: Context, setup: Setup, aim: Stipulation, wanted: Wanted) -> None:
         self.engine, self.aim, self.wanted = context.engine(setup.diagram), aim, wanted
-        self.scribe, self.root = context.scribe(self.engine), self.engine.state(setup)
+        self.notation, self.root = context.notation(self.engine), self.engine.state(setup)
         self.solution = Solution(str(aim), wanted.intended)
         self.search = search_for(self.engine, self.root, aim, wanted.native, wanted.table_megabytes)
         self.halted = False
@@ -144,7 +144,7 @@ class ProblemSolver:
     def _play(
         self, state: State, move: EngineMove, replies: tuple[Play, ...] = (), threats: tuple[Play, ...] = ()
     ) -> Play:
-        return Play(move.uci(), self.scribe.san(state, move), replies, threats)
+        return Play(move.uci(), self.notation.san(state, move), replies, threats)
 
     def _needed(self, state: State, plies: int) -> int | None:
         """The fewest plies, of at most these, in which the aim is reached."""

@@ -4,8 +4,6 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from chesslogic.analysis.queries import Question
-from chesslogic.analysis.worlds import StateWorld
 from chesslogic.model.board import bits, mask_of
 from chesslogic.model.errors import PositionError, TimeLimitError
 from chesslogic.model.formula import (
@@ -16,7 +14,7 @@ from chesslogic.model.formula import (
     all_of,
     any_of,
     assume,
-    holds_sort,
+    holds_one_of,
     negate,
     reads_occupancy_only,
     squares_read,
@@ -24,6 +22,8 @@ from chesslogic.model.formula import (
 )
 from chesslogic.model.setup import EMPTY, Setup, as_victim
 from chesslogic.notation.context import Context
+from chesslogic.queries.questions import Question
+from chesslogic.queries.worlds import StateWorld
 from chesslogic.solver.evaluator import BudgetError
 from chesslogic.solver.placing import Placer
 from chesslogic.solver.symbolic import Cases, OpenWorld, Symbolic, Undecidable
@@ -45,14 +45,14 @@ class _PartWorld(OpenWorld):
     def _options(self, square: int) -> list[int]:
         return [self.base.cells[square]] if self.base.cells[square] else self.codes
 
-    def has(self, square: int, sort: int) -> Formula:
+    def has(self, square: int, code_set: int) -> Formula:
         if self.base.cells[square]:
-            return bool(sort >> self.base.cells[square] & 1)
-        sort &= self.possible
-        return sort == self.possible or (sort != 0 and holds_sort(square, sort))
+            return bool(code_set >> self.base.cells[square] & 1)
+        code_set &= self.possible
+        return code_set == self.possible or (code_set != 0 and holds_one_of(square, code_set))
 
-    def holds_on(self, mask: int, sort: int, every: bool) -> Formula:
-        return (all_of if every else any_of)(self.has(square, sort) for square in bits(mask))
+    def holds_on(self, mask: int, code_set: int, every: bool) -> Formula:
+        return (all_of if every else any_of)(self.has(square, code_set) for square in bits(mask))
 
     def look_up(self, square: int, table: Callable[[int], int]) -> Cases:
         return Cases((self.has(square, 1 << code), table(code)) for code in [EMPTY, *self._options(square)])
@@ -104,7 +104,7 @@ class _PartWorld(OpenWorld):
     def check(self, side: int) -> Formula:
         if self.book.rules_of("check"):
             return _UNKNOWN
-        royal = self.book.royal_sort & self.book.side_sorts[side]
+        royal = self.book.royal_code_set & self.book.side_codes[side]
         found = ((square, self.has(square, royal)) for square in range(len(self.base.cells)))
         return any_of(
             all_of([there, self.attacked(square, 1 - side)]) for square, there in found if there is not False

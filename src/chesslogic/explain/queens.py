@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from chesslogic.analysis.checks import attack_reasons
+from chesslogic.explain.checks import attack_reasons
 from chesslogic.model.errors import PositionError
 from chesslogic.model.explanation import Reason
 from chesslogic.model.setup import code_of

@@ -4,7 +4,7 @@ import pytest
 from support import random_game
 
 import chesslogic
-from chesslogic.analysis.queries import Question
+from chesslogic.queries.questions import Question
 
 
 @pytest.mark.parametrize(

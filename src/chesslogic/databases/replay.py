@@ -9,9 +9,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from chesslogic.analysis.databases import Chunk
-from chesslogic.analysis.history import history_of
-from chesslogic.analysis.worlds import StateWorld
+from chesslogic.databases.chunks import Chunk
 from chesslogic.engine.state import NUMBER, TURN, State, passed
 from chesslogic.language import library
 from chesslogic.language.linking import Recipe
@@ -24,6 +22,8 @@ from chesslogic.model.source import Source
 from chesslogic.notation.context import Context, context_of
 from chesslogic.notation.letters import translation
 from chesslogic.notation.positions import Reading
+from chesslogic.play.history import history_of
+from chesslogic.queries.worlds import StateWorld
 from chesslogic.solver.evaluator import METER, Compiled, Env, environment
 from chesslogic.solver.masks import MaskEvaluator
 from chesslogic.solver.referee import History
@@ -102,9 +102,11 @@ class Matcher:
             MaskEvaluator(context.book, side, flipped=side == 1) for side in range(1 + either_colour)
         ]
         self.tests = [(evaluator.side, evaluator.compile(node)) for evaluator in evaluators]
-        sorts = [evaluator.sort_read(node) for evaluator in evaluators]
-        codes = [code for code in range(context.book.codes) if any(sort >> code & 1 for sort in sorts)]
-        self.relevant = itemgetter(*codes) if codes and -1 not in sorts else None
+        code_sets = [evaluator.codes_read(node) for evaluator in evaluators]
+        codes = [
+            code for code in range(context.book.codes) if any(code_set >> code & 1 for code_set in code_sets)
+        ]
+        self.relevant = itemgetter(*codes) if codes and -1 not in code_sets else None
         """Gives the part of a state that the query reads, if that is just some kinds' squares."""
         self.needs_history = any(
             part.reads & Reads.HISTORY and part.op in History._fields for part in node.walk()
@@ -172,7 +174,7 @@ def opening(recipe: Recipe, game: GameText) -> tuple[Context, Reading]:
 
 def main_line(world: StateWorld, game: GameText, text: str, letters: str | None) -> Iterator[int]:
     """Step `world` through a game, yielding the number of plies played."""
-    play, ply = world.context.scribe(world.engine).play, 0
+    play, ply = world.context.notation(world.engine).play, 0
     table = translation(letters) if letters else None
     yield 0
     for word in game.moves:

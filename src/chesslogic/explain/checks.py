@@ -50,8 +50,8 @@ def require_royal(solver: Solver, reading: Reading, puzzle: bool | None) -> None
     """Refuse a question about the king that has no king, or no clear one, to be about."""
     setup, noun = reading.setup, royal_noun(solver)
     royals = solver.royals(setup, 0) + solver.royals(setup, 1)
-    if not royals and solver.book.royal_sort:
-        letters = " or ".join(solver.book.symbols[code] for code in bits(solver.book.royal_sort))
+    if not royals and solver.book.royal_code_set:
+        letters = " or ".join(solver.book.symbols[code] for code in bits(solver.book.royal_code_set))
         raise PositionError(f"there is no {noun} on the board ({letters})")
     if puzzle is None and len(royals) > 1 and in_one_case(reading):
         places = " and ".join(solver.book.board.names[square] for square in royals)

@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 import chesslogic
-from chesslogic.analysis.queries import Question
+from chesslogic.queries.questions import Question
 from chesslogic.syntax.fen import print_rank
 
 PEACE = "not any(attacks(a, b) for a in pieces, b in pieces)"

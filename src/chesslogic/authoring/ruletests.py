@@ -4,13 +4,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chesslogic.analysis.diagrams import Diagram, Sign, moves_from
-from chesslogic.analysis.history import history_of
-from chesslogic.analysis.queries import Question
-from chesslogic.analysis.why import explain_move
-from chesslogic.analysis.worlds import EndingWorld, StateWorld, Step
 from chesslogic.engine.moves import EngineMove
 from chesslogic.engine.state import State
+from chesslogic.explain.diagrams import Diagram, Sign, moves_from
+from chesslogic.explain.why import explain_move
 from chesslogic.language.checking import link
 from chesslogic.language.linking import Program
 from chesslogic.language.queries import check_query
@@ -18,7 +15,10 @@ from chesslogic.model.errors import ChessLogicError, IllegalMoveError, RuleError
 from chesslogic.model.setup import Setup, code_of
 from chesslogic.model.source import Span
 from chesslogic.notation.context import Context, context_of
-from chesslogic.notation.wishes import meant, wish_of
+from chesslogic.notation.patterns import meant, pattern_of
+from chesslogic.play.history import history_of
+from chesslogic.queries.questions import Question
+from chesslogic.queries.worlds import EndingWorld, StateWorld, Step
 from chesslogic.solver.referee import GameWorld, Played
 from chesslogic.syntax import tests, tree
 from chesslogic.syntax.grid import parse_grid
@@ -111,12 +111,12 @@ class _Run:
 
     def _find(self, text: str) -> tuple[list[Played], list[EngineMove]]:
         setup, state = self._now()
-        wish = wish_of(self.book, text)
+        pattern = pattern_of(self.book, text)
         legal = (
             (name, played.route.action, played) for name, played in self.referee.legal_moves(setup).items()
         )
-        by_solver = meant(wish, legal, lambda played: bool(played.victims))
-        return by_solver, self.context.scribe(self.engine).candidates(state, wish)
+        by_solver = meant(pattern, legal, lambda played: bool(played.victims))
+        return by_solver, self.context.notation(self.engine).candidates(state, pattern)
 
     def _play(self, text: str) -> tuple[Setup, EngineMove, State]:
         (by_solver, by_engine), (setup, state) = self._find(text), self._now()

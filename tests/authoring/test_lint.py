@@ -1,7 +1,7 @@
 import pytest
 from support import ROOT
 
-from chesslogic.analysis.lint import lint
+from chesslogic.authoring.lint import lint
 
 
 def findings(write, text):

@@ -93,7 +93,9 @@ def _blocked(engine: Engine, state: State, way: Way) -> list[int]:
     """If only pieces in its path stop a way: the first of them, and the target if that is empty."""
     origin, target, board = way.action.origin, way.action.target, engine.book.board
     parts = conjuncts(way.test)
-    paths = [p for p in parts if isinstance(p, Cells) and p.sort == VACANT and p.low == p.mask.bit_count()]
+    paths = [
+        p for p in parts if isinstance(p, Cells) and p.code_set == VACANT and p.low == p.mask.bit_count()
+    ]
     there = state[engine.cells + target]
     if not engine.formulas.test(all_of(p for p in parts if p not in paths), shallow=True)(state):
         return []
@@ -178,12 +180,13 @@ def _stagings(context: Context, engine: Engine, setup: Setup, way: Way) -> Itera
     ]
     wanted: dict[int, int] = {}
     for leaf in needs:
-        for square in bits(leaf.mask) if leaf.sort != VACANT or leaf.low < leaf.mask.bit_count() else ():
+        for square in bits(leaf.mask) if leaf.code_set != VACANT or leaf.low < leaf.mask.bit_count() else ():
             codes = (code_of(piece.kind, owner) for owner in (1 - side, side) for piece in extras)
             fitting = [
                 c
                 for c in codes
-                if (leaf.sort >> c & 1 or leaf.sort == VACANT) and not context.solver.misplacement(c, square)
+                if (leaf.code_set >> c & 1 or leaf.code_set == VACANT)
+                and not context.solver.misplacement(c, square)
             ]
             if (
                 fitting

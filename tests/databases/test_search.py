@@ -9,8 +9,9 @@ import sys
 import pytest
 from support import OUTSIDE, ROOT, needs_data, table
 
-from chesslogic.analysis import databases, replay
-from chesslogic.analysis.worlds import StateWorld
+from chesslogic.databases import chunks as databases
+from chesslogic.databases import replay
+from chesslogic.queries.worlds import StateWorld
 from chesslogic.syntax.parsing import parser
 from chesslogic.syntax.pgn import scan_games
 

@@ -1,12 +1,12 @@
 """Why a move is legal or not, in a player's words. It all comes from the solver."""
 
-from chesslogic.analysis.checks import royal_noun
+from chesslogic.explain.checks import royal_noun
 from chesslogic.language.book import Clause, Rule
 from chesslogic.model.board import NOWHERE, SIDE_NAMES
 from chesslogic.model.explanation import Explanation, Reason
 from chesslogic.model.setup import Setup, code_of
 from chesslogic.notation.context import Context
-from chesslogic.notation.wishes import Wish, meant, wish_of
+from chesslogic.notation.patterns import MovePattern, meant, pattern_of
 from chesslogic.solver import explaining
 from chesslogic.solver.actions import coordinates
 from chesslogic.solver.blame import fault_in, nearest_miss, with_article
@@ -18,21 +18,21 @@ _NUMBERS = {2: "two", 3: "three", 4: "four"}
 
 
 def explain_move(context: Context, setup: Setup, text: str) -> Explanation:
-    return _Inquiry(context, setup, wish_of(context.book, text)).explanation()
+    return _Inquiry(context, setup, pattern_of(context.book, text)).explanation()
 
 
 class _Inquiry:
-    def __init__(self, context: Context, setup: Setup, wish: Wish) -> None:
+    def __init__(self, context: Context, setup: Setup, pattern: MovePattern) -> None:
         self.book, self.solver, self.referee = context.book, context.solver, context.referee
-        self.setup, self.wish, self.names = setup, wish, context.book.board.names
+        self.setup, self.pattern, self.names = setup, pattern, context.book.board.names
         self.grounder = context.grounder
         self.mover = SIDE_NAMES[setup.turn]
         self.legal = self.referee.legal_moves(setup)
 
     def explanation(self) -> Explanation:
-        text = self.wish.text
+        text = self.pattern.text
         moves = ((name, played.route.action, played) for name, played in self.legal.items())
-        found = meant(self.wish, moves, lambda played: bool(played.victims))
+        found = meant(self.pattern, moves, lambda played: bool(played.victims))
         reasons = [self._allowed(played) for played in found]
         if len(found) == 1:
             return Explanation(True, f"{text} is legal", reasons)
@@ -73,43 +73,45 @@ class _Inquiry:
             for code, origin in origins
             for clause in (self.book.drops if origin == NOWHERE else self.book.piece_of(code).clauses)
             for route in self.solver.routes(self.setup, code, origin, clause)
-            if self.wish.fits(route.action)
+            if self.pattern.fits(route.action)
         ]
         return [self._against(route) for route in routes] or self._remarks(origins) + self._misses(origins)
 
     def _remarks(self, origins: list[tuple[int, int]]) -> list[Reason]:
         """What a player would say first, before any clause is quoted."""
-        wish, starts = self.wish, {origin for _, origin in origins}
-        if wish.written.takes and not self.setup.cells[wish.target]:
-            return [Reason(f"there is nothing to capture on {self.names[wish.target]}")]
+        pattern, starts = self.pattern, {origin for _, origin in origins}
+        if pattern.written.takes and not self.setup.cells[pattern.target]:
+            return [Reason(f"there is nothing to capture on {self.names[pattern.target]}")]
         routes = (played.route for played in self.legal.values())
         return [
             Reason(f"castling is written {'O-O' if action.partner > action.origin else 'O-O-O'}", clause.span)
             for action, clause, _ in routes
-            if clause.partner and action.origin in starts and action.target == wish.target
+            if clause.partner and action.origin in starts and action.target == pattern.target
         ]
 
     def _origins(self) -> tuple[list[tuple[int, int]], Reason | None]:
         """The pieces that the move could be about, each as its code and square; or why there is none."""
-        wish, setup, pieces = self.wish, self.setup, self.book.pieces
-        noun = pieces[wish.kind].noun if wish.kind else "piece"
-        if wish.written.drop:
+        pattern, setup, pieces = self.pattern, self.setup, self.book.pieces
+        noun = pieces[pattern.kind].noun if pattern.kind else "piece"
+        if pattern.written.drop:
             if not self.book.drops:
                 return [], Reason(f"{self.book.name} has no drops")
-            code = code_of(wish.kind, setup.turn)
+            code = code_of(pattern.kind, setup.turn)
             return [(code, NOWHERE)], None if code in setup.hands else Reason(
                 f"{self.mover} has no {noun} in hand"
             )
         own = [(setup.cells[square], square) for square in setup.squares_of(setup.turn)]
-        if wish.written.castles:
+        if pattern.written.castles:
             found = [
                 (code, at) for code, at in own if any(c.partner for c in self.book.piece_of(code).clauses)
             ]
             return found, None if found else Reason(f"no such piece: {self.mover} has none that castles")
-        found = [(code, at) for code, at in own if wish.kind in (0, code >> 1) and wish.origins >> at & 1]
+        found = [
+            (code, at) for code, at in own if pattern.kind in (0, code >> 1) and pattern.origins >> at & 1
+        ]
         if found:
             return found, None
-        file, rank = wish.written.file, wish.written.rank
+        file, rank = pattern.written.file, pattern.written.rank
         where = (
             f" on {file}{rank}"
             if file and rank
@@ -126,19 +128,19 @@ class _Inquiry:
 
     def _against(self, route: Route) -> Reason:
         """Why a route that its clause allows is not the legal move that was written."""
-        wish, setup = self.wish, self.setup
+        pattern, setup = self.pattern, self.setup
         landings = self.referee.landings(setup, route)
-        fitting = [each for each in landings if wish.fits_promotion(each.action)]
+        fitting = [each for each in landings if pattern.fits_promotion(each.action)]
         fitting = [
             each
             for each in landings
-            if wish.written.plus and coordinates(self.book, each.action).endswith("+")
+            if pattern.written.plus and coordinates(self.book, each.action).endswith("+")
         ] or fitting
         played = self.referee.play(setup, (fitting or landings or [route])[0])
         objection = self.referee.objection(setup, played)
-        if objection and (fitting or (landings and not wish.promotion)):
+        if objection and (fitting or (landings and not pattern.promotion)):
             return self._objection(played, objection)
-        if not fitting and landings and not wish.promotion:
+        if not fitting and landings and not pattern.promotion:
             piece = self.book.piece_of(route.action.code)
             example = coordinates(self.book, landings[0].action)
             return Reason(
@@ -146,9 +148,9 @@ class _Inquiry:
                 piece.promotions[0].span,
             )
         if not fitting:
-            return explaining.no_landing(self.solver, setup, route.action, wish.promotion)
+            return explaining.no_landing(self.solver, setup, route.action, pattern.promotion)
         name = self.names[route.action.target]
-        if wish.written.takes and not played.victims:
+        if pattern.written.takes and not played.victims:
             return Reason(f"there is nothing to capture on {name}", route.clause.span, squares=(name,))
         for rule in self.book.rules_of("prefer"):
             better = [text for text, other in self.legal.items() if self.referee.holds_after(rule, other)]
@@ -157,7 +159,7 @@ class _Inquiry:
                     f"{rule.label or 'another move is compulsory'}: {' or '.join(better[:4])} must be played",
                     rule.span,
                 )
-        exact = " or ".join(text for text, other in self.legal.items() if wish.fits(other.route.action))
+        exact = " or ".join(text for text, other in self.legal.items() if pattern.fits(other.route.action))
         return Reason(f"the move to {name} is written {exact}", route.clause.span, squares=(name,))
 
     def _objection(self, played: Played, objection: Objection) -> Reason:
@@ -196,7 +198,7 @@ class _Inquiry:
             code, origin = origins[0]
             piece = self.book.piece_of(code)
             castling = next((clause.span for clause in piece.clauses if clause.partner), None)
-            if not self.wish.written.castles:
+            if not self.pattern.written.castles:
                 return [Reason(f"{with_article(piece.noun)} has no such move", piece.heading)]
             cause = (
                 "there is no such castling"
@@ -208,13 +210,13 @@ class _Inquiry:
         for progress, code, origin, target, clause in sorted(tries, key=lambda each: each[0], reverse=True):
             if progress[0] == stage and origin not in reasons:
                 reasons[origin] = explaining.missed(self.solver, self.setup, code, origin, target, [clause])
-        nearest = sorted(reasons, key=lambda origin: self.book.board.distance(origin, self.wish.target))
+        nearest = sorted(reasons, key=lambda origin: self.book.board.distance(origin, self.pattern.target))
         return [reasons[origin] for origin in nearest[: 3 if stage else 2]]
 
     def _targets(self, clause: Clause, code: int, origin: int) -> list[int]:
         """Where the written move would land by this clause."""
-        wish = self.wish
+        pattern = self.pattern
         if not clause.partner:
-            return [] if wish.written.castles else [wish.target]
+            return [] if pattern.written.castles else [pattern.target]
         ways = self.grounder.clause_ways(code, origin, clause, 0)
-        return sorted({way.action.target for way in ways if wish.fits(way.action)})
+        return sorted({way.action.target for way in ways if pattern.fits(way.action)})

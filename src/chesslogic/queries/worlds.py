@@ -42,8 +42,8 @@ class StateWorld(World):
     def cell(self, square: int) -> int:
         return self.state[self.engine.cells + square]
 
-    def where(self, sort: int) -> int:
-        return self.engine.formulas.where[sort](self.state)
+    def where(self, code_set: int) -> int:
+        return self.engine.formulas.where[code_set](self.state)
 
     def flag(self, name: str, square: int) -> bool:
         return self.state[FLAG_FIELDS[name]] >> square & 1 == 1
@@ -107,7 +107,7 @@ class StateWorld(World):
         """A move that can't be played equals no other."""
         try:
             if state:
-                return self._value(state, self.context.scribe(self.engine).play(state, text)[0])
+                return self._value(state, self.context.notation(self.engine).play(state, text)[0])
         except (IllegalMoveError, AmbiguousMoveError):
             pass
         return NO_MOVE._replace(text=f"{text} (not legal)")

@@ -8,8 +8,8 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExec
 from contextlib import contextmanager
 from itertools import chain, islice
 
-from chesslogic.analysis.databases import Chunk, chunks
-from chesslogic.analysis.replay import ChunkResult, Job, Match, Skipped, matcher, search_chunk
+from chesslogic.databases.chunks import Chunk, chunks
+from chesslogic.databases.replay import ChunkResult, Job, Match, Skipped, matcher, search_chunk
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.model.files import is_file
 from chesslogic.notation.context import context_of

@@ -1,0 +1,1 @@
+"""Help for those who write rule files: lint, tests and the catalogue."""

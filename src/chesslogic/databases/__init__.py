@@ -1,0 +1,1 @@
+"""Searching files of games and positions."""

@@ -1,0 +1,1 @@
+"""Other programs' descriptions of pieces and games, turned into rule text."""

@@ -1,0 +1,1 @@
+"""Lines of play: counting them, and what a game so far says of its last position."""

@@ -1,0 +1,1 @@
+"""Asking a position a question, and finding the positions that answer one."""
