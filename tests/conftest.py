@@ -1,5 +1,6 @@
 import io
 import sys
+import tempfile
 from typing import NamedTuple
 
 import pytest
@@ -19,6 +20,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """One empty cache serves the whole run: xdist's workers and child processes inherit it."""
+    if not hasattr(config, "workerinput"):
+        folder, patch = tempfile.TemporaryDirectory(prefix="chesslogic-cache-"), pytest.MonkeyPatch()
+        patch.setenv("CHESSLOGIC_CACHE", folder.name)
+        config.add_cleanup(folder.cleanup)
+        config.add_cleanup(patch.undo)
 
 
 class Result(NamedTuple):
