@@ -10,8 +10,6 @@ import pytest
 from support import OUTSIDE, ROOT, needs_data, table
 
 from chesslogic.databases import chunks as databases
-from chesslogic.databases import replay
-from chesslogic.queries.worlds import StateWorld
 from chesslogic.syntax.parsing import parser
 from chesslogic.syntax.pgn import scan_games
 
@@ -227,17 +225,10 @@ def test_it_ends_cleanly(write, how):
 @needs_data
 @pytest.mark.parametrize("row", table("pgn/expected.tsv"), ids=lambda row: row["file"])
 def test_outside_files(standard, row):
-    placements, plies, errors = [], 0, 0
-    for chunk in databases.chunks(str(OUTSIDE / "pgn" / row["file"])):
-        for game in scan_games(chunk.text):
-            context, reading = replay.opening(standard._recipe, game)
-            world = StateWorld(context, context.engine(), context.engine().state(reading.setup))
-            try:
-                for ply in replay.main_line(world, game, chunk.text, None):
-                    plies += ply > 0
-            except replay.Unreadable:
-                errors += 1
-            placements.append(context.writer.placement(world.engine.setup(world.state)).replace("~", ""))
+    skipped, path = [], OUTSIDE / "pgn" / row["file"]
+    ends = [m.hits[-1] for m in standard.search("true", path, every_position=True, on_skip=skipped.append)]
+    placements = [end.fen.split()[0].partition("[")[0].replace("~", "") for end in ends]
+    plies, errors = sum(end.ply for end in ends), len(skipped)
     digest = hashlib.sha1("\n".join(placements).encode()).hexdigest()
     assert [str(len(placements)), str(plies), digest, str(errors)] == [
         row[key] for key in ("games", "plies", "sha1", "games_with_errors")

@@ -19,7 +19,7 @@ from chesslogic.notation.positions import Reading
 
 if TYPE_CHECKING:
     from chesslogic.api.game import Game
-    from chesslogic.databases.replay import Match, Skipped
+    from chesslogic.databases.records import Match, Skipped
 
 
 def load(rules: str | os.PathLike[str] = "chess") -> "RuleSet":
@@ -137,7 +137,7 @@ class RuleSet:
 
         Each game that can't be read to its end goes to `on_skip`, or else becomes a warning.
         """
-        from chesslogic.databases.replay import Job, Skipped, tag_filters
+        from chesslogic.databases.records import Job, Skipped, tag_filters
         from chesslogic.databases.search import Search
 
         if min(lasting, jobs) < 1:

@@ -124,7 +124,7 @@ def search_command(
 ) -> None:
     """Find the games, in PGN, EPD or FEN files, that hold a position matching QUERY."""
     from chesslogic.cli.progress import progress
-    from chesslogic.databases.replay import Job, Skipped, tag_filters
+    from chesslogic.databases.records import Job, Skipped, tag_filters
     from chesslogic.databases.search import Search, cores
     from chesslogic.render.matches import TABLE_HEADING, match_lines
 

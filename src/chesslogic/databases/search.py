@@ -9,7 +9,9 @@ from contextlib import contextmanager
 from itertools import chain, islice
 
 from chesslogic.databases.chunks import Chunk, chunks
-from chesslogic.databases.replay import ChunkResult, Job, Match, Skipped, matcher, search_chunk
+from chesslogic.databases.games import search_chunk
+from chesslogic.databases.records import ChunkResult, Job, Match, Skipped
+from chesslogic.databases.replay import matcher
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.model.files import is_file
 from chesslogic.notation.context import context_of

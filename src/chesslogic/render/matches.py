@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from chesslogic.databases.replay import Match
+from chesslogic.databases.records import Match
 
 _COLUMNS = (
     ("file", 18),
