@@ -1,4 +1,4 @@
-"""Lets pytest collect the `test` blocks of .rules files."""
+"""Lets pytest collect the `test` blocks of our .rules files, and of any that its command line names."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +14,12 @@ if TYPE_CHECKING:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "RuleFile | None":
-    return RuleFile.from_parent(parent, path=file_path) if file_path.suffix == ".rules" else None
+    if file_path.suffix != ".rules":
+        return None
+    from chesslogic.authoring.recognising import is_rule_file
+
+    wanted = parent.session.isinitpath(file_path) or is_rule_file(file_path)
+    return RuleFile.from_parent(parent, path=file_path) if wanted else None
 
 
 class RuleFile(pytest.File):

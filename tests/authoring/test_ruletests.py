@@ -67,3 +67,13 @@ def test_the_pytest_plugin(pytester):
     result = pytester.runpytest_subprocess("-p", "no:xdist")
     result.assert_outcomes(passed=1, failed=1)
     assert "expected but not possible: b2" in result.stdout.str()
+
+
+def test_the_plugin_leaves_other_tools_files_alone_unless_they_are_named(pytester):
+    pytester.makefile(".rules", udev='ACTION=="add", MODE="0666"', mine='use chess test "t" { no check }')
+    pytester.runpytest_subprocess("-p", "no:xdist").assert_outcomes(passed=1)
+    pytester.makefile(".rules", typo='use chess\npeice X "X" { goes if dx == 1 }')
+    result = pytester.runpytest_subprocess("-p", "no:xdist", ".")
+    result.assert_outcomes(errors=1)
+    assert "did you mean 'piece'" in result.stdout.str()
+    pytester.runpytest_subprocess("-p", "no:xdist", "udev.rules").assert_outcomes(errors=1)

@@ -140,7 +140,7 @@ def test_command(names: tuple[str, ...], rules: str, as_json: bool) -> int:
                 {"test": result.title, **place, "passed": not result.failure, "failure": result.failure}
             )
             if result.failure and not as_json:
-                common.say([failure_report(context.book, result), ""])
+                common.answer(False, None, [failure_report(context.book, result), ""])
     failed = sum(not result["passed"] for result in results)
     if not results:
         common.warn("there are no test blocks here")

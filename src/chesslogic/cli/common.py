@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,8 @@ import click
 
 from chesslogic.api.position import Position
 from chesslogic.api.ruleset import RuleSet, load
+from chesslogic.cli import failures
+from chesslogic.cli.streams import ReaderGone
 from chesslogic.explain.checks import warnings_of
 from chesslogic.model import limits
 from chesslogic.model.errors import IllegalMoveError, MoveError, PositionError
@@ -22,7 +25,7 @@ if TYPE_CHECKING:
 
 _FILE_NAME = re.compile(r"(\.{0,2}|~)/\w[^\n]*|[^\n]*[^\W_]\.[a-z][a-z0-9]{1,4}")
 
-INCOMPLETE = 3
+INCOMPLETE = failures.INCOMPLETE
 """The exit status when a time limit cut a search short."""
 SIDES = click.Choice(["white", "black"], case_sensitive=False)
 
@@ -43,7 +46,7 @@ time_option = click.option(
 
 
 def note(text: str) -> None:
-    click.echo(printable(text), err=True)
+    print(printable(text), file=sys.stderr, flush=True)
 
 
 def warn(text: str) -> None:
@@ -51,11 +54,14 @@ def warn(text: str) -> None:
 
 
 def say(lines: Iterable[object]) -> None:
+    """Write part of an answer. If nobody reads any more, this ends the command with status 0."""
     sys.stdout.write("".join(f"{printable(str(line))}\n" for line in lines))
 
 
 def answer(as_json: bool, data: Any, lines: Iterable[object]) -> None:
-    say([json.dumps(data)] if as_json else lines)
+    """Write an answer. The command goes on to its exit status even if nobody reads."""
+    with suppress(ReaderGone):
+        say([json.dumps(data)] if as_json else lines)
 
 
 def load_rules(name: str) -> RuleSet:
@@ -71,18 +77,22 @@ def read_source(argument: str | None, wanted: str = "a position (a FEN or a grid
         if sys.stdin is None or (sys.stdin.isatty() and argument is None):
             raise PositionError(f"give {wanted}: as an argument, as a file's name, or on standard input")
         if sys.stdin.isatty():
-            click.echo(f"Type {wanted}, then Ctrl-D.", err=True)
-        data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
-        if len(data) > limits.FILE_BYTES:
-            raise PositionError("standard input is larger than the limit of 1 MB")
-        if not decode(data).strip():
+            note(f"Type {wanted}, then Ctrl-D.")
+        if not (text := _standard_input()).strip():
             raise PositionError(f"standard input is empty; give {wanted}")
-        return Source("standard input", decode(data))
+        return Source("standard input", text)
     if argument != "start" and is_file(argument):
         return Source(argument, read_text(Path(argument), PositionError))
     if _FILE_NAME.fullmatch(argument):
         raise PositionError(f"there is no file {argument}")
     return Source("position", tidy(argument))
+
+
+def _standard_input() -> str:
+    data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        raise PositionError("standard input is larger than the limit of 1 MB")
+    return decode(data)
 
 
 def position_from(
@@ -101,11 +111,7 @@ def position_from(
 def game_from(rules: RuleSet, argument: str | None, after: str) -> "Game":
     """With moves to play and no position from anywhere, play begins at the start."""
     if argument is None and after:
-        piped = (
-            ""
-            if sys.stdin is None or sys.stdin.isatty()
-            else decode(sys.stdin.buffer.read(limits.FILE_BYTES))
-        )
+        piped = "" if sys.stdin is None or sys.stdin.isatty() else _standard_input()
         source = Source("standard input", piped if piped.strip() else "start")
     else:
         source = read_source(argument)

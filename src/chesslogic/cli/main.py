@@ -1,15 +1,18 @@
 """The entry point: finding a command, and turning every failure into a message and an exit status."""
 
 import gc
-import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
+from itertools import takewhile
+from typing import Any
 
 import click
 
+from chesslogic.cli import streams
+from chesslogic.cli.failures import INTERNAL_ERROR, INTERRUPTED, failure_of
 from chesslogic.model.errors import ChessLogicError
-from chesslogic.model.source import printable
 
 _MODULES = {
     "questions": ("check", "attackers", "valid"),
@@ -18,7 +21,13 @@ _MODULES = {
     "queries": ("ask", "place", "search"),
     "problems": ("solve",),
 }
-BAD_INPUT, INTERNAL_ERROR, INTERRUPTED = 2, 70, 130
+
+
+class _Escaped(Exception):
+    """Carries an error past Click, which takes any `EOFError` for Ctrl-D and any broken pipe for the output's."""
+
+    def __init__(self, error: BaseException) -> None:
+        self.error = error
 
 
 class _Commands(click.Group):
@@ -36,6 +45,12 @@ class _Commands(click.Group):
                 return command
         return None
 
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (EOFError, OSError, KeyboardInterrupt) as error:
+            raise _Escaped(error) from None
+
 
 @click.group(
     cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
@@ -50,36 +65,36 @@ def cli() -> None:
 
 def run(arguments: list[str] | None = None) -> int:
     """Run a command line and give its exit status."""
+    with streams.guarded():
+        try:
+            status = _status(arguments)
+            sys.stdout.flush()
+            return status
+        except (Exception, KeyboardInterrupt) as caught:
+            error = caught.error if isinstance(caught, _Escaped) else caught
+        failure = failure_of(error)
+        if failure.status == INTERNAL_ERROR and os.environ.get("CHESSLOGIC_DEBUG"):
+            raise error
+        with suppress(OSError):
+            sys.stdout.flush()
+        # Read from the words themselves, since a usage error leaves no parsed options.
+        options = takewhile("--".__ne__, sys.argv[1:] if arguments is None else arguments)
+        as_json = any(option.partition("=")[0] == "--json" for option in options)
+        after_echo = "\n" * (failure.status == INTERRUPTED and sys.stderr.isatty())  # A terminal shows `^C`.
+        print(after_echo + failure.report(as_json), file=sys.stderr, flush=True)
+        return failure.status
+
+
+def _status(arguments: list[str] | None) -> int:
     try:
         status = cli.main(arguments, prog_name="chesslogic", standalone_mode=False)
-        sys.stdout.flush()
-        return status if isinstance(status, int) else 0
-    except click.ClickException as error:
-        shown = io.StringIO()
-        error.show(shown)
-        if "unexpected extra argument" in error.message:
-            shown.write("A position or a query with spaces in it goes in quotes.\n")
-        click.echo(printable(shown.getvalue()), err=True, nl=False)
-        return BAD_INPUT
-    except ChessLogicError as error:
-        click.echo(f"error: {error}", err=True)
-        return BAD_INPUT
-    except (KeyboardInterrupt, click.Abort):
-        click.echo("interrupted", err=True)
-        return INTERRUPTED
-    except (BrokenPipeError, SystemExit):  # Click turns a closed pipe into an exit of its own.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno() if sys.__stdout__ else 1)
+    except streams.ReaderGone:
         return 0
-    except OSError as error:
-        click.echo(
-            printable(f"error: {error.filename or 'input or output'}: {error.strerror or error}"), err=True
-        )
-        return BAD_INPUT
-    except Exception as error:
-        if os.environ.get("CHESSLOGIC_DEBUG"):
-            raise
-        click.echo(printable(f"internal error: {error!r} (set CHESSLOGIC_DEBUG=1 for the details)"), err=True)
-        return INTERNAL_ERROR
+    except SystemExit as request:
+        if isinstance(request.code, str):
+            raise ChessLogicError(request.code) from None
+        status = request.code
+    return status if isinstance(status, int) else 0
 
 
 def main() -> None:
@@ -87,9 +102,7 @@ def main() -> None:
     gc.set_threshold(100_000, 20, 100)
     # Lark imports this whenever it is installed, for a check that only the tests ask for.
     sys.modules.setdefault("interegular", None)  # type: ignore[arg-type]
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+    streams.prepare()
     status = run()
     gc.freeze()
     sys.exit(status)
