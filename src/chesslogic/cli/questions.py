@@ -9,6 +9,7 @@ from chesslogic.api.position import Position
 from chesslogic.api.ruleset import RuleSet
 from chesslogic.cli import common
 from chesslogic.explain import checks
+from chesslogic.explain.material import impossible_material
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.errors import PositionError
 from chesslogic.model.explanation import Reason
@@ -26,6 +27,12 @@ puzzle_option = click.option(
 
 def _position(rules: RuleSet, source: Source, puzzle: bool | None, after: str) -> Position:
     position = common.position_from(rules, source, puzzle, to_play=bool(after))
+    reading = position._reading
+    if (
+        reading.start and not reading.turn_given and not puzzle
+    ):  # A FEN cut short is still no problem's diagram.
+        for warning in impossible_material(rules._context.book, reading.start, reading.setup):
+            common.warn(warning)
     return common.played(position, after).position if after else position
 
 

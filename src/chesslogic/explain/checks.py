@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from chesslogic.explain.material import impossible_material
 from chesslogic.model.board import SIDE_NAMES, bits
 from chesslogic.model.errors import PositionError
 from chesslogic.model.explanation import Explanation, Reason
@@ -121,12 +122,17 @@ def explain_check(solver: Solver, subject: Subject) -> Explanation:
 
 
 def warnings_of(solver: Solver, reading: Reading) -> list[str]:
-    """What is odd about a position, though questions about it can still be answered."""
+    """What is odd about a position, though questions about it can still be answered.
+
+    With no side to move it is a diagram, which a composer may fill as they please.
+    """
     setup, book, warnings = reading.setup, solver.book, list(reading.warnings)
     for square, code in enumerate(setup.cells):
         if code and (rule := solver.misplacement(code, square)):
             piece = f"{SIDE_NAMES[code & 1].lower()} {book.piece_of(code).noun}"
             warnings.append(f"a {piece} can't stand on {book.board.names[square]} ({rule.span.citation})")
+    if reading.turn_given and reading.start:
+        warnings += impossible_material(book, reading.start, setup)
     if reading.turn_given and solver.in_check(setup, 1 - setup.turn):
         warnings.append(f"the side not to move, {SIDE_NAMES[1 - setup.turn]}, is in check")
     return warnings

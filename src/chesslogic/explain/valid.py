@@ -37,7 +37,8 @@ class Succession:
         if self.solver.restraint(setup, route.action):
             return []
         found = self.context.referee.landings(setup, route)
-        return [each for each in found if not pattern.promotion or pattern.fits_promotion(each.action)]
+        named = pattern.promotion or pattern.written.promotes
+        return [each for each in found if not named or pattern.fits_promotion(each.action)]
 
     def _arrivals(self, code: int, origin: int) -> Iterator[Route]:
         """The ways in which the previous move could have been played from `origin`."""
@@ -79,7 +80,7 @@ class Succession:
                 "castle" if pattern.written.castles else "be dropped" if pattern.written.drop else "capture"
             )
             return f"a piece alone on the board can't {deed}"
-        if pattern.kind not in (0, code >> 1):
+        if not pattern.may_mean(code >> 1):
             mover = self.book.pieces[pattern.kind].noun
             return f"the piece is {with_article(self.book.piece_of(code).noun)}, not {with_article(mover)}"
         if not pattern.origins >> square & 1:

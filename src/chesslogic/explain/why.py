@@ -106,9 +106,7 @@ class _Inquiry:
                 (code, at) for code, at in own if any(c.partner for c in self.book.piece_of(code).clauses)
             ]
             return found, None if found else Reason(f"no such piece: {self.mover} has none that castles")
-        found = [
-            (code, at) for code, at in own if pattern.kind in (0, code >> 1) and pattern.origins >> at & 1
-        ]
+        found = [(code, at) for code, at in own if pattern.may_mean(code >> 1) and pattern.origins >> at & 1]
         if found:
             return found, None
         file, rank = pattern.written.file, pattern.written.rank
@@ -140,6 +138,9 @@ class _Inquiry:
         objection = self.referee.objection(setup, played)
         if objection and (fitting or (landings and not pattern.promotion)):
             return self._objection(played, objection)
+        if not fitting and pattern.written.promotes:
+            piece = self.book.piece_of(route.action.code)
+            return Reason(f"the {piece.noun} can't promote by this move", piece.heading)
         if not fitting and landings and not pattern.promotion:
             piece = self.book.piece_of(route.action.code)
             example = coordinates(self.book, landings[0].action)

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 from chesslogic.language.book import RuleBook
+from chesslogic.language.dialects import Dialect
 from chesslogic.model.board import FILE_LETTERS, NOWHERE
 from chesslogic.model.errors import MalformedMoveError
 from chesslogic.model.ways import Action
-from chesslogic.syntax.moves import MoveText, parse_move
+from chesslogic.syntax.moves import MoveText, parse_from_zero, parse_move, parse_numbered
 
 T = TypeVar("T")
 
@@ -20,6 +21,12 @@ class MovePattern(NamedTuple):
     origins: int
     target: int
     promotion: int
+    alias_kinds: tuple[int, ...] = ()
+    """Pieces that have the letter of `kind` as an alias: meant only if no piece of that kind fits."""
+    alias_promotions: tuple[int, ...] = ()
+
+    def may_mean(self, kind: int) -> bool:
+        return self.kind in (0, kind) or kind in self.alias_kinds
 
     def fits(self, action: Action) -> bool:
         """Whether the action is the one written, promotion and capture sign aside."""
@@ -28,7 +35,7 @@ class MovePattern(NamedTuple):
             return action.partner != NOWHERE and (action.partner > action.origin) == (
                 written.castles == "O-O"
             )
-        if self.kind not in (0, action.code >> 1) or written.drop != (action.origin == NOWHERE):
+        if not self.may_mean(action.code >> 1) or written.drop != (action.origin == NOWHERE):
             return False
         if action.partner != NOWHERE:
             ends = (action.target, action.partner)
@@ -36,11 +43,26 @@ class MovePattern(NamedTuple):
         return action.target == self.target and (written.drop or bool(self.origins >> action.origin & 1))
 
     def fits_promotion(self, action: Action) -> bool:
-        return (action.lands >> 1 if action.lands != action.code else 0) == self.promotion
+        kind = action.lands >> 1 if action.lands != action.code else 0
+        if self.written.promotes:
+            return kind != 0
+        return kind == self.promotion or kind in self.alias_promotions
+
+
+def _written(book: RuleBook, text: str) -> MoveText:
+    if Dialect.USI in book.dialects and (written := parse_numbered(text, book.board)):
+        return written
+    if Dialect.ICCS in book.dialects and (written := parse_from_zero(text)):
+        return written
+    return parse_move(text)
+
+
+def _aliased(book: RuleBook, symbol: str) -> tuple[int, ...]:
+    return tuple(piece.kind for piece in book.pieces.values() if symbol in piece.aliases) if symbol else ()
 
 
 def pattern_of(book: RuleBook, text: str) -> MovePattern:
-    written, board = parse_move(text), book.board
+    written, board = _written(book, text), book.board
     if written.castles:
         return MovePattern(text, written, 0, 0, NOWHERE, 0)
 
@@ -71,9 +93,9 @@ def pattern_of(book: RuleBook, text: str) -> MovePattern:
         if book.bare not in book.letters:
             raise malformed(f"in {book.name} a move starts with its piece's letter")
         kind = kind_of(book.bare)
-    return MovePattern(
-        text, written, kind, origins, target, kind_of(written.promotion) if written.promotion else 0
-    )
+    promotion = kind_of(written.promotion) if written.promotion else 0
+    aliased = _aliased(book, written.piece), _aliased(book, written.promotion)
+    return MovePattern(text, written, kind, origins, target, promotion, *aliased)
 
 
 def meant(
@@ -94,6 +116,13 @@ def meant(
     plain = [move for move in fitting if pattern.fits_promotion(move[1])]
     if written.plus and not pattern.promotion and (written.is_coordinates or not plain):
         plain = [move for move in fitting if move[0].endswith("+")] or plain
+    if len(plain) > 1 and pattern.alias_kinds:
+        plain = [move for move in plain if move[1].code >> 1 == pattern.kind] or plain
+    if len(plain) > 1 and pattern.alias_promotions:
+        plain = [move for move in plain if move[1].lands >> 1 == pattern.promotion] or plain
+    if len({move[1].origin for move in plain}) > 1 and not written.takes:
+        # Where one piece can take en passant and another just move there, the x alone tells them apart.
+        plain = [move for move in plain if not captures(move[2])] or plain
     if len(plain) > 1 and not written.via and len({move[0].split(",")[0] for move in plain}) == 1:
         plain = [move for move in plain if "," not in move[0] and ":" not in move[0]] or plain
     return [move[2] for move in plain]

@@ -1,6 +1,7 @@
 """Reading a position, in any of the forms that people write one."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,14 +12,20 @@ from chesslogic.model.errors import PositionError
 from chesslogic.model.setup import Setup, code_of
 from chesslogic.model.source import Source, Span
 from chesslogic.model.ways import Effect
+from chesslogic.notation.addresses import Linked, linked_position
 from chesslogic.notation.castling import CastlingRights
+from chesslogic.notation.fenfields import fields_of
+from chesslogic.notation.piecelists import placed, with_castling
+from chesslogic.syntax.diagrams import parse_diagram
 from chesslogic.syntax.fen import FenText, parse_fen, parse_rank
 from chesslogic.syntax.grid import Grid, lines_of, parse_grid, turn_in_title
+from chesslogic.syntax.problems import Man, parse_piece_list
 from chesslogic.syntax.tree import Word
 
 _PIECE_LIST = re.compile(
     r"\s*(pieces\s+)?(white|black|neutral):?\s+[\w()]*[a-z]\d+\b(?![^\n]*\n[^\n]*[_/])", re.IGNORECASE
 )
+_AFTER_THE_TURN = re.compile(r"(?<=[^\s/_.]\s[wb])\s.*")
 
 
 class Reading(NamedTuple):
@@ -26,6 +33,8 @@ class Reading(NamedTuple):
     turn_given: bool
     is_grid: bool
     warnings: tuple[str, ...] = ()
+    start: Setup | None = None
+    """The game's start, where the form of the text implies play from there: a FEN's does."""
 
 
 class PositionReader:
@@ -60,6 +69,13 @@ class PositionReader:
         # A game that takes castling away need not restate the start that it inherits.
         return reading if self.book.program.is_own(word.span) else reading._replace(warnings=())
 
+    @cached_property
+    def _start_setup(self) -> Setup | None:
+        try:
+            return self.start.setup
+        except PositionError:
+            return None
+
     def read(self, source: Source, within: tuple[int, int] | None = None) -> Reading:
         within = within or (0, len(source.text))
         lines = lines_of(source, within)
@@ -69,7 +85,11 @@ class PositionReader:
             message = "give only the piece list, such as 'White Ka1 Black Kh8'; conditions go in --rules"
             raise PositionError(message, lines[0])
         if _PIECE_LIST.match(source.text, *within):
-            return self._piece_list(source, within)
+            return self._problem(parse_piece_list(source, within))
+        if len(lines) == 1 and (linked := linked_position(self.book, lines[0])):
+            return self._linked(linked)
+        if lines[1:] and (diagram := parse_diagram(lines, self.board)):
+            return self._problem(*diagram)
         fens = [line for line in lines if self._looks_like_fen(line, alone=len(lines) == 1)]
         if not fens or (lines[1:] and self._has_rows(lines)):
             return self.from_grid(parse_grid(source, within, self.board, self.book.knows))
@@ -85,19 +105,26 @@ class PositionReader:
         )
         return self._fen(parse_fen(source, (fens[0].start, fens[0].end)), stated)
 
-    def _piece_list(self, source: Source, within: tuple[int, int]) -> Reading:
-        from chesslogic.notation.piecelists import placed, with_castling
-        from chesslogic.syntax.problems import parse_piece_list
+    def _linked(self, linked: Linked) -> Reading:
+        try:
+            reading = self._fen(parse_fen(linked.fen, (0, len(linked.fen.text))), None)
+        except PositionError as error:
+            raise PositionError("; ".join([error.message, *linked.warnings]), error.span) from None
+        return reading._replace(warnings=linked.warnings + reading.warnings)
 
+    def _problem(self, men: list[Man], conditions: Sequence[str] = ()) -> Reading:
         cells = [0] * self.board.size
-        placed(self, cells, parse_piece_list(source, within))
-        return Reading(with_castling(self, self.setup(tuple(cells), 0)), False, False)
+        placed(self, cells, men)
+        warnings = tuple(f"'{text}' is not read; conditions go in --rules" for text in conditions)
+        return Reading(with_castling(self, self.setup(tuple(cells), 0)), False, False, warnings)
 
     def _has_rows(self, lines: list[Span]) -> bool:
         return sum(any(mark in line.text for mark in "_.·") for line in lines) * 2 > self.board.ranks
 
     def _looks_like_fen(self, line: Span, alone: bool) -> bool:
         text = line.source.text[line.start : line.end]
+        if "/" in (fields := _AFTER_THE_TURN.sub("", text)):
+            text = fields  # An EPD operation may hold anything.
         placement = max(text.split(), key=lambda word: word.count("/"))
         if "." in placement or "__" in placement or "_ " in text or "/_" in placement:
             return False
@@ -121,10 +148,7 @@ class PositionReader:
         """Castling aside, a piece counts as unmoved if it stands where it starts the game."""
         if not self.book.unmoved_codes:
             return 0
-        try:
-            homes = cells if is_start else self.start.setup.cells
-        except PositionError:
-            homes = cells
+        homes = cells if is_start or self._start_setup is None else self._start_setup.cells
         found = mask_of(
             s
             for s, code in enumerate(cells)
@@ -133,12 +157,8 @@ class PositionReader:
         return found & ~mask_of(partner for _, partner in self.castling.possible(cells))
 
     def _fen(self, fen: FenText, stated_turn: int | None, is_start: bool = False) -> Reading:
-        ranks, hand, board = fen.ranks, fen.hand, self.board
-        if self.book.has_hands and hand is None and len(ranks) == board.ranks + 1:
-            *ranks, hand = ranks
-        if len(ranks) != board.ranks:
-            span = ranks[0].span._replace(end=ranks[-1].span.end)
-            raise PositionError(f"this FEN has {len(ranks)} ranks; the board has {board.ranks}", span)
+        fields, board = fields_of(self.book, fen), self.board
+        ranks = fields.ranks
         cells: list[int] = []
         promoted = 0
         for number, rank in enumerate(reversed(ranks), 1):
@@ -151,26 +171,23 @@ class PositionReader:
                 raise PositionError(
                     f"rank {number} has {len(row)} squares; it needs {board.files}", rank.span
                 )
-        if len(fen.numbers) > 2:
-            raise PositionError("a FEN ends with two numbers at most", fen.numbers[2].span)
-        if None not in (fen.turn, stated_turn) and fen.turn != stated_turn:
+        if None not in (fields.turn, stated_turn) and fields.turn != stated_turn:
             raise PositionError("the FEN and its title disagree on the side to move", ranks[0].span)
-        turn = stated_turn if fen.turn is None else fen.turn
-        numbers = [int(word.text) for word in fen.numbers]
-        if len(numbers) == 1 and self.book.has_hands:
-            numbers.insert(0, 0)  # Shogi has no clock, and some of its FENs give the move number alone.
+        turn = stated_turn if fields.turn is None else fields.turn
         warnings: list[str] = []
         setup = self.setup(tuple(cells), turn or 0, is_start)
         setup = setup._replace(
-            unmoved=setup.unmoved | self._rights(setup, fen.castling, warnings),
-            marked=self._marks(setup, fen.marks, warnings),
+            unmoved=setup.unmoved | self._rights(setup, fields.castling, warnings),
+            marked=self._marks(setup, fields.marks, warnings),
             promoted=promoted if self.book.tracks_promoted else 0,
-            hands=self._hands(hand),
+            hands=self._hands(fields.hand),
             counters=self._counters(fen),
-            clock=numbers[0] if numbers else 0,
-            number=max(1, numbers[1]) if numbers[1:] else 1,
+            clock=fields.clock,
+            number=fields.number,
         )
-        return Reading(setup, turn is not None, False, tuple(warnings))
+        return Reading(
+            setup, turn is not None, False, tuple(warnings), None if is_start else self._start_setup
+        )
 
     def _rights(self, setup: Setup, field: Word | None, warnings: list[str]) -> int:
         unmoved = 0

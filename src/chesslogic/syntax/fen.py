@@ -23,10 +23,19 @@ class FenText(NamedTuple):
     hand: Word | None
     turn: int | None
     castling: Word | None
-    marks: list[Word]
+    """The field after the side to move, even if it is a dash."""
+    marks: list[Word] | None
+    """None where there is no such field."""
     numbers: list[Word]
     counters: list[tuple[bool, int, int, Span]]
     """Whether the two values count what is left rather than what is done; White's; Black's."""
+    rest: Word | None
+    """What follows the fields: an EPD record's operations, or a hand with no brackets."""
+    says_sfen: bool
+
+
+def is_dash(word: Word) -> bool:
+    return word.text in ("-", "–", "—")
 
 
 def parse_fen(source: Source, within: tuple[int, int]) -> FenText:
@@ -38,14 +47,19 @@ def parse_fen(source: Source, within: tuple[int, int]) -> FenText:
         if field.type in ("LEFT", "GIVEN"):
             white, black = text.lstrip("+").split("+")
             counters.append((field.type == "LEFT", int(white), int(black), word.span))
-        elif text[0] not in "-–—" or field.type == "RANK":
-            fields.setdefault(field.type, []).append(word)
-    hand, turn, castling = (fields.get(name, [None])[0] for name in ("HAND", "TURN", "CASTLING"))
+        else:
+            fields.setdefault("OPERATIONS" if field.type == "REMARKS" else field.type, []).append(word)
+    hand, turn, castling, passant, rest = (
+        fields.get(name, [None])[0] for name in ("HAND", "TURN", "CASTLING", "MARKS", "OPERATIONS")
+    )
     if hand:
+        if fields["HAND"][1:]:
+            raise PositionError("the hands are given twice", fields["HAND"][1].span)
         hand = Word(hand.text[1:-1], source.span(hand.span.start + 1, hand.span.end - 1))
-    marks = [Word(name, f.span) for f in fields.get("MARKS", ()) for name in re.findall(r"\D\d+", f.text)]
+    marks = [Word(name, passant.span) for name in re.findall(r"\D\d+", passant.text)] if passant else None
     side = None if turn is None else "wb".index(turn.text.lower())
-    return FenText(fields["RANK"], hand, side, castling, marks, fields.get("NUMBER", []), counters)
+    numbers = fields.get("NUMBER", [])
+    return FenText(fields["RANK"], hand, side, castling, marks, numbers, counters, rest, "SFEN" in fields)
 
 
 def parse_rank(rank: Word) -> tuple[FenCell, ...]:

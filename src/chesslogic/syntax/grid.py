@@ -7,8 +7,10 @@ from typing import NamedTuple
 from chesslogic.model.board import FILE_LETTERS, Board
 from chesslogic.model.errors import PositionError
 from chesslogic.model.source import Source, Span
+from chesslogic.syntax.arrays import array_rows
 from chesslogic.syntax.parsing import branches, parse, span_of, token, tokens
 from chesslogic.syntax.symbols import plain_symbol
+from chesslogic.syntax.tree import Word
 
 
 class GridCell(NamedTuple):
@@ -72,6 +74,8 @@ def _with_blanks_filled(
 
 def parse_grid(source: Source, within: tuple[int, int], board: Board, known: Callable[[str], bool]) -> Grid:
     """Read a grid for `board`. `known` tells a piece's symbol from a letter of a title."""
+    if array := array_rows(source, within, board):
+        return _from_array(array, lines_of(source, within), board)
     rows: list[_Row] = []
     titles: list[Span] = []
     turn, files_reversed = None, None
@@ -103,6 +107,17 @@ def parse_grid(source: Source, within: tuple[int, int], board: Board, known: Cal
         message = "this is no position: give a FEN, a grid, a piece list or 'start'"
         raise PositionError(message, lines[0]) if lines else PositionError("the position is empty")
     return Grid(_by_square(rows, board, files_reversed, titles), turn)
+
+
+def _from_array(array: list[tuple[list[Word], Span]], lines: list[Span], board: Board) -> Grid:
+    rows = [_Row([_array_cell(item) for item in items], None, span) for items, span in array]
+    turn = next((turn for turn in map(turn_in_title, lines) if turn is not None), None)
+    return Grid(_by_square(rows, board, None, []), turn)
+
+
+def _array_cell(item: Word) -> GridCell:
+    symbol = plain_symbol(item.text.rstrip("\ufe0e\ufe0f"))
+    return GridCell("" if _EMPTY_MARK.fullmatch(symbol) else symbol, "", item.span)
 
 
 def _row(line: Span, board: Board) -> _Row:

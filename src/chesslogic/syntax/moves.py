@@ -4,10 +4,17 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from chesslogic.model.board import FILE_LETTERS, Board
 from chesslogic.model.errors import MalformedMoveError
 from chesslogic.model.source import Source
 from chesslogic.syntax.parsing import branches, parse, token, tokens
 from chesslogic.syntax.symbols import plain_symbol
+
+_FROM_ZERO = re.compile(r"([a-z])([0-9])[-x]?([a-z])([0-9])[+#!?]*|([A-Z])([0-9])[-x]?([A-Z])([0-9])[+#!?]*")
+_NUMBERED = re.compile(
+    r"(?P<piece>\+?[A-Z])?(?P<origin>[1-9][a-z1-9])?(?P<sign>[-x*'’]?)(?P<target>[1-9][a-z1-9])"
+    r"(?:(?P<promotes>\+)|=)?[#!?]*"
+)
 
 
 class MoveText(NamedTuple):
@@ -25,6 +32,8 @@ class MoveText(NamedTuple):
     via: str = ""
     plus: bool = False
     """Whether a plus sign follows the target: a check, or in coordinates a promotion."""
+    promotes: bool = False
+    """Whether that sign can only be a promotion."""
 
     @property
     def is_coordinates(self) -> bool:
@@ -66,6 +75,45 @@ def parse_move(text: str) -> MoveText:
         rank=said.get("RANK", origin[1:]),
         takes="TAKES" in said,
         promotion="".join(_symbol(tokens(promotion)[0]) for promotion in branches(form)),
+    )
+
+
+def parse_from_zero(text: str) -> MoveText | None:
+    """A move that can only be ICCS: it has a rank 0, or its files in capitals."""
+    found = _FROM_ZERO.fullmatch(text.strip())
+    if found is None:
+        return None
+    file, rank, to_file, to_rank = filter(None, found.groups())
+    if file.islower() and "0" not in (rank, to_rank):
+        return None
+    return MoveText(f"{to_file.lower()}{int(to_rank) + 1}", file=file.lower(), rank=str(int(rank) + 1))
+
+
+def parse_numbered(text: str, board: Board) -> MoveText | None:
+    """A move with shogi's squares, counted from the top right: USI's 7g7f, or P-7f, or P-76."""
+    found = _NUMBERED.fullmatch(text.strip())
+    if found is None or not (found["piece"] or found["origin"]):
+        return None
+
+    def square(name: str) -> str:
+        file, row = int(name[0]), int(name[1]) if name[1].isdigit() else FILE_LETTERS.index(name[1]) + 1
+        if file > board.files or row > board.ranks:
+            raise MalformedMoveError(f"'{text}' is not a move: {name} is not on the board")
+        return board.names[board.size - (row - 1) * board.files - file]
+
+    origin, drop = square(found["origin"]) if found["origin"] else "", found["sign"] not in "-x"
+    if drop and origin:
+        return None
+    promotes = bool(found["promotes"])
+    return MoveText(
+        square(found["target"]),
+        found["piece"] or "",
+        origin[:1],
+        origin[1:],
+        takes=found["sign"] == "x",
+        drop=drop,
+        plus=promotes,
+        promotes=promotes,
     )
 
 

@@ -1,0 +1,113 @@
+"""Pieces that no play from the start could have left on the board, judged from the rules alone.
+
+Every test errs on the side of silence: it asks only what the rules could possibly do.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from chesslogic.language.book import EffectRule, RuleBook
+from chesslogic.language.node import PIECE, PIECES, Node
+from chesslogic.model.board import SIDE_NAMES
+from chesslogic.model.setup import Setup
+from chesslogic.model.ways import Effect
+
+
+def impossible_material(book: RuleBook, start: Setup, setup: Setup) -> list[str]:
+    """Rules that ask what is in the diagram are for problems, and rules that put pieces make their own."""
+    if book.reads_diagram or _effects(book, Effect.PUT):
+        return []
+    sources = _sources(book)
+    first = {code >> 1 for code in (*start.cells, *start.hands) if code}
+    native = {kind for kind in book.pieces if sources[kind] & first}
+    # A piece that the start lacks is being tried out, on a board that needs nothing else.
+    is_trial = any(code and code >> 1 not in native for code in setup.cells)
+    warnings = []
+    for side, name in enumerate(SIDE_NAMES):
+        had, has = _army(start, side), _army(setup, side)
+        faults = [*_surplus(book, had, has, native), *(() if is_trial else _lost_royals(book, had, has))]
+        warnings += [f"{name} has {fault}" for fault in faults]
+    return warnings + list(_total_surplus(book, start, setup))
+
+
+def _army(setup: Setup, side: int) -> Counter[int]:
+    return Counter(code >> 1 for code in (*setup.cells, *setup.hands) if code and code & 1 == side)
+
+
+def _effects(book: RuleBook, effect: Effect) -> list[EffectRule]:
+    clauses = [*(c for piece in book.pieces.values() for c in piece.clauses), *book.drops, *book.after]
+    return [rule for clause in clauses for rule in clause.effects if rule.effect is effect]
+
+
+@lru_cache(maxsize=32)
+def _sources(book: RuleBook) -> dict[int, set[int]]:
+    """For each kind, those that may become it by any number of promotions."""
+    sources = {kind: {kind} for kind in book.pieces}
+    for piece in book.pieces.values():
+        for kind in {kind for promotion in piece.promotions for kind in _kinds_in(book, promotion.kinds)}:
+            sources.get(kind, set()).add(piece.kind)
+    for middle in book.pieces:
+        for found in sources.values():
+            if middle in found:
+                found |= sources[middle]
+    return sources
+
+
+def _kinds_in(book: RuleBook, root: Node) -> Iterator[int]:
+    """The kinds that an expression names, or all if it works one out."""
+    for node in root.walk():
+        if node.op == "const" and node.type in (PIECE, PIECES):
+            yield from node.value if node.type == PIECES else [node.value]
+        elif node.type == PIECE and (node.value in root.free or node.op not in ("var", "bind", "let")):
+            yield from book.pieces
+
+
+def _surplus(book: RuleBook, had: Counter[int], has: Counter[int], native: set[int]) -> Iterator[str]:
+    """A kind and all that may become it can only grow fewer, unless captured pieces change sides."""
+    sources, recruits = _sources(book), bool(_effects(book, Effect.TAKE))
+    grown = [kind for kind in sorted(native) if has[kind] > had[kind]]
+    if recruits:
+        grown = [kind for kind in grown if book.pieces[kind].royal and not _royals_may_fall(book)]
+    groups = sorted((sources[kind] for kind in grown), key=len)
+    # Kinds that are promoted from one stock may each fit it, and not fit it together.
+    groups.append(set().union(*(group for group in groups if len(group) > 1)))
+    told: set[int] = set()
+    for group in groups:
+        count, most = sum(has[kind] for kind in group), sum(had[kind] for kind in group)
+        if count > most and not group & told:
+            told |= group
+            nouns = _plurals(book, (kind for kind in sorted(group) if has[kind]))
+            yield f"too many {nouns}: {count}, where {book.name} allows {most or 'none'}"
+
+
+def _royals_may_fall(book: RuleBook) -> bool:
+    """A `legal` rule replaces the ban on taking a royal piece, and an effect may get round it."""
+    removes = any(clause.has_effect(Effect.REMOVE) for clause in book.after)
+    return removes or bool(book.rules_of("legal"))
+
+
+def _lost_royals(book: RuleBook, had: Counter[int], has: Counter[int]) -> Iterator[str]:
+    royals = [piece for piece in book.pieces.values() if piece.royal]
+    count, least = (sum(army[piece.kind] for piece in royals) for army in (has, had))
+    if count < least and not _royals_may_fall(book):
+        first = [piece for piece in royals if had[piece.kind]]
+        if count:
+            yield f"too few {_plurals(book, (piece.kind for piece in first))}: {count} of {least}"
+        else:
+            yield "no " + " or ".join(piece.noun for piece in first)
+
+
+def _total_surplus(book: RuleBook, start: Setup, setup: Setup) -> Iterator[str]:
+    """Where each captured piece gives one for the hand, the two sides share what the start has."""
+    takes = _effects(book, Effect.TAKE)
+    if len(takes) == 1 and "victim" in takes[0].items.free and takes[0].items.args[1:] == ():
+        count, most = (sum(map(bool, each.cells)) + len(each.hands) for each in (setup, start))
+        if count > most:
+            yield f"there are too many pieces on the board and in hand: {count}, where {book.name} has {most}"
+
+
+def _plurals(book: RuleBook, kinds: Iterable[int]) -> str:
+    nouns = [book.pieces[kind].noun for kind in kinds]
+    *others, last = (noun + ("es" if noun.endswith(("s", "x", "z", "ch", "sh")) else "s") for noun in nouns)
+    return f"{', '.join(others)} and {last}" if others else last
