@@ -1,6 +1,7 @@
 """Timing ours against a peer in the same run."""
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -12,15 +13,21 @@ DATA = Path(os.environ["CHESSLOGIC_DATA"]) if os.environ.get("CHESSLOGIC_DATA") 
 CHESSLOGIC = shutil.which("chesslogic", path=Path(sys.executable).parent)
 
 
-def best(*jobs, rounds=5):
+def best(*jobs, rounds=5, clock=time.perf_counter):
     """Each job's best time. They take turns, so that a busy moment on the machine slows all alike."""
     times = [[] for _ in jobs]
     for _ in range(rounds):
         for job, taken in zip(jobs, times, strict=True):
-            began = time.perf_counter()
+            began = clock()
             job()
-            taken.append(time.perf_counter() - began)
+            taken.append(clock() - began)
     return [min(taken) for taken in times]
+
+
+def children_cpu():
+    """A clock of the user and system time of finished child processes, which a busy machine disturbs less."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def process(*command, stdin=""):

@@ -1,9 +1,14 @@
-"""Whole processes, from nothing to a first answer; and what fairy pieces cost."""
+"""Whole processes, from nothing to a first answer, in processor time; and what fairy pieces cost."""
 
+import compileall
+import os
+import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
-from measure import CHESSLOGIC, ROOT, best, memory, peak_megabytes, process, within
+from measure import CHESSLOGIC, ROOT, best, children_cpu, memory, peak_megabytes, process, within
 
 import chesslogic
 from chesslogic.language import library
@@ -11,18 +16,39 @@ from chesslogic.language.checking import check, link
 from chesslogic.notation.context import Context
 
 CHECK = (CHESSLOGIC, "check", ROOT / "examples" / "check.txt")
+SCRATCH = tempfile.TemporaryDirectory()
+EDITED = Path(SCRATCH.name) / "edited.rules"
+os.environ["CHESSLOGIC_CACHE"] = SCRATCH.name
+# Installing compiles a package's bytecode, as it did the peer's; a checkout may have none.
+compileall.compile_dir(Path(chesslogic.__file__).parent, quiet=1)
 
-peer, checked, listed, plain, fairy = best(
+
+def with_empty_cache():
+    with tempfile.TemporaryDirectory() as folder:
+        environment = {**os.environ, "CHESSLOGIC_CACHE": folder}
+        subprocess.run(CHECK, env=environment, capture_output=True, check=True)
+
+
+def after_an_edit():
+    text = (ROOT / "examples" / "camel.rules").read_text(encoding="utf-8")
+    EDITED.write_text(f"{text}# {time.time_ns()}\n", encoding="utf-8")
+    process(CHESSLOGIC, "moves", "start", "--rules", EDITED)()
+
+
+peer, checked, first, listed, plain, fairy = best(
     process(sys.executable, "-c", "import chess"),
     process(*CHECK),
-    process(CHESSLOGIC, "moves", "start", "--rules", ROOT / "examples" / "camel.rules"),
+    with_empty_cache,
+    after_an_edit,
     process(CHESSLOGIC, "moves", "start"),
     process(CHESSLOGIC, "moves", "start", "--rules", "fairy"),
     rounds=20,
+    clock=children_cpu,
 )
-within("check, against `import chess`", checked, peer, 5)
+within("check, against `import chess`", checked, peer, 3)
+within("the same with an empty cache", first, peer, 5)
 memory("check", peak_megabytes(*CHECK), 60)
-within("a user's file to its moves, against `import chess`", listed, peer, 7)
+within("an edited file to its moves, against `import chess`", listed, peer, 5.6)
 within("a first answer in fairy, against chess", fairy, plain, 2)
 
 
@@ -54,4 +80,4 @@ within(
     min(first_load() for _ in range(5)),
     1,
 )
-print(f"(loading chess again, with the parser built, takes {best(later_load)[0]:.4f} s)")
+print(f"(loading chess again, with its modules imported, takes {best(later_load)[0]:.4f} s)")

@@ -44,7 +44,8 @@ def test_saved_trees_give_the_same_statements(folder):
     for text in texts:
         source = Source("rules/same name.rules", text)
         assert parse_rules(source) == parse_rules(source)
-        assert saved.tree(text, lambda: pytest.fail("parsed again")) == parser("rules", "file").parse(text)
+        kept = saved.tree(f"rules file {text}", lambda: pytest.fail("parsed again"))
+        assert kept == parser("rules", "file").parse(text)
 
 
 def test_a_tree_too_deep_to_save_is_still_given():

@@ -52,9 +52,9 @@ def parse(
 
             raise error(*worded(grammar, _ready(grammar, start), failure, stretch)) from None
 
-    # Every command reads shipped rule files, and most read no others: those need no rule parser at all.
-    if (grammar, start) == ("rules", "file") and source.name.startswith("rules/"):
-        return saved.tree(text, parsed)
+    # Every command reads shipped rule files, and their start positions, which then need no parser at all.
+    if grammar in ("rules", "fen") and source.name.startswith("rules/"):
+        return saved.tree(f"{grammar} {start} {text}", parsed)
     return parsed()
 
 

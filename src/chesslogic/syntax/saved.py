@@ -23,9 +23,9 @@ def parser(name: str, build: Callable[[], Lark]) -> Lark:
     return _kept(f"parser {name}", build, _parser_data, _parser_from)
 
 
-def tree(text: str, parse: Callable[[], Tree[Token]]) -> Tree[Token]:
-    """The tree of a rule file's text. A saved one has offsets, but no lines or columns."""
-    return _kept(f"tree {text}", parse, _tree_data, _tree_from)
+def tree(name: str, parse: Callable[[], Tree[Token]]) -> Tree[Token]:
+    """The tree that `parse` gives. A saved one has offsets, but no lines or columns."""
+    return _kept(f"tree {name}", parse, _tree_data, _tree_from)
 
 
 def _kept(
