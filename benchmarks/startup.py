@@ -23,10 +23,10 @@ os.environ["CHESSLOGIC_CACHE"] = SCRATCH.name
 compileall.compile_dir(Path(chesslogic.__file__).parent, quiet=1)
 
 
-def with_empty_cache():
+def with_empty_cache(*command):
     with tempfile.TemporaryDirectory() as folder:
         environment = {**os.environ, "CHESSLOGIC_CACHE": folder}
-        subprocess.run(CHECK, env=environment, capture_output=True, check=True)
+        return subprocess.check_output(command, env=environment)
 
 
 def after_an_edit():
@@ -38,7 +38,7 @@ def after_an_edit():
 peer, checked, first, listed, plain, fairy = best(
     process(sys.executable, "-c", "import chess"),
     process(*CHECK),
-    with_empty_cache,
+    lambda: with_empty_cache(*CHECK),
     after_an_edit,
     process(CHESSLOGIC, "moves", "start"),
     process(CHESSLOGIC, "moves", "start", "--rules", "fairy"),
@@ -54,7 +54,7 @@ within("a first answer in fairy, against chess", fairy, plain, 2)
 
 def first_load():
     code = "import time, chesslogic.api.ruleset as r; t = time.perf_counter(); r.load(); print(time.perf_counter() - t)"
-    return float(process(sys.executable, "-c", code)())
+    return float(with_empty_cache(sys.executable, "-c", code))
 
 
 def later_load():
@@ -75,7 +75,7 @@ slowest, name = max(
     (min(grounding(k, s) for _ in range(3)), p.name) for k, p in BOOK.pieces.items() for s in SQUARES
 )
 within(
-    f"grounding the slowest piece, {name}, against loading chess",
+    f"grounding the slowest piece, {name}, against a first load of chess",
     slowest,
     min(first_load() for _ in range(5)),
     1,

@@ -72,7 +72,8 @@ def test_an_answer_that_cannot_be_written_is_an_error(process, redirect):
 
 
 @posix
-def test_an_answer_that_is_cut_short_is_an_error(process, tmp_path):
+def test_an_answer_that_is_cut_short_is_an_error(process, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # The limit would cut bytecode files short too.
     target = shlex.quote(str(tmp_path / "out"))
     assert process("list", "--rules", "fairy", before="ulimit -f 1;", redirect=f">{target}")[0] == 2
 
