@@ -45,6 +45,44 @@ def test_all_errors_come_at_once(cli, write):
         ("piece A {}", 2, "no clauses"),
         ("let spare = 1\npiece A { like Rook }", 2, "'spare' is an unused definition"),
         ('piece A "N" { like Rook }', 2, "A and Knight both have the letter N"),
+        ("without Queen", 2, "write `redefine let PROMOTIONS = [Rook, Bishop, Knight]`"),
+        ("let straight(a, b) = a.file == b.file", 2, "replaces 'straight' of rules/chess.rules:8"),
+        ("zone CASTLING_RANK = a1..h1", 2, "write `redefine zone`"),
+        ("piece A {\ngoes like Knight }", 3, "`like` stands alone, so leave out `goes`"),
+        ('piece A {\ncaptures "all" }', 3, "has no condition"),
+        ("piece A {\nmoves for d in QUEEN_STEPS then mark to + d }", 3, "has no condition"),
+        (
+            "piece A { goes if dx == 1 then remove s for s in pieces\nif attacks(to, s) }",
+            3,
+            "before the move",
+        ),
+        ("piece A { moves if dx == 1 then remove s for s in pieces\nif threatens(to, s) }", 3, "'threatens"),
+        ("piece A { moves if dx == 1 then\ntake kind(to) }", 3, "not yet on `to`"),
+        ("piece A { goes if dx == 1 then put friend\nkind(from) on from }", 3, "its kind is `mover`"),
+        ("piece A { goes if dx == 1 and\nnot attacks(from, a1) }", 3, "`from` is empty"),
+        ("piece A { like Rook may promote to Queen if\nattacks(to, e8) }", 3, "before the move"),
+        ("after move then remove s for s in pieces\nif attacks(to, s)", 3, "before the move"),
+        ("after capture then remove to\nif is(from, Queen)", 3, "its kind is `mover`"),
+        ("after move then remove to\nif friend(to)", 3, "not yet on `to`"),
+        ("let hit(a, b) =\nattacks(a, b) after move then remove a1 if hit(to, a1)", 3, "before the move"),
+        ("restrain if is(from, Queen)", 2, "can never hold"),
+        ("restrain if to.rank == 9", 2, "can never hold"),
+        ("forbid if is(from, Queen)", 2, "can never hold"),
+        ("forbid if enemy(to)", 2, "can never hold"),
+        ("forbid if drop", 2, "can never hold"),
+        ("forbid if castling and capture", 2, "can never hold"),
+        ("forbid if mover == Bishop and dx == 0", 2, "can never hold"),
+        ("forbid if promotion and to.rank == 7", 2, "can never hold"),
+        ("forbid if mate and not check", 2, "can never hold"),
+        ("prefer if mover == King and mover == Rook", 2, "can never hold"),
+        ('win "w" if any(friend(s) and s.rank == 9 for s in pieces)', 2, "can never hold"),
+        ('win "w" if is(e4, King) and empty(e4)', 2, "can never hold"),
+        ('win "w" if count(friend(s) for s in pieces) > 64', 2, "can never hold"),
+        ('win "w" if mate and stalemate', 2, "can never hold"),
+        ('counter n to 3 if check loss "l" if n.theirs > 3', 2, "can never hold"),
+        ('counter n to 3 if check loss "l" if n.theirs > 2 and n.theirs < 2', 2, "can never hold"),
+        ('claim draw "d" if clock > 60 and clock < 40', 2, "can never hold"),
+        ('draw "d" if move_number == 0', 2, "can never hold"),
     ],
 )
 def test_warnings(write, text, line, words):
@@ -60,6 +98,27 @@ def test_warnings(write, text, line, words):
         "piece A { goes if from == h8 and to == a1 }",
         "piece A { goes if dx == 1 goes if dx == 1 then remove to + (1, 0) }",
         "let lonely(s) = occupied(s) and not guarded(s)",
+        "redefine let straight(a, b) = a.file == b.file",
+        "private let straight(a, b) = a.file == b.file piece A { goes if straight(from, to) }",
+        "let pin = 1 piece A { goes if dx == pin }",
+        "without Queen redefine let PROMOTIONS = [Rook]",
+        "piece A { goes if true }",
+        "piece A { like Rook stays }",
+        "piece A { captures if dx == 1 and attacks(to, from) then take kind(to) }",
+        "piece A { goes if dx == 1 then remove s for s in pieces if enemy(to) and attacks(to, s) }",
+        "piece A { goes if dx == 1 and unmoved(from) then mark to if attacks(a1, to) }",
+        "after capture then remove s for s in pieces if attacks(victim, s)",
+        "forbid if is(to, Queen) and attacks(to, e8)",
+        "forbid if promotion and is(to, Knight)",
+        "forbid if castling and occupied(to - (1, 0))",
+        "forbid if occupied(from) after move then put friend Pawn on from",
+        "forbid if black_to_move and to == h8 and from == a1",
+        "restrain if mover == Queen",
+        "restrain if capture and is(to, Queen)",
+        'draw "d" if clock > 5 and not repetitions > 2 and clock % 2 == 0',
+        'draw "d" if clock in [3, 4] and not checked_throughout and checking_throughout',
+        'win "w" if sum(value(s) for s in pieces if friend(s)) > 2 * sum(value(s) for s in pieces if enemy(s))',
+        'win "w" if black_to_move and min(s.rank for s in pieces) == 2',
     ],
 )
 def test_no_false_warnings(write, text):
@@ -70,6 +129,21 @@ def test_an_error_that_only_solving_finds(write):
     assert findings(write, "use chess piece A { goes if 8 // dx == 2 }") == [
         ("error", 1, "this divides by zero")
     ]
+
+
+def test_an_ending_that_cannot_be_worked_out(write):
+    assert findings(write, 'use chess win "w" if occupied((1, 8 // (files - 8)))') == [
+        ("error", 1, "this divides by zero")
+    ]
+
+
+def test_a_replacement_between_the_files_of_a_mix(write):
+    mine, other = (
+        write("use chess\nlet leg = 1 piece A { goes if dx == leg }"),
+        write("let leg = 2", "b.rules"),
+    )
+    assert [f.span.line for f in lint(f"{mine}+{other}") if "this replaces 'leg'" in f.message] == [1]
+    assert [f.span.line for f in lint(f"{mine}+xiangqi") if "replaces this" in f.message] == [2]
 
 
 def test_warnings_alone_exit_with_zero(cli, write):

@@ -68,12 +68,14 @@ def source_of(book: RuleBook | None, name: str) -> str:
         *(rule.condition for rule in piece.stands),
         *(promotion.kinds for promotion in piece.promotions),
     ]
-    used = {node.value for root in roots for node in root.walk() if node.op == "let"} - program.tops[
-        0
-    ].visible
-    spans = [
-        d.span for (called, _), d in program.definitions.items() if called in used and isinstance(d, tree.Let)
-    ]
+    calls = {
+        (node.value, node.span.source.name) for root in roots for node in root.walk() if node.op == "let"
+    }
+    names = program.names
+    used = {
+        id(names.find(key, file)) for called, file in calls for key in names.keys_in(file) if key[0] == called
+    }
+    spans = [d.span for d in names.definitions() if id(d) in used and d.span.source != program.tops[0].source]
     family = [piece.name]
     for member in family:
         family += [

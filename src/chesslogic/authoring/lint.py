@@ -1,16 +1,21 @@
 """Finding the errors in a rule file, and what is probably not meant."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from chesslogic.authoring import misreadings
+from chesslogic.authoring.deadrules import dead_rules
 from chesslogic.language import library
 from chesslogic.language.book import Clause, Piece, Promotion
 from chesslogic.language.checking import NO_BOARD, check_all, link
+from chesslogic.language.leftovers import encloses
+from chesslogic.language.linking import Program
 from chesslogic.language.node import display_name
 from chesslogic.model.errors import ChessLogicError, RuleError
 from chesslogic.model.formula import Formula, all_of, any_of, negate
+from chesslogic.model.recursion import deep_stack
 from chesslogic.model.setup import code_of
 from chesslogic.model.source import Span, printable
 from chesslogic.model.ways import Action
@@ -41,6 +46,7 @@ class Finding(NamedTuple):
         return {"severity": self.severity, "message": self.message, **place}
 
 
+@deep_stack()
 def lint(rules: str | Path) -> list[Finding]:
     """Findings in file order. Warnings are for the named files, not for those that they use."""
     library.locate(rules)
@@ -53,6 +59,10 @@ def lint(rules: str | Path) -> list[Finding]:
 
 def _error(error: ChessLogicError) -> Finding:
     return Finding("error", error.message, error.span)
+
+
+def _warnings(program: Program, found: Iterable[tuple[str, Span]]) -> Iterator[Finding]:
+    return (Finding("warning", text, span) for text, span in found if program.is_own(span))
 
 
 def _findings(rules: str | Path) -> Iterator[Finding]:
@@ -70,7 +80,7 @@ def _findings(rules: str | Path) -> Iterator[Finding]:
             parse_steps(test.body)
         except RuleError as error:
             yield _error(error)
-    yield from (Finding("warning", text, span) for text, span in book.clashes if program.is_own(span))
+    yield from _warnings(program, [*book.clashes, *misreadings.replacements(program)])
     if errors:
         return
     # A file of definitions alone is a library: for other files if shipped or with no game, else for queries.
@@ -81,11 +91,7 @@ def _findings(rules: str | Path) -> Iterator[Finding]:
     in_tests = {word for test in tests for word in re.findall(r"\w+", test.body.text)}
     for let in () if is_library else statements:
         if isinstance(let, tree.Let) and let.span not in used and let.name.text not in in_tests:
-            yield Finding(
-                "warning",
-                f"'{let.name.text}' is an unused definition: no rule or test uses it",
-                let.name.span,
-            )
+            yield Finding("warning", misreadings.unused(program, let), let.name.span)
     try:
         context = Context(book)
         if book.start and program.is_own(book.start.span):
@@ -94,19 +100,25 @@ def _findings(rules: str | Path) -> Iterator[Finding]:
         yield _error(error)
         context = Context(book, eager=False)
     yield from (finding for finding in _slips(context) if finding.span and program.is_own(finding.span))
-    for piece in book.pieces.values():
-        if any(program.is_own(clause.span) for clause in piece.clauses):
-            yield from (
-                f
-                for f in _piece_findings(context, piece)
-                if f.severity == "error" or (f.span and program.is_own(f.span))
-            )
+    yield from _warnings(program, misreadings.boundless_clauses(book))
+    solved = [
+        finding
+        for piece in book.pieces.values()
+        if any(program.is_own(clause.span) for clause in piece.clauses)
+        for finding in _piece_findings(context, piece)
+        if finding.severity == "error" or (finding.span and program.is_own(finding.span))
+    ]
     try:
-        for side in (0, 1):
-            context.grounder.check(side)
-            context.grounder.stop(side)
+        solved += _warnings(program, dead_rules(context.grounder))
     except RuleError as error:
-        yield _error(error)
+        solved.append(_error(error))
+    yield from solved
+    # A rule that can never hold has its warning already.
+    reported = [finding.span for finding in solved if finding.span]
+    early = misreadings.early_questions(book)
+    yield from _warnings(
+        program, ((text, at) for text, at in early if not any(encloses(s, at) for s in reported))
+    )
 
 
 def _slips(context: Context) -> Iterator[Finding]:

@@ -188,6 +188,12 @@ class RuleBook:
         yield from self._game_nodes()
 
     @cached_property
+    def is_deep(self) -> bool:
+        """Whether recursion over its expressions, or their formulas, takes `model.recursion.deep_stack`."""
+        stands = (rule.condition for piece in self.pieces.values() for rule in piece.stands)
+        return any(node.is_deep for node in (*self.expressions(), *stands))
+
+    @cached_property
     def tracks_promoted(self) -> bool:
         return any(node.reads & Reads.PROMOTED for node in self.expressions())
 

@@ -7,11 +7,13 @@ from chesslogic.language import builtins, library
 from chesslogic.language.book import Clause, Counter, EffectRule, Ending, Piece, Promotion, Rule, RuleBook
 from chesslogic.language.dialects import Dialect
 from chesslogic.language.expressions import Checker, Names, Scope
+from chesslogic.language.leftovers import leftovers
 from chesslogic.language.linking import Program
 from chesslogic.language.node import ANY, PAIR, PIECE, PIECES, Context, Node, Reads
 from chesslogic.model import limits
 from chesslogic.model.board import Board
 from chesslogic.model.errors import RuleError, suggestion
+from chesslogic.model.recursion import deep_stack
 from chesslogic.model.setup import FIRST_KIND
 from chesslogic.model.source import Span
 from chesslogic.model.ways import Effect
@@ -53,6 +55,7 @@ def check(program: Program) -> RuleBook:
     return book
 
 
+@deep_stack()
 def check_all(program: Program) -> tuple[RuleBook, list[RuleError]]:
     """Every error. If there is any, the book is not fit for play."""
     builder = _Builder(program)
@@ -71,14 +74,14 @@ class _Builder:
         self.program = program
         self.kinds = {name: kind for kind, name in enumerate(program.in_play, FIRST_KIND)}
         self.clauses: dict[int, tuple[Clause, ...]] = {}
-        self.checker = Checker(Names(program, self.kind_of), Board(8, 8))
+        self.checker = Checker(Names(program, program.names, self.kind_of), Board(8, 8))
         self.checker.board = self.board()
         self.book = RuleBook(program, self.checker.board)
         self.fail = self.checker.fail
 
-    def kind_of(self, piece: tree.PieceText) -> int:
+    def kind_of(self, name: str) -> int:
         """A piece that a rule names as a value joins the game, even if `use` did not pick it."""
-        return self.kinds.setdefault(piece.name.text, FIRST_KIND + len(self.kinds))
+        return self.kinds.setdefault(name, FIRST_KIND + len(self.kinds))
 
     def text(self, name: str) -> Word | None:
         setting = self.program.settings.get(name)
@@ -121,11 +124,10 @@ class _Builder:
         while len(book.pieces) < len(self.kinds):
             for name, kind in list(self.kinds.items())[len(book.pieces) :]:
                 if len(book.pieces) >= limits.PIECE_KINDS:
-                    raise RuleError(
-                        f"the limit is {limits.PIECE_KINDS} kinds of piece", program.piece(name).span
-                    )
+                    raise RuleError(limits.TOO_MANY_KINDS, program.piece(name).span)
                 book.pieces[kind] = self.piece(program.piece(name), kind, royals)
         book.used_lets = set(self.checker.used)
+        book.clashes += leftovers(book, self.checker.mentions)
         self.lets()
         self.letters()
 
@@ -149,8 +151,8 @@ class _Builder:
         """Check the definitions that no rule uses, and note the zones and the constants."""
         shipped = {file.source.name for file in self.program.files.values() if file.location.is_shipped}
         shipped -= {file.source.name for file in self.program.tops[1:]}
-        self.checker.names.kind_of = lambda piece: self.kinds.get(piece.name.text, 0)
-        for let in self.program.definitions.values():
+        self.checker.names.kind_of = lambda name: self.kinds.get(name, 0)
+        for let in self.program.names.definitions():
             if not isinstance(let, tree.Let):
                 continue
             in_use, own = let.span in self.checker.used, let.span.source.name not in shipped
@@ -223,9 +225,7 @@ class _Builder:
                 else:
                     found[move.span] = self.clause(move, builtins.CLAUSE)
             if len(found) > limits.CLAUSES_PER_PIECE:
-                raise RuleError(
-                    f"the limit is {limits.CLAUSES_PER_PIECE:,} clauses for a piece", text.name.span
-                )
+                raise RuleError(limits.TOO_MANY_CLAUSES, text.name.span)
             self.clauses[id(text)] = tuple(found.values())
         return self.clauses[id(text)]
 
@@ -239,7 +239,7 @@ class _Builder:
         elif isinstance(other, tree.PieceText):
             return self.clauses_of(other, likers)
         elif word.text not in self.program.lost:
-            pieces = [n for (n, _), d in self.program.definitions.items() if isinstance(d, tree.PieceText)]
+            pieces = [d.name.text for d in self.program.names.definitions() if isinstance(d, tree.PieceText)]
             self.fail(f"there is no piece '{word.text}'{suggestion(word.text, pieces)}", word.span)
         return ()
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from chesslogic.language import builtins, operators
-from chesslogic.language.linking import Definition, Program
+from chesslogic.language.linking import Program
+from chesslogic.language.naming import Definition, Namespace
 from chesslogic.language.node import (
     ANY,
     BOOL,
@@ -14,6 +15,7 @@ from chesslogic.language.node import (
     PAIR,
     PAIRS,
     PIECE,
+    PIECES,
     Context,
     Node,
     Reads,
@@ -34,15 +36,12 @@ _SQUARE_NAME = re.compile(r"([a-z])([1-9][0-9]?)")
 class Names:
     """What the names outside an expression mean."""
 
-    def __init__(self, program: Program, kind_of: Callable[[tree.PieceText], int]) -> None:
-        self.definitions, self.visible, self.private = program.definitions, program.visible, program.private
-        self.kind_of, self.counters, self.lost = kind_of, program.counters(), program.lost
+    def __init__(self, program: Program, space: Namespace, kind_of: Callable[[str], int]) -> None:
+        self.program, self.space, self.kind_of = program, space, kind_of
+        self.counters, self.lost = program.counters(), program.lost
 
     def find(self, name: str, arity: int, span: Span) -> Definition | None:
-        file, key = span.source.name, (name, arity)
-        if name not in self.visible[file]:
-            return None
-        return self.private.get(file, {}).get(key) or self.definitions.get(key)
+        return self.space.find((name, arity), span.source.name)
 
 
 class Checker:
@@ -52,6 +51,8 @@ class Checker:
         self.names, self.board = names, board
         self.errors: list[RuleError] = []
         self.used: set[Span] = set()
+        self.mentions: dict[str, list[Span]] = {}
+        """Where each piece is named as a value."""
         self._constants: dict[Span, Node] = {}
         self._open: list[tree.Let] = []
         self._made = self._variables = self._depth = 0
@@ -59,6 +60,8 @@ class Checker:
     def fail(self, message: str, span: Span) -> Node:
         if not any(error.span == span for error in self.errors):
             self.errors.append(RuleError(message, span))
+            if len(self.errors) >= limits.ERRORS:
+                raise RuleError(f"checking stops here, after {limits.ERRORS} errors", span)
         return Node("error", (), ANY, span)
 
     def node(
@@ -68,18 +71,15 @@ class Checker:
         self._made += 1
         if node.size > limits.EXPANDED_TERMS or self._made > limits.RULE_SET_TERMS:
             limit = limits.EXPANDED_TERMS if node.size > limits.EXPANDED_TERMS else limits.RULE_SET_TERMS
-            raise RuleError(
-                f"with every `let` written out, this goes past the limit of {limit:,} terms", span
-            )
+            raise RuleError(limits.too_many_terms(limit), span)
         if node.depth > limits.EXPANDED_NESTING:
-            raise self._too_deep(span)
+            raise RuleError(limits.TOO_DEEP, span)
+        self._count_unknowns(node.unknowns, span)
         return node
 
-    def _too_deep(self, span: Span) -> RuleError:
-        limit = limits.EXPANDED_NESTING
-        return RuleError(
-            f"with every `let` written out, this is nested past the limit of {limit} levels", span
-        )
+    def _count_unknowns(self, count: int, span: Span) -> None:
+        if count > limits.UNKNOWNS:
+            raise RuleError(f"this goes past the limit of {limits.UNKNOWNS} unknowns at once", span)
 
     def expect(self, node: Node, kind: str, role: str = "") -> Node:
         if unify(node.type, kind) is None:
@@ -115,6 +115,7 @@ class Checker:
             if name in own or name in ("from", "to"):
                 self.fail(f"'{name}' is taken here; give the unknown another name", part.span)
             own.add(name)
+            self._count_unknowns(len(own), part.span)
             node = self.expect(node, f"[{ANY}]", "what follows 'in'")
             step, scope[name] = self.bind(name, node, part.span)
             steps.append(step)
@@ -129,7 +130,7 @@ class Checker:
         self._depth += 1
         try:
             if self._depth > 2 * limits.EXPANDED_NESTING:
-                raise self._too_deep(expr.span)
+                raise RuleError(limits.TOO_DEEP, expr.span)
             return self._check(expr, scope)
         finally:
             self._depth -= 1
@@ -183,7 +184,9 @@ class Checker:
             case tree.Let() as let:
                 return self.expand(let, [], span)
             case tree.PieceText() as piece:
-                return Node("const", (), PIECE, span, self.names.kind_of(piece))
+                name = self.names.program.name_in_play(piece)
+                self.mentions.setdefault(name, []).append(span)
+                return Node("const", (), PIECE, span, self.names.kind_of(name))
             case tree.CounterText():
                 return self.fail(f"'{name}' is a counter; write {name}.mine or {name}.theirs", span)
         if name in builtins.VARIABLES:
@@ -193,6 +196,10 @@ class Checker:
         if name in ("dx", "dy"):
             ends = [Node("var", (), PAIR, span, end) for end in ("to", "from")]
             return self.node(name, ends, INT, span)
+        if name == "immobile":
+            program = self.names.program
+            kinds = (self.names.kind_of(each) for each in program.in_play if not program.piece(each).moves)
+            return self.node("items", [Node("const", (), PIECE, span, kind) for kind in kinds], PIECES, span)
         constants = {"files": self.board.files, "ranks": self.board.ranks, "true": True, "false": False}
         if name in constants:
             return Node("const", (), BOOL if name in ("true", "false") else INT, span, constants[name])
@@ -244,8 +251,8 @@ class Checker:
     def _unknown(self, name: str, arity: int | None, span: Span, scope: Scope) -> Node:
         if name in self.names.lost:
             return Node("error", (), ANY, span)
-        visible = self.names.visible[span.source.name]
-        arities = [n for known, n in self.names.definitions if known == name and name in visible]
+        space, file = self.names.space, span.source.name
+        arities = [n for known, n in space.keys_in(file) if known == name]
         arities += [len(s.parameters) for s in builtins.FUNCTIONS.get(name, ())]
         arities += [1] * (name in builtins.REDUCTIONS) + [2] * (name in builtins.WHAT_IFS)
         values = [
@@ -254,6 +261,7 @@ class Checker:
             *builtins.VALUES,
             "dx",
             "dy",
+            "immobile",
             "files",
             "ranks",
             "true",
@@ -264,9 +272,15 @@ class Checker:
             return self.fail(f"'{name}' takes {wanted} argument{'s' * (wanted > 1)}, not {arity or 0}", span)
         if arities or name in values:
             return self.fail(f"'{name}' is not a function; leave out the brackets", span)
-        known = [*visible, *values, *builtins.FUNCTIONS, *builtins.REDUCTIONS, *builtins.WHAT_IFS]
+        known = [
+            *space.names_in(file),
+            *values,
+            *builtins.FUNCTIONS,
+            *builtins.REDUCTIONS,
+            *builtins.WHAT_IFS,
+        ]
         span = span._replace(end=span.start + len(name))
-        return self.fail(f"unknown name '{name}'{suggestion(name, known)}", span)
+        return self.fail(f"unknown name '{name}'{space.privacy(name) or suggestion(name, known)}", span)
 
     def expand(self, let: tree.Let, args: list[Node], span: Span) -> Node:
         """The body of a `let` with its arguments in place."""

@@ -9,7 +9,7 @@ from chesslogic.model.errors import RuleError, suggestion
 from chesslogic.model.files import is_file, read_text, shipped
 from chesslogic.model.source import Source, Span
 from chesslogic.syntax.rules import parse_rules
-from chesslogic.syntax.tree import Statement
+from chesslogic.syntax.tree import Statement, Use
 
 PRELUDE = "prelude"
 TACTICS = "tactics"
@@ -26,10 +26,43 @@ class Location(NamedTuple):
         return Path(self.path).is_relative_to(shipped("rules"))
 
 
+class File(NamedTuple):
+    location: Location
+    source: Source
+    statements: list[Statement]
+    uses: "list[tuple[Use, File]]"
+
+    def builds_on(self, source: Source) -> bool:
+        """Whether that is this file, or one that it uses however indirectly."""
+        files = [self]
+        for each in files:
+            files += [used for _, used in each.uses if not any(used is known for known in files)]
+        return any(each.source == source for each in files)
+
+
+def _table(name: str) -> dict[str, str]:
+    lines = (shipped("rules") / name).read_text(encoding="utf-8").splitlines()
+    return dict(line.split("\t") for line in lines[1:])
+
+
 @cache
 def aliases() -> dict[str, str]:
-    lines = (shipped("rules") / "aliases.tsv").read_text(encoding="utf-8").splitlines()
-    return dict(line.split("\t") for line in lines[1:])
+    return _table("aliases.tsv")
+
+
+@cache
+def _first_names() -> dict[str, str]:
+    return _table("first-release.tsv")
+
+
+def first_release(location: Location) -> frozenset[tuple[str, int]]:
+    """The names, each with its number of parameters, that a file defined in the first release."""
+    if not location.is_shipped:
+        return frozenset()
+    path = Path(location.path).relative_to(shipped("rules")).with_suffix("")
+    listed = _first_names().get(path.name if path.parts[0] == "variants" else path.as_posix(), "")
+    words = (word.partition("/") for word in listed.split())
+    return frozenset((name, int(arity or 0)) for name, _, arity in words)
 
 
 def shipped_names() -> list[str]:

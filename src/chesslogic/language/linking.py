@@ -1,15 +1,14 @@
-"""Following `use`, and deciding which definition of each name stands.
+"""Following `use`, and deciding which pieces, settings and rules stand.
 
-Files apply once each, a file after those that it uses, and a later definition replaces an earlier
-one everywhere. A `let` is known by its name and its number of parameters.
+Files apply once each, a file after those that it uses. `language.naming` decides what each name means.
 """
 
-import sys
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeGuard
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from chesslogic.language import library
-from chesslogic.language.library import Location
+from chesslogic.language.library import File, Location
+from chesslogic.language.naming import Namespace, defines, is_private, key_of
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError, suggestion
 from chesslogic.model.files import is_file
@@ -18,20 +17,8 @@ from chesslogic.syntax import tree
 from chesslogic.syntax.rules import parse_rules_leniently
 from chesslogic.syntax.tree import Word
 
-Definition = tree.Let | tree.PieceText | tree.CounterText
-Definitions = dict[tuple[str, int], Definition]
 GameRule = tree.RuleText | tree.ClauseText
 _SINGLE_RULES = ("check", "legal", "reset clock")
-_MOST_FILES = 200
-
-
-class File(NamedTuple):
-    location: Location
-    source: Source
-    statements: list[tree.Statement]
-    uses: "list[tuple[tree.Use, File]]"
-    visible: set[str]
-    """The names that this file defines or brings in. Any other name in it is a built-in."""
 
 
 class Recipe(NamedTuple):
@@ -57,8 +44,6 @@ class Program:
         lenient: bool = False,
         libraries: Sequence[Location] = (),
     ) -> None:
-        # Expressions are walked recursively, to a depth that the limits bound.
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), 12 * limits.EXPANDED_NESTING))
         self.name, self.roots, self._texts, self._lenient = name, tuple(roots), texts, lenient
         self.errors: list[RuleError] = []
         self.lost: set[str] = set()
@@ -66,30 +51,41 @@ class Program:
         self.files: dict[str, File] = {}
         self.in_play: dict[str, int] = {}
         """The pieces of the game, each with the turn of the file that last lettered it."""
+        self.taken_out: dict[str, Word] = {}
+        """The pieces that a `without` names."""
         self.settings: dict[str, tree.Setting] = {}
         self.rules: dict[tuple[str, object], tuple[int, list[GameRule]]] = {}
         self._turn = 0
         self._applied: set[str] = set()
         self._removed: dict[object, File] = {}
         self.clashes: list[tuple[str, Span]] = []
-        prelude = library.require_shipped(library.PRELUDE)
         self.libraries = tuple(libraries)
+        self.names = Namespace()
+        self._implied: list[File] = []
+        self._implied.append(prelude := self._load(library.require_shipped(library.PRELUDE), []))
         # Users' files see the tactics without asking. A shipped game doesn't pay to read them.
-        own = [location for location in (*roots, *libraries) if not location.is_shipped]
-        tactics = self._load(library.require_shipped(library.TACTICS), []).visible if own else set()
+        if not all(location.is_shipped for location in (*roots, *libraries)):
+            self._implied.append(self._load(library.require_shipped(library.TACTICS), []))
         for location in libraries:
             self._load(location, [])
-        self.tops = [self._load(location, []) for location in (prelude, *roots)]
-        self.visible = {file.source.name: file.visible for file in self.files.values()}
-        for file in self.files.values():
-            file.visible.update(self.tops[0].visible, () if file.location.is_shipped else tactics)
-        self.definitions = definitions_in(self.files.values())
+        self.tops = [prelude, *(self._load(location, []) for location in roots)]
+        self.errors += self.names.errors
+        self._pieces = {p.name.text: p for file in self.files.values() for p in _own_pieces(file)}
+        self._yielded: dict[str, str] = {}
+        self._lend()
         for file in self.tops:
             self._apply(file)
-        lent = [file for file in self.files.values() if file.location.path not in self._applied]
-        own_definitions = definitions_in(lent)
-        self.private = {file.source.name: own_definitions for file in lent}
-        """A file that only lends pieces or queries keeps its own definitions, whatever the game redefines."""
+
+    def _lend(self) -> None:
+        """A file that only lends pieces or queries keeps its own definitions, whatever the game's are."""
+        game, waiting = set[str](), list(self.tops)
+        while waiting:
+            if (file := waiting.pop()).source.name not in game:
+                game.add(file.source.name)
+                waiting += [used for use, used in file.uses if not use.picks]
+        self._lent = {file.source.name: file for file in self.files.values() if file.source.name not in game}
+        self.names.lend(list(self._lent.values()))
+        self.names.lend([file for file in self._implied if file.source.name in self._lent])
 
     @property
     def recipe(self) -> Recipe:
@@ -111,13 +107,14 @@ class Program:
             self.lost |= lost
         else:
             statements = library.statements(source)
-        file = File(location, source, statements, [], self._own_names(statements, location.is_shipped))
+        file = File(location, source, statements, [])
+        self._refuse_repeats(statements, location.is_shipped)
         for statement in statements:
             if isinstance(statement, tree.Use):
                 used = self._load_used(statement, [*users, location])
                 file.uses.append((statement, used))
-                file.visible.update(used.visible)
         self.files[location.path] = file
+        self.names.add(file, self._implied[:1] if location.is_shipped else self._implied)
         return file
 
     def _load_used(self, use: tree.Use, users: list[Location]) -> File:
@@ -134,20 +131,20 @@ class Program:
         if location.path in paths:
             names = [user.name for user in users[paths.index(location.path) :]] + [location.name]
             raise RuleError(f"these files use each other in a cycle: {' -> '.join(names)}", span)
-        if len(users) > limits.NESTING or len(self.files) > _MOST_FILES:
-            raise RuleError(f"a rule set may have {_MOST_FILES} files, {limits.NESTING} deep, at most", span)
+        if len(users) > limits.USE_DEPTH:
+            raise RuleError(f"this goes past the limit of {limits.USE_DEPTH} levels of `use`", span)
+        if len(self.files) > limits.FILES:
+            raise RuleError(f"this goes past the limit of {limits.FILES} files in a rule set", span)
         return self._load(location, users)
 
-    def _own_names(self, statements: list[tree.Statement], overloads: bool) -> set[str]:
+    def _refuse_repeats(self, statements: list[tree.Statement], overloads: bool) -> None:
         """Only a shipped library may give one name to definitions with different parameters."""
         first: dict[str, Span] = {}
-        names = set()
         for statement in statements:
-            if _defines(statement):
+            if defines(statement):
                 what, span = f"'{statement.name.text}'", statement.name.span
                 if overloads:
-                    what += f" of {_key(statement)[1]}"
-                names.add(statement.name.text)
+                    what += f" of {key_of(statement)[1]}"
             elif isinstance(statement, tree.Setting):
                 what, span = f"the setting '{statement.name}'", statement.span
             elif isinstance(statement, tree.RuleText) and statement.keyword in _SINGLE_RULES:
@@ -156,10 +153,11 @@ class Program:
                 continue
             if first.setdefault(what, span) != span:
                 self._fail(f"{what} is defined twice in this file, first on line {first[what].line}", span)
-        return names
 
     def _fail(self, message: str, span: Span) -> None:
         self.errors.append(RuleError(message, span))
+        if len(self.errors) > limits.ERRORS:
+            raise self.errors[0]
 
     def _apply(self, file: File) -> None:
         if file.location.path in self._applied:
@@ -171,50 +169,74 @@ class Program:
         self._turn += 1
         for use, used in file.uses:
             for name, letter in use.picks:
-                self._pick(name, letter, used, use.target.text)
+                self._pick(name, letter, used, use.target.text, file)
         for statement in file.statements:
             for word in statement.names if isinstance(statement, tree.Without) else ():
                 self._remove(word)
                 self._removed[word.text] = file
         rules: dict[tuple[str, object], list[GameRule]] = {}
+        self.names.apply(file)
         for statement in file.statements:
-            if _defines(statement):
-                self.definitions[_key(statement)] = statement
+            if defines(statement):
                 if isinstance(statement, tree.PieceText):
-                    self.in_play[statement.name.text] = self._turn
-                elif not _key(statement)[1]:
-                    self.in_play.pop(statement.name.text, None)
+                    self._enter(statement)
+                elif self._displaces_piece(statement):
+                    del self.in_play[statement.name.text]
             elif isinstance(statement, tree.Setting):
                 self._set(statement, file)
             elif isinstance(statement, GameRule):
                 rules.setdefault(_rule_key(statement), []).append(statement)
         for key, group in rules.items():
             # In a mix, one game's `without` holds against another's rewording of that rule.
-            if key[1] in self._removed and not _builds_on(file, self._removed[key[1]].source):
+            if key[1] in self._removed and not file.builds_on(self._removed[key[1]].source):
                 continue
             self.rules[key] = (self.rules[key][0] if key in self.rules else self._turn, group)
         for statement in file.statements:
             if isinstance(statement, tree.PieceText) and statement.extends:
                 self._extend(statement)
 
+    def _enter(self, piece: tree.PieceText) -> None:
+        """A position has one piece for a name, in any case. A newly shipped one gives way to a user's."""
+        name = piece.name.text
+        for rival in [self.piece(other) for other in self.in_play if other.upper() == name.upper()]:
+            if self.names.is_new(piece) and self.is_users(rival.span):
+                self._yielded[name] = rival.name.text
+                return
+            if self.names.is_new(rival) and self.is_users(piece.span):
+                self._yielded[rival.name.text] = name
+                del self.in_play[rival.name.text]
+        self._pieces[name] = piece
+        self.in_play[name] = self._turn
+
+    def _displaces_piece(self, definition: tree.Let | tree.CounterText) -> bool:
+        name, arity = key_of(definition)
+        if arity or name not in self.in_play or is_private(definition) or self.names.is_new(definition):
+            return False
+        return self.names.find((name, 0), self.piece(name).span.source.name) is definition
+
+    def _amend(self, piece: tree.PieceText) -> None:
+        self.names.amend(self.piece(piece.name.text), piece)
+        self._pieces[piece.name.text] = piece
+
     def _set(self, setting: tree.Setting, file: File) -> None:
         old = self.settings.get("board") if setting.name == "board" else None
-        if old and old.span.text != setting.span.text and not _builds_on(file, old.span.source):
+        if old and old.span.text != setting.span.text and not file.builds_on(old.span.source):
             message = (
                 f"this replaces '{old.span.text}' of {old.span.source.name}, a game that it doesn't build on"
             )
             self.clashes.append((message, setting.span))
         self.settings[setting.name] = setting
 
-    def _pick(self, name: Word, letter: Word | None, file: File, origin: str) -> None:
+    def _pick(self, name: Word, letter: Word | None, file: File, origin: str, by: File) -> None:
         offered = _pieces_in(file, {})
         piece = offered.get(name.text)
         if piece is None:
             self._fail(f"{origin} has no piece '{name.text}'{suggestion(name.text, offered)}", name.span)
             self.lost.add(name.text)
             return
-        self.definitions[name.text, 0] = piece._replace(letter=letter or piece.letter)
-        self.in_play[name.text] = self._turn
+        piece = piece._replace(letter=letter or piece.letter)
+        self.names.pick(piece, by)
+        self._enter(piece)
 
     def _remove(self, word: Word) -> None:
         """Take out a piece by its name, or every rule and clause with a label."""
@@ -224,7 +246,7 @@ class Program:
             for name in self.in_play:
                 piece = self.piece(name)
                 labels |= {c.label for c in piece.moves if isinstance(c, tree.ClauseText) and c.label}
-                self.definitions[name, 0] = piece._replace(moves=_other_than(piece.moves, {word.text}))
+                self._amend(piece._replace(moves=_other_than(piece.moves, {word.text})))
             if word.text not in labels:
                 hint = suggestion(word.text, labels)
                 self._fail(f"nothing brought in has the label '{word.text}'{hint}", word.span)
@@ -232,6 +254,8 @@ class Program:
             self._fail(
                 f"no piece '{word.text}' was brought in{suggestion(word.text, self.in_play)}", word.span
             )
+        else:
+            self.taken_out[word.text] = word
 
     def _extend(self, extra: tree.PieceText) -> None:
         name, span = extra.name
@@ -241,13 +265,14 @@ class Program:
             return
         base = self.piece(name)
         labels = {c.label for c in extra.moves if isinstance(c, tree.ClauseText) and c.label}
-        self.definitions[name, 0] = base._replace(
+        amended = base._replace(
             letter=extra.letter or base.letter,
             moves=_other_than(base.moves, labels) + extra.moves,
             stands=extra.stands or base.stands,
             promotions=extra.promotions or base.promotions,
             details=base.details + extra.details,
         )
+        self._amend(amended)
         if extra.letter:
             self.in_play[name] = self._turn
 
@@ -255,14 +280,20 @@ class Program:
         """Whether a place is in a file that was asked for, rather than in one that those use."""
         return any(file.source.name == span.source.name for file in self.tops[1:])
 
+    def is_users(self, span: Span) -> bool:
+        files = (file for file in self.files.values() if file.source.name == span.source.name)
+        return not next(files).location.is_shipped
+
     def piece(self, name: str) -> tree.PieceText:
-        definition = self.definitions[name, 0]
-        assert isinstance(definition, tree.PieceText)
-        return definition
+        return self._pieces[name]
+
+    def name_in_play(self, piece: tree.PieceText) -> str:
+        """Its own name, unless it gave way to a piece whose name differs only in case."""
+        return self._yielded.get(piece.name.text, piece.name.text)
 
     def counters(self) -> list[tree.CounterText]:
-        found = (d for d in self.definitions.values() if isinstance(d, tree.CounterText))
-        return [counter for counter in found if counter.span.source.name not in self.private]
+        found = (d for d in self.names.definitions() if isinstance(d, tree.CounterText))
+        return [counter for counter in found if counter.span.source.name not in self._lent]
 
 
 def relink(recipe: Recipe) -> Program:
@@ -278,27 +309,8 @@ def _shipped_name(location: Location) -> str:
     return location.path.replace("\\", "/").rpartition("/rules/")[2].removesuffix(".rules")
 
 
-def _defines(statement: tree.Statement) -> TypeGuard[Definition]:
-    return isinstance(statement, Definition) and not (
-        isinstance(statement, tree.PieceText) and statement.extends
-    )
-
-
-def definitions_in(files: Iterable[File]) -> Definitions:
-    return {
-        _key(statement): statement for file in files for statement in file.statements if _defines(statement)
-    }
-
-
-def _builds_on(file: File, source: Source) -> bool:
-    files = [file]
-    for each in files:
-        files += [used for _, used in each.uses if not any(used is known for known in files)]
-    return any(each.source == source for each in files)
-
-
-def _key(definition: Definition) -> tuple[str, int]:
-    return definition.name.text, len(definition.parameters) if isinstance(definition, tree.Let) else 0
+def _own_pieces(file: File) -> list[tree.PieceText]:
+    return [s for s in file.statements if isinstance(s, tree.PieceText) and not s.extends]
 
 
 def _rule_key(rule: GameRule) -> tuple[str, object]:
@@ -322,6 +334,5 @@ def _pieces_in(file: File, seen: dict[str, dict[str, tree.PieceText]]) -> dict[s
         pieces: dict[str, tree.PieceText] = {}
         for _, used in file.uses:
             pieces |= _pieces_in(used, seen)
-        own = (s for s in file.statements if isinstance(s, tree.PieceText) and not s.extends)
-        seen[file.location.path] = pieces | {piece.name.text: piece for piece in own}
+        seen[file.location.path] = pieces | {piece.name.text: piece for piece in _own_pieces(file)}
     return seen[file.location.path]

@@ -58,26 +58,37 @@ class Node:
     whose argument is its domain, or any other node as a filter.
     """
 
-    __slots__ = ("args", "depth", "free", "op", "reads", "size", "span", "type", "value")
+    __slots__ = ("args", "depth", "free", "op", "reads", "size", "span", "type", "unknowns", "value")
 
     def __init__(
         self, op: str, args: "tuple[Node, ...]", kind: str, span: Span, value: Any = None, reads: int = 0
     ) -> None:
         self.op, self.args, self.type, self.span, self.value = op, args, kind, span, value
         free: frozenset[str] = frozenset([value]) if op == "var" else _NOTHING
-        size, depth = 1, 0
+        size, depth, unknowns = 1, 0, 0
         for arg in args:
             if arg.free:
                 free = free | arg.free if free else arg.free
             reads |= arg.reads
             size += arg.size
             depth = max(depth, arg.depth)
+            if arg.unknowns > unknowns:
+                unknowns = arg.unknowns
         if op in LOOP_FORMS:
-            free -= {arg.value for arg in args if arg.op == "bind"}
+            bound = {arg.value for arg in args if arg.op == "bind"}
+            free -= bound
+            unknowns += len(bound)
         self.free: frozenset[str] = free
         self.reads: int = int(reads)
         self.size: int = size
         self.depth: int = depth + 1
+        self.unknowns: int = unknowns
+        """The most variables that its loops bind at once."""
+
+    @property
+    def is_deep(self) -> bool:
+        """Whether to walk it by recursion takes `model.recursion.deep_stack`."""
+        return self.depth + self.unknowns > _SHALLOW
 
     @property
     def core(self) -> "Node":
@@ -95,6 +106,7 @@ class Node:
             stack += reversed(node.args)
 
 
+_SHALLOW = 40
 _NOTHING: frozenset[str] = frozenset()
 LOOP_FORMS = frozenset(["all", "any", "count", "list", "sum"])
 

@@ -5,12 +5,11 @@ from typing import NamedTuple
 from chesslogic.language import builtins, library
 from chesslogic.language.book import RuleBook
 from chesslogic.language.expressions import Checker, Names
-from chesslogic.language.linking import Definitions
 from chesslogic.language.node import BOOL, Node
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
+from chesslogic.model.recursion import deep_stack
 from chesslogic.model.source import Source
-from chesslogic.syntax import tree
 from chesslogic.syntax.rules import parse_query
 
 
@@ -28,13 +27,15 @@ class Query(NamedTuple):
         return self.node
 
 
+@deep_stack()
 def check_query(book: RuleBook, source: Source, within: tuple[int, int] | None = None) -> Query:
     if len(source.text) > limits.FILE_BYTES:
         raise RuleError("the query is larger than the limit of 1 MB")
+    home = source.name if within else None
     if within:  # Blank out the rest of the file, so that places still count from its start.
         lead = "".join(c if c == "\n" else " " for c in source.text[: within[0]])
         source = Source(f"{source.name} ", lead + source.text[within[0] : within[1]])
-    checker, expr = Checker(_names(book, source.name), book.board), parse_query(source)
+    checker, expr = Checker(_names(book, source.name, home), book.board), parse_query(source)
     steps: list[Node] = []
     if expr.form == "loops":
         steps = checker.steps(expr.args, {})[0]
@@ -47,15 +48,12 @@ def check_query(book: RuleBook, source: Source, within: tuple[int, int] | None =
     return Query(node, tuple(steps))
 
 
-def _names(book: RuleBook, query_name: str) -> Names:
-    kinds = {piece.name: piece.kind for piece in book.pieces.values()}
-    names = Names(book.program, lambda piece: kinds.get(piece.name.text, 0))
-    tactics = library.read(library.require_shipped(library.TACTICS))
-    lets = (statement for statement in library.statements(tactics) if isinstance(statement, tree.Let))
-    own: Definitions = {(let.name.text, len(let.parameters)): let for let in lets}
-    names.definitions, names.private = own | names.definitions, names.private | {tactics.name: own}
-    names.visible = names.visible | {
-        tactics.name: {name for name, _ in own} | book.program.tops[0].visible,
-        query_name: {name for name, _ in names.definitions},
-    }
-    return names
+def _names(book: RuleBook, query_name: str, home: str | None) -> Names:
+    program, kinds = book.program, {piece.name: piece.kind for piece in book.pieces.values()}
+    location = library.require_shipped(library.TACTICS)
+    tactics = program.files.get(location.path)
+    if tactics is None:
+        source = library.read(location)
+        tactics = library.File(location, source, library.statements(source), [])
+    space = program.names.for_query(query_name, home, tactics, program.tops[0])
+    return Names(program, space, lambda name: kinds.get(name, 0))

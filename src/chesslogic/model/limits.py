@@ -2,9 +2,12 @@
 
 BOARD_SIDE = 26
 FILE_BYTES = 1_000_000
+FILES = 200
+USE_DEPTH = 100
 NESTING = 100
 EXPANDED_NESTING = 400
 EXPANDED_TERMS = 20_000
+UNKNOWNS = 400
 RULE_SET_TERMS = 300_000
 LIST_ITEMS = 10_000
 INTEGER = 1_000_000_000
@@ -14,3 +17,16 @@ CLAUSES_PER_PIECE = 1_000
 COUNTER = 99
 HAND = 999
 DEPTH = 64
+ERRORS = 100
+
+TOO_NESTED = f"this is nested more than {NESTING} levels deep"
+TOO_DEEP = (
+    f"with every `let` written out, this is nested past the limit of {EXPANDED_NESTING} levels; "
+    "each operator of a sum or a product is a level"
+)
+TOO_MANY_KINDS = f"the limit is {PIECE_KINDS} kinds of piece"
+TOO_MANY_CLAUSES = f"the limit is {CLAUSES_PER_PIECE:,} clauses for a piece"
+
+
+def too_many_terms(limit: int) -> str:
+    return f"with every `let` written out, this goes past the limit of {limit:,} terms"

@@ -9,6 +9,7 @@ from chesslogic.language.book import RuleBook
 from chesslogic.language.node import LOOP_FORMS, Node
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
+from chesslogic.model.recursion import deep_stack
 from chesslogic.model.source import Span
 from chesslogic.solver.operations import LISTING, PARTIAL, TOTAL, Undefined, bounded, check_length
 from chesslogic.solver.world import World, question
@@ -19,6 +20,7 @@ Compiled = Callable[[Env], Any]
 Walk = Callable[[Env], Iterator[Any]]
 
 WORLD, METER = "@world", "@steps"
+_HAS_ROOM = "@room"
 _FIELDS = {"file": 0, "x": 0, "rank": 1, "y": 1}
 
 
@@ -53,7 +55,12 @@ class Evaluator:
     def compile(self, node: Node) -> Compiled:
         compiled = self._compiled.get(node)
         if compiled is None:
-            compiled = self._compiled[node] = self._folded(node, self.build(node))
+            if node.is_deep:
+                with deep_stack():
+                    compiled = self._folded(node, _with_room(self.build(node)))
+            else:
+                compiled = self._folded(node, self.build(node))
+            self._compiled[node] = compiled
         return compiled
 
     def value(self, node: Node, world: World | None = None, **variables: Any) -> Any:
@@ -211,6 +218,22 @@ class Evaluator:
 
 
 _ONCE = (True,)
+
+
+def _with_room(compiled: Compiled) -> Compiled:
+    """Any part of an expression may be the first to be called, and the first borrows for the rest."""
+
+    def roomy(env: Env) -> Any:
+        if _HAS_ROOM in env:
+            return compiled(env)
+        env[_HAS_ROOM] = True
+        try:
+            with deep_stack():
+                return compiled(env)
+        finally:
+            del env[_HAS_ROOM]
+
+    return roomy
 
 
 def _junction(parts: list[Compiled], every: bool) -> Compiled:

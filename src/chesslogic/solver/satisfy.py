@@ -10,6 +10,8 @@ from chesslogic.model.setup import FIRST_KIND
 from chesslogic.solver.plans import satisfying
 
 _MOST_TRIES = 20_000
+_NUMBERS = frozenset(["hand", "counter", "clock", "move_number", "repetitions"])
+"""The atoms that say of one number, `a`, that it is at least `b`."""
 
 
 class _GaveUp(Exception):
@@ -18,11 +20,13 @@ class _GaveUp(Exception):
 
 @lru_cache(maxsize=4096)
 def satisfiable(book: RuleBook, formula: Formula) -> bool:
-    """False only if no position can do. Atoms count as free, and a search that runs long says True."""
+    """False only if no position can do. Atoms count as unrelated, and a long search says True."""
     if isinstance(formula, bool):
         return formula
     found = list(leaves(formula))
-    domains: dict[str, Any] = {_name(atom): [False, True] for atom in found if isinstance(atom, Atom)}
+    domains: dict[str, Any] = {}
+    for atom in (leaf for leaf in found if isinstance(leaf, Atom)):
+        domains[_name(atom)] = sorted({0, _least(atom), *domains.get(_name(atom), ())})
     for square in {square for leaf in found if isinstance(leaf, Cells) for square in bits(leaf.mask)}:
         # One code will do for all those that the formula can't tell apart.
         code_sets = [leaf.code_set for leaf in found if isinstance(leaf, Cells) and leaf.mask >> square & 1]
@@ -65,7 +69,12 @@ def _split(formula: Formula) -> list[Formula]:
 
 
 def _name(atom: Atom) -> str:
-    return f"{atom.name} {atom.a} {atom.b}"
+    return f"{atom.name} {atom.a} {'' if atom.name in _NUMBERS else atom.b}"
+
+
+def _least(atom: Atom) -> int:
+    """The least value of its variable that makes an atom true."""
+    return atom.b if atom.name in _NUMBERS else 1
 
 
 def _names(leaf: Cells | Atom) -> list[str]:
@@ -74,7 +83,7 @@ def _names(leaf: Cells | Atom) -> list[str]:
 
 def _with_atoms(formula: Formula, known: dict[str, Any]) -> Formula:
     if isinstance(formula, Atom):
-        return bool(known[_name(formula)] == formula.holds)
+        return bool((known[_name(formula)] >= _least(formula)) == formula.holds)
     if isinstance(formula, bool | Cells):
         return formula
     return tally([_with_atoms(part, known) for part in formula.parts], formula.low, formula.high)

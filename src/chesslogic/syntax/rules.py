@@ -6,9 +6,11 @@ from lark import Token
 
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
+from chesslogic.model.recursion import deep_stack
 from chesslogic.model.source import Source, Span
 from chesslogic.syntax import tree
 from chesslogic.syntax.parsing import Parsed, branches, parse, span_of, token, tokens
+from chesslogic.syntax.sizes import refuse_oversized
 from chesslogic.syntax.tree import Expr, Word
 
 _NESTING_FORMS = frozenset(
@@ -16,16 +18,21 @@ _NESTING_FORMS = frozenset(
 )
 _STATEMENT_START = re.compile(r"^(?=[a-z])", re.MULTILINE)
 _DEFINED_NAME = re.compile(r"\b(?:let|zone|piece|counter)\s+(\w+)")
+_SURE_STARTS = ("let ", "redefine ", "private ", "piece ", "royal ", "test ")
 _MOST_SYNTAX_ERRORS = 50
 
 
+@deep_stack()
 def parse_rules(source: Source) -> list[tree.Statement]:
+    refuse_oversized(source)
     reader = _Reader(source)
     return [reader.statement(part) for part in branches(parse("rules", "file", source, RuleError))]
 
 
+@deep_stack()
 def parse_rules_leniently(source: Source) -> tuple[list[tree.Statement], list[RuleError], set[str]]:
     """The statements that parse, an error for each that doesn't, and the names that those define."""
+    refuse_oversized(source)
     errors: list[RuleError] = []
     lost: set[str] = set()
     text, reader = source.text, _Reader(source)
@@ -54,12 +61,14 @@ def _broken_statement(text: str, at: int) -> tuple[int, int]:
             parse("rules", "file", Source("", text[:start]), RuleError)
             return start, end
         except RuleError:
-            end = start if text.startswith(("let ", "piece ", "royal ", "test "), start) else end
+            end = start if text.startswith(_SURE_STARTS, start) else end
     return 0, end
 
 
+@deep_stack()
 def parse_query(source: Source) -> Expr:
     """An expression, or a `loops` form if the query has unknowns."""
+    refuse_oversized(source)
     return _Reader(source).expr(branches(parse("rules", "query", source, RuleError))[0])
 
 
@@ -85,7 +94,7 @@ class _Reader:
         form = str(part.data)
         depth += form in _NESTING_FORMS
         if depth > limits.NESTING:
-            raise RuleError(f"this is nested more than {limits.NESTING} levels deep", self.span(part))
+            raise RuleError(limits.TOO_NESTED, self.span(part))
         args, words = [], []
         for child in part.children:
             if isinstance(child, Token):
@@ -119,9 +128,9 @@ class _Reader:
             case "board":
                 return tree.Setting("board", Expr("pair", tuple(map(self.number, words)), (), span), span)
             case "let" | "zone":
-                name, *parameters = map(self.word, words)
-                body = self.expr(branches(part)[0])
-                return tree.Let(name, tuple(parameters), body, part.data == "zone", span)
+                return self.let(part)
+            case "modified":
+                return self.let(branches(part)[0])._replace(modifier=str(words[0]))
             case "piece" | "extend":
                 return self.piece(part)
             case "without":
@@ -140,6 +149,11 @@ class _Reader:
             case "drops":
                 return self.clause(part, "drops")
         return tree.TestText(self.word(words[0]).text, self.span(words[1]), span)
+
+    def let(self, part: Parsed) -> tree.Let:
+        name, *parameters = map(self.word, tokens(part))
+        body = self.expr(branches(part)[0])
+        return tree.Let(name, tuple(parameters), body, part.data == "zone", self.span(part))
 
     def rule(self, part: Parsed, keyword: str) -> tree.RuleText:
         return tree.RuleText(keyword, self.label(part), self.expr(branches(part)[0]).args[0], self.span(part))

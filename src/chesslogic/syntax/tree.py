@@ -79,6 +79,8 @@ class Let(NamedTuple):
     body: Expr
     is_zone: bool
     span: Span
+    modifier: str | None = None
+    """`redefine` or `private`. The span leaves it out."""
 
 
 class Use(NamedTuple):

@@ -1,0 +1,182 @@
+"""Finding the whole-game rules that can never hold. Where it can't tell, a rule is taken to hold."""
+
+from collections.abc import Iterator
+from itertools import count, product
+from typing import Any
+
+from chesslogic.language.book import Piece, RuleBook
+from chesslogic.language.node import BOOL, Node
+from chesslogic.model import limits
+from chesslogic.model.board import NOWHERE
+from chesslogic.model.errors import RuleError
+from chesslogic.model.formula import Atom, Formula, all_of, assume
+from chesslogic.model.setup import code_of
+from chesslogic.model.source import Span
+from chesslogic.model.ways import Action, Effect, Onto
+from chesslogic.solver.actions import facts_of
+from chesslogic.solver.evaluator import METER, BudgetError, Compiled, environment
+from chesslogic.solver.grounding import Grounder
+from chesslogic.solver.satisfy import satisfiable
+from chesslogic.solver.symbolic import Amount, OpenWorld, Symbolic, items_of
+
+_STEPS = 200_000
+_MOST_ORIGINS = 1_500
+_CONNECTIVES = frozenset(["and", "or", "not", "let", "choice"])
+_COMPARISONS = frozenset(["==", "!=", "<", "<=", ">", ">="])
+_TALLIES = {"clock": 0, "move_number": 1, "repetitions": 1}
+"""The numbers of a game's history, each with its least value."""
+_NUMBERS = frozenset(["counter", "held", "enemy_held", "kind", "value", *_TALLIES])
+_FLAGS = ("capture", "drop", "promotion", "castling")
+
+Facts = dict[str, Any]
+
+
+def dead_rules(grounder: Grounder) -> Iterator[tuple[str, Span]]:
+    """Warnings for the named files' own rules. It raises the error of a rule that can't be worked out."""
+    book, judge = grounder.book, _Judge(grounder)
+    for ending in book.endings:
+        if book.program.is_own(ending.span) and not judge.holds_in_a_position(ending.condition):
+            yield f'the ending "{ending.label}" can never hold', ending.span
+    for rule in book.rules_of("check"):
+        if book.program.is_own(rule.span):
+            judge.holds_in_a_position(rule.condition)  # `check if false` is meant: only its errors matter.
+    for keyword in ("restrain", "forbid", "prefer"):
+        for rule in book.rules_of(keyword):
+            if book.program.is_own(rule.span) and not judge.holds_of_a_move(rule.condition, keyword):
+                yield f"this `{keyword}` can never hold: no move fits it", rule.span
+
+
+class _World(OpenWorld):
+    def fact(self, name: str, *args: Any) -> Any:
+        if name not in _TALLIES:
+            return Atom(name)
+
+        def within(low: int, high: int) -> Formula:
+            return all_of([low <= _TALLIES[name] or Atom(name, 0, low), Atom(name, 0, high + 1, False)])
+
+        return Amount(_TALLIES[name], limits.INTEGER, within)
+
+
+class _Sketcher(Symbolic):
+    """Leaves a comparison open, as an atom of its own, where its formula would have too many cases."""
+
+    def __init__(self, book: RuleBook, side: int) -> None:
+        super().__init__(book, side)
+        self._atoms = count()
+
+    def build(self, node: Node) -> Compiled:
+        if node.reads and node.type == BOOL and not _is_plain(node):
+            return lambda env: Atom("open", next(self._atoms))
+        return super().build(node)
+
+
+def _is_plain(node: Node) -> bool:
+    """Whether a condition's own operation makes a small formula, given those of its parts."""
+    if node.op in ("any", "all", "count", "list"):
+        return all(_is_plain_list(step.args[0]) for step in node.args if step.op == "bind")
+    open_args = [arg.core for arg in node.args if arg.reads]
+    if node.op in _CONNECTIVES or not open_args:
+        return True
+    if len(open_args) > 1 or node.op not in _COMPARISONS:
+        return False
+    (number,) = open_args
+    if number.op == "len":
+        return _is_plain_list(number.args[0])
+    if number.op == "count":
+        return _is_plain(number)
+    return number.op in _NUMBERS and not any(arg.reads for arg in number.args)
+
+
+def _is_plain_list(node: Node) -> bool:
+    core = node.core
+    if core.op == "list" and core.reads:
+        return not core.args[0].reads and _is_plain(core)
+    return not core.reads or core.op == "pieces"
+
+
+def _conjuncts(node: Node) -> list[Node]:
+    return [part for arg in node.core.args for part in _conjuncts(arg)] if node.core.op == "and" else [node]
+
+
+class _Judge:
+    def __init__(self, grounder: Grounder) -> None:
+        self.grounder, self.book = grounder, grounder.book
+        self.sketchers = (_Sketcher(self.book, 0), _Sketcher(self.book, 1))
+
+    def _formula(self, node: Node, side: int, world: OpenWorld, facts: Facts) -> Formula:
+        env = environment(world, **facts) | {METER: [_STEPS]}
+        formula: Formula = self.sketchers[side].compile(node)(env)
+        return formula
+
+    def holds_in_a_position(self, condition: Node) -> bool:
+        try:
+            formulas = [self._formula(condition, side, _World(self.book, side), {}) for side in (0, 1)]
+        except BudgetError:
+            return True
+        return any(satisfiable(self.book, formula) for formula in formulas)
+
+    def holds_of_a_move(self, condition: Node, keyword: str) -> bool:
+        try:
+            return self._search(condition, after=keyword != "restrain")
+        except RuleError:
+            return True  # It is too much work, or an error that some position may never reach.
+
+    def _search(self, condition: Node, after: bool) -> bool:
+        book, origins = self.book, 0
+        anywhere = [part for part in _conjuncts(condition) if part.free.isdisjoint(("from", "to"))]
+        tried: set[tuple[Any, ...]] = set()
+        for side, piece in product((0, 1), book.pieces.values()):
+            if not self._might_fit(anywhere, piece, side, side ^ after):
+                continue
+            for origin in [*[NOWHERE] * bool(book.drops), *range(book.board.size)]:
+                if (origins := origins + 1) > _MOST_ORIGINS:
+                    return True
+                for action, facts in self._moves(piece, side, origin):
+                    key = (side, *[facts[name] for name in condition.free])
+                    if condition.reads and not condition.free.isdisjoint(("from", "to")):
+                        key = (action, facts["capture"], facts["promotion"])
+                    if key not in tried and satisfiable(book, self._of(condition, action, facts, after)):
+                        return True
+                    tried.add(key)
+        return False
+
+    def _might_fit(self, parts: list[Node], piece: Piece, side: int, turn: int) -> bool:
+        """A first look, which spares solving the clauses of a piece that the rule is not about."""
+        possible = (True, self.book.drops, piece.promotions, any(c.partner for c in piece.clauses))
+        read = {name for part in parts for name in part.free}
+        choices = [
+            (False, True) if can and flag in read else (False,)
+            for flag, can in zip(_FLAGS, possible, strict=True)
+        ]
+        world = _World(self.book, turn)
+        for flags in product(*choices):
+            facts = dict(zip(_FLAGS, flags, strict=True), mover=piece.kind)
+            if satisfiable(self.book, all_of(self._formula(part, side, world, facts) for part in parts)):
+                return True
+        return False
+
+    def _moves(self, piece: Piece, side: int, origin: int) -> Iterator[tuple[Action, Facts]]:
+        """At least the moves that some position allows, with the facts by which rules know each."""
+        symbolic, code = self.grounder.symbolic[side], code_of(piece.kind, side)
+        world, diagram = OpenWorld(self.book, side, origin), tuple(self.book.pieces)
+        for clause in self.book.drops if origin == NOWHERE else piece.clauses:
+            captures = [False] * (clause.onto != Onto.ENEMY or clause.has_effect(Effect.MOVE))
+            captures += [True] * bool(clause.onto & Onto.ENEMY or clause.has_effect(Effect.REMOVE))
+            for way in self.grounder.clause_ways(code, origin, clause, 0):
+                facts = facts_of(way.action, symbolic.view, False)
+                offers = (symbolic.value(p.kinds, world, diagram=diagram, **facts) for p in piece.promotions)
+                promotes = origin != NOWHERE and not clause.partner and any(map(items_of, offers))
+                for capture, promotion in product(captures, {False, promotes}):
+                    yield way.action, facts | {"capture": capture, "promotion": promotion}
+
+    def _of(self, condition: Node, action: Action, facts: Facts, after: bool) -> Formula:
+        """The condition for one move, with what is sure of its two squares if it asks about them."""
+        side = action.code & 1
+        ends = {action.origin, action.target}
+        touched = {change.square for change in action.changes if change.effect is not Effect.MARK}
+        touched |= {change.value for change in action.changes if change.effect is Effect.MOVE}
+        disturbed = self.book.after or len(ends) == 1 or ends & touched
+        if (after and disturbed) or condition.free.isdisjoint(("from", "to")):
+            return self._formula(condition, side, _World(self.book, side ^ after), facts)
+        formula = self._formula(condition, side, _World(self.book, side ^ after, action.origin), facts)
+        return assume(formula, action.target, action.code) if after and not facts["promotion"] else formula

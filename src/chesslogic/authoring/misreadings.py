@@ -1,0 +1,120 @@
+"""What is legal to write but does not mean what it seems to, found without solving anything."""
+
+from collections.abc import Iterable, Iterator
+
+from chesslogic.language.book import Clause, RuleBook
+from chesslogic.language.linking import Program
+from chesslogic.language.naming import Definition
+from chesslogic.language.node import Node
+from chesslogic.model.source import Span
+from chesslogic.model.ways import Onto
+from chesslogic.syntax import tree
+
+Warnings = Iterator[tuple[str, Span]]
+_OF_A_PIECE = frozenset(
+    ["attacks", "is", "kind", "value", "royal", "friend", "enemy", "white", "black", "occupied"]
+)
+"""The questions about the piece on a square, which is their first argument."""
+
+
+def replacements(program: Program) -> Warnings:
+    """Definitions that take another's name without `redefine`."""
+    for new, old in program.names.replacements:
+        name, where = new.name.text, old.span.citation
+        if program.names.is_new(new):
+            yield f"this hides '{name}' of {where} and does not replace it{_cures(new)}", new.name.span
+        elif program.is_users(new.span):
+            yield f"this replaces '{name}' of {where} wherever that is used{_cures(new)}", new.name.span
+        elif program.is_users(old.span):
+            yield f"'{name}' of {new.span.citation} replaces this; make it `private`", old.name.span
+
+
+def _cures(definition: Definition) -> str:
+    if not isinstance(definition, tree.Let):
+        return "; rename one of them"
+    keyword = "zone" if definition.is_zone else "let"
+    return f"; write `redefine {keyword}` to replace it, or `private {keyword}` for a name of your own"
+
+
+def unused(program: Program, let: tree.Let) -> str:
+    message = f"'{let.name.text}' is an unused definition: no rule or test uses it"
+    other = None if let.modifier else program.names.hidden_by(let)
+    return message + (f"; to replace the one of {other.span.citation}, write `redefine`" if other else "")
+
+
+def boundless_clauses(book: RuleBook) -> Warnings:
+    for clause in {
+        clause.span: clause for piece in book.pieces.values() for clause in piece.clauses
+    }.values():
+        if clause.mode == "stays" or any(step.op != "bind" or "to" in step.free for step in clause.steps):
+            continue
+        following = clause.span.source.text[clause.span.end : clause.span.end + 200].split()
+        cure = "if that is meant, write `if true`"
+        if following[:1] == ["like"]:
+            cure = f"`like` stands alone, so leave out `{clause.mode}`"
+        yield f"this clause has no condition, so it leaps to every square; {cure}", clause.span
+
+
+def early_questions(book: RuleBook) -> Warnings:
+    """Questions about the mover on `from` or `to`, asked while it is lifted and so on neither."""
+    clauses = [clause for piece in book.pieces.values() for clause in piece.clauses] + book.drops
+    for clause in clauses:
+        onto: int = Onto.EMPTY | Onto.FRIEND if clause.partner else clause.onto
+        yield from _asked_early(book, clause.steps, onto, of_the_result=False)
+        yield from _asked_early(book, _effects(clause), onto, of_the_result=True)
+    for piece in book.pieces.values():
+        kinds = (promotion.kinds for promotion in piece.promotions)
+        yield from _asked_early(book, kinds, _landings(piece.clauses), of_the_result=True)
+    for clause in book.after:
+        yield from _asked_early(book, _effects(clause), _landings(clauses), of_the_result=True)
+    restraints = (rule.condition for rule in book.rules_of("restrain"))
+    yield from _asked_early(book, restraints, _landings(clauses), of_the_result=False)
+
+
+def _effects(clause: Clause) -> Iterator[Node]:
+    return (effect.items for effect in clause.effects)
+
+
+def _landings(clauses: Iterable[Clause]) -> int:
+    onto: int = Onto.EMPTY
+    for clause in clauses:
+        onto |= clause.onto
+    return onto
+
+
+def _asked_early(book: RuleBook, roots: Iterable[Node], onto: int, of_the_result: bool) -> Warnings:
+    """`onto` is what may stand on `to`. A rule about the result seldom means the victim's attacks."""
+    for root in roots:
+        questions = list(_questions(book.program, root))
+        names_victim = any(node.op in ("enemy", "occupied") and end == "to" for node, end, _ in questions)
+        reported = set()
+        for node, end, place in questions:
+            if end == "from":
+                fault = "with the mover lifted, so `from` is empty; its kind is `mover`"
+            elif onto == Onto.EMPTY or (node.op == "friend" and not onto & Onto.FRIEND):
+                fault = "so the mover is not yet on `to`"
+            elif node.op == "attacks" and of_the_result and not (names_victim or onto & Onto.FRIEND):
+                fault = "so the mover is not yet on `to`, which is empty or holds its victim"
+            else:
+                continue
+            # A definition that is written for any square may well be given `from` or `to` among others.
+            if place not in reported and (node.op == "attacks" or _is_written_on(node, end)):
+                reported.add(place)
+                yield f"'{place.text[:60]}' is read before the move, {fault}", place
+
+
+def _is_written_on(node: Node, end: str) -> bool:
+    return node.args[0].span.text == end
+
+
+def _questions(program: Program, root: Node) -> Iterator[tuple[Node, str, Span]]:
+    """Each question about the piece on `from` or `to`, that name, and the user's text that leads to it."""
+    waiting = [(root, root.span)]
+    while waiting:
+        node, place = waiting.pop()
+        if node.reads and not node.free.isdisjoint(("from", "to")):
+            place = node.span if program.is_own(node.span) else place
+            square = node.args[0].core
+            if node.op in _OF_A_PIECE and square.op == "var" and square.value in ("from", "to"):
+                yield node, square.value, place
+            waiting += [(arg, place) for arg in reversed(node.args)]
