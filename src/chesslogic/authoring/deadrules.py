@@ -9,7 +9,7 @@ from chesslogic.language.node import BOOL, Node
 from chesslogic.model import limits
 from chesslogic.model.board import NOWHERE
 from chesslogic.model.errors import RuleError
-from chesslogic.model.formula import Atom, Formula, all_of, assume
+from chesslogic.model.formula import Atom, Formula, all_of, assume, holds_one_of
 from chesslogic.model.setup import code_of
 from chesslogic.model.source import Span
 from chesslogic.model.ways import Action, Effect, Onto
@@ -179,4 +179,6 @@ class _Judge:
         if (after and disturbed) or condition.free.isdisjoint(("from", "to")):
             return self._formula(condition, side, _World(self.book, side ^ after), facts)
         formula = self._formula(condition, side, _World(self.book, side ^ after, action.origin), facts)
-        return assume(formula, action.target, action.code) if after and not facts["promotion"] else formula
+        if after and facts["promotion"]:
+            return all_of([formula, holds_one_of(action.target, self.book.side_codes[side])])
+        return assume(formula, action.target, action.code) if after else formula
