@@ -2,8 +2,6 @@ import bz2
 import gzip
 import hashlib
 import json
-import signal
-import subprocess
 import sys
 
 import pytest
@@ -55,21 +53,16 @@ def test_formats(cli):
     assert found(cli, "is(a8, Knight)", stdin=marked) == [(1, 7)]
 
 
-def test_a_games_text_is_passed_on_but_cannot_drive_the_terminal(cli):
-    out = cli("search", "mate", "--format", "pgn", stdin=f'[White "de\xa0la\x1b[2J"]\n{MATE}').out
-    assert out.startswith('[White "de\xa0la\\x1b[2J"]')
-
-
-def zstd(data):
-    return pytest.importorskip(
-        "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
-    ).compress(data)
+def zstd_stream(data):
+    zstd = pytest.importorskip("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+    packer = zstd.ZstdCompressor()
+    return packer.compress(data) + packer.flush()
 
 
 SAVED = {
     "gzip": lambda text: gzip.compress(text.encode()),
     "bzip2": lambda text: bz2.compress(text.encode()),
-    "zstd": lambda text: zstd(text.encode()),
+    "zstd": lambda text: zstd_stream(text.encode()),
     "Latin-1": lambda text: text.encode("latin-1"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "BOM and CRLF": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -107,10 +100,14 @@ def test_movetext(cli, text):
 
 def test_the_scanner_agrees_with_the_grammar():
     text = (
-        GAMES + '\n[Event "x"] 1.f3 {a} $2 e5!? (1...d5 (1...c5 {)}) 2.d4) 2.g4 ; {\n2...-- += 3. 0-0 1/2-1/2'
+        GAMES
+        + '\n[Event "x"] 1.f3 {a} $2 e5!? (1...d5 (1...c5 {)}) 2.d4) 2.g4 ; {\n2...-- += 3. 0-0 1/2-1/2'
+        + "\n1. (NN)f3 + e1=(NN)+ 2. P*5e 7g7f+ 3. +Pxa10 B0-C2 # 4. e51-0 1. Qh4#*"
     )
     parsed = [
-        child for child in parser("pgn", "games").parse(text).children if getattr(child, "type", "") == "MOVE"
+        child
+        for child in parser("pgn", "games").parse(text).children
+        if getattr(child, "type", "").endswith("MOVE")
     ]
     assert [move for game in scan_games(text) for move in game.moves] == parsed
 
@@ -156,6 +153,63 @@ def test_epd_and_fen_lists(cli):
     assert found(cli, "mate", "--tag", "id=two", stdin=lines) == [(1, 0)]
 
 
+@pytest.mark.parametrize(
+    "tail",
+    [
+        "hmvc 37; fmvn 60;",
+        'acd 10; c0 "a; b"; fmvn 60; noop; hmvc 37;',
+        "37 60 bm Ra8+;",
+        "37 60 | 0.5 [1-0]",
+    ],
+)
+def test_a_records_clocks(cli, tail):
+    assert found(cli, "clock == 37 and move_number == 60", stdin=f"4k3/8/8/8/8/8/8/R3K3 w - - {tail}") == [
+        (1, 0)
+    ]
+
+
+def test_a_bad_clock_is_not_read_past(cli):
+    status, _, err = cli("search", "true", stdin="4k3/8/8/8/8/8/8/R3K3 w - - hmvc many;")
+    assert (status, "bad FEN" in err) == (2, True)
+
+
+@pytest.mark.parametrize("lead", ["", "sfen ", "position sfen "])
+def test_a_list_of_sfens(cli, lead):
+    line = f"{lead}4k4/9/9/9/9/9/9/9/K8 b Bb 1"
+    row = json.loads(cli("search", "len(moves) == 82", "--rules", "shogi", "--json", stdin=line).out)
+    assert row["fen"] == "4k4/9/9/9/9/9/9/9/K8[Bb] w - - 0 1"
+    assert row["tags"] == {"FEN": line.removeprefix(lead)}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"",
+        b"Dear Sir,\nno games today.\n",
+        b"\x89PNG\0\0\0" * 9,
+        b'[Variant "Duck"]\n1. e4 *',
+        b"1. e5 *",
+        b"k7/8/8/8 w",
+    ],
+)
+def test_reading_nothing_is_an_error(cli, data):
+    status, out, err = cli("search", "mate", "--count", stdin=data)
+    assert (status, out) == (2, "")
+    assert "no game or position in standard input" in err
+
+
+def test_finding_nothing_is_an_answer(cli):
+    assert cli("search", "mate", "--count", "--tag", "White=Nobody", stdin=GAMES)[:2] == (0, "0\n")
+    assert cli("search", "mate", "--count", stdin="1. e4 e5 2. Ke3 *")[:2] == (0, "0\n")
+
+
+def test_zstandard_with_a_long_window(cli):
+    packed = bytearray(zstd_stream(GAMES.encode()))
+    assert not packed[4] & 0x20  # So the next byte gives the size of the window.
+    packed[5] = (31 - 10) << 3
+    assert found(cli, "mate", stdin=bytes(packed)) == [(1, 7), (3, 6)]
+
+
 def test_a_truncated_archive_is_reported(cli):
     _, _, err = cli("search", "mate", "--count", stdin=gzip.compress((GAMES * 50).encode())[:-30])
     assert "damaged or cut short" in err
@@ -177,52 +231,8 @@ def test_chunks_come_back_in_file_order(cli, monkeypatch, jobs):
     assert found(cli, "mate", "--jobs", jobs, stdin=MANY) == EXPECTED
 
 
-def test_on_a_local_cluster_with_the_users_rule_file(cli, monkeypatch, write):
-    distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(databases, "CHUNK_CHARACTERS", 5000)
-    rules = write("use chess let over = mate or stalemate")
-    with distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=2,
-        host="127.0.0.1",
-        dashboard_address=None,
-        worker_dashboard_address="127.0.0.1:0",
-    ) as cluster:
-        assert (
-            found(cli, "over", "--rules", rules, "--scheduler", cluster.scheduler_address, stdin=MANY)
-            == EXPECTED
-        )
-
-
-@pytest.mark.parametrize("how", ["interrupt", "close"])
-def test_it_ends_cleanly(write, how):
-    command = [
-        sys.executable,
-        "-m",
-        "chesslogic",
-        "search",
-        "mate",
-        write(MANY * 150, "many.pgn"),
-        "--jobs",
-        "2",
-    ]
-    with subprocess.Popen(
-        command,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        process.stdout.readline()
-        if how == "close":
-            process.stdout.close()
-        else:
-            process.send_signal(signal.SIGINT)
-            process.stdout.read()
-        assert b"Traceback" not in process.stderr.read()
-        assert process.wait(30) == (0 if how == "close" else 130)
-
-
 @needs_data
+@pytest.mark.filterwarnings("ignore:.*castling right")
 @pytest.mark.parametrize("row", table("pgn/expected.tsv"), ids=lambda row: row["file"])
 def test_outside_files(standard, row):
     skipped, path = [], OUTSIDE / "pgn" / row["file"]

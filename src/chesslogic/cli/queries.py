@@ -8,7 +8,7 @@ from itertools import islice
 import click
 
 from chesslogic.cli import common
-from chesslogic.model.errors import TimeLimitError
+from chesslogic.model.errors import ChessLogicError, TimeLimitError
 
 
 @click.command("ask")
@@ -145,15 +145,25 @@ def search_command(
         not count,
     )
     search = Search(job, files or ["-"], jobs or cores(), scheduler)
+    search.on_warning = common.warn
     size = sum(os.path.getsize(name) for name in files if name != "-")
     with progress("search", size or None) as search.on_progress, closing(iter(search)) as found:
         for item in found:
             if isinstance(item, Skipped):
                 common.warn(str(item))
+            elif form == "pgn" and not count:
+                _pass_through(match_lines(item, form))
             elif not count:
                 common.say(
                     [TABLE_HEADING] * (form == "table" and search.matched == 1) + match_lines(item, form)
                 )
+    if not search.read:
+        names = "standard input" if files in ((), ("-",)) else files[0] if len(files) == 1 else "these files"
+        raise ChessLogicError(
+            f"no game or position in {names} could be searched"
+            if search.skipped
+            else f"there is no game or position in {names}"
+        )
     if count:
         common.answer(
             as_json,
@@ -162,3 +172,11 @@ def search_command(
         )
     skipped = f"; {search.skipped:,} skipped, from where each could not be read" * bool(search.skipped)
     common.note(f"{search.matched:,} of {search.games:,} games match ({search.plies:,} plies){skipped}")
+
+
+def _pass_through(lines: list[str]) -> None:
+    """A file or a pipe gets the text as it is, in UTF-8. Only a terminal needs guarding from it."""
+    if not hasattr(sys.stdout, "buffer") or sys.stdout.isatty():
+        common.say(lines)
+    else:
+        sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode(errors="replace"))

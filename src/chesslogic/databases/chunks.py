@@ -11,7 +11,8 @@ from typing import IO, Any, NamedTuple
 
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.model.files import wide_encoding
-from chesslogic.syntax.pgn import is_position_list, last_boundary
+from chesslogic.syntax.pgn import last_boundary
+from chesslogic.syntax.positionlists import is_position_list
 
 CHUNK_CHARACTERS = 96_000
 _LONGEST_GAME = 16_000_000
@@ -49,8 +50,9 @@ def _unpacked(raw: "io.BufferedReader[Any]") -> tuple[IO[bytes], tuple[type[Exce
         return bz2.open(raw), errors
     if magic.startswith(b"\x28\xb5\x2f\xfd") or magic[1:4] == b"\x2a\x4d\x18":
         zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
-
-        return zstd.open(raw), (*errors, zstd.ZstdError)
+        # `zstd --long` may use a window of 2 GB, which a reader refuses unless told otherwise.
+        window = zstd.DecompressionParameter.window_log_max
+        return zstd.open(raw, options={window: window.bounds()[1]}), (*errors, zstd.ZstdError)
     return raw, errors
 
 

@@ -1,16 +1,19 @@
 """Choosing a game's rules and its first position from its tags."""
 
-import re
 from functools import lru_cache
-from pathlib import Path
+from typing import NamedTuple
 
-from chesslogic.language import library
+from chesslogic.databases.variants import variant_of, with_free_castling
 from chesslogic.language.linking import Recipe
-from chesslogic.model.errors import PositionError
+from chesslogic.model.errors import PositionError, RuleError
+from chesslogic.model.setup import Setup
 from chesslogic.model.source import Source
 from chesslogic.notation.context import Context, context_of
 from chesslogic.notation.positions import Reading
+from chesslogic.syntax.fen import is_dash, parse_fen
 from chesslogic.syntax.pgn import GameText
+
+_CLOCK_OPERATIONS = ("hmvc", "fmvn")
 
 
 class Unreadable(Exception):
@@ -18,46 +21,72 @@ class Unreadable(Exception):
         self.reason, self.offset = reason, offset
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", name.lower())
+class Opening(NamedTuple):
+    context: Context
+    setup: Setup
+    warnings: tuple[str, ...]
+    named: Context
+    """The rules before the FEN had its say on castling."""
 
 
-@lru_cache(maxsize=64)
-def _recipe_for(given: Recipe, variant: str) -> Recipe | None:
-    """The given rules serve games with no Variant tag, with their own name, or with that of plain play."""
-    location = library.find_shipped(_plain(variant)) if _plain(variant) else None
-    if (
-        not variant.strip(" ?-")
-        or location == library.find_shipped("standard")
-        or _plain(variant) == _plain(Path(given.name).stem)
-    ):
-        return given
-    if location is None or location in given.roots:
-        return location and given
-    return Recipe(
-        _plain(variant), (location,), given.texts, tuple(r for r in given.roots if not r.is_shipped)
-    )
-
-
-def opening(recipe: Recipe, game: GameText) -> tuple[Context, Reading]:
-    """The rules of a game and its first position."""
-    variant, fen = game.tags.get("Variant", ""), game.tags.get("FEN", "").strip()
-    chosen = _recipe_for(recipe, variant)
-    if chosen is None:
-        raise Unreadable(f"unknown variant '{variant}'", game.start)
-    context = context_of(chosen)
+def opening(recipe: Recipe, game: GameText) -> Opening:
+    tag = game.tags.get("Variant", "")
+    variant = variant_of(recipe, tag)
+    if variant is None:
+        raise Unreadable(f"unknown variant '{tag}'", game.start)
+    context = _loaded(variant.recipe)
+    if context is None:
+        raise Unreadable(f"the rules for variant '{tag}' make no game", game.start)
+    named = context
     try:
-        reading = context.reader.read(Source("FEN", fen)) if fen else context.reader.start
-        if _has_unusable_file(context, reading, fen):
-            # Rights by file that these rules can't use show a game with free castling.
-            context = context_of(chosen._replace(roots=(*chosen.roots, library.require_shipped("shredder"))))
-            reading = context.reader.read(Source("FEN", fen))
+        reading = _first_position(context, game)
+        # A right that can't be used always brings a warning, so most games need no second look.
+        if reading.warnings and not variant.castling_fixed:
+            context = _castling_freely(variant.recipe, context, reading.setup, game) or context
+            reading = reading if context is named else _first_position(context, game)
     except PositionError as error:
         raise Unreadable(f"bad FEN: {error.message}", game.start) from None
-    return context, reading
+    return Opening(context, reading.setup, reading.warnings, named)
 
 
-def _has_unusable_file(context: Context, reading: Reading, fen: str) -> bool:
-    rights = "".join(word for word in fen.split()[2:3] if word.isalpha())
-    castling, cells = context.reader.castling, reading.setup.cells
-    return bool(rights.strip("KQkq")) and not all(castling.read(cells, letter) for letter in rights)
+@lru_cache(maxsize=32)
+def _loaded(recipe: Recipe) -> Context | None:
+    try:
+        return context_of(recipe)
+    except RuleError:
+        return None
+
+
+def _first_position(context: Context, game: GameText) -> Reading:
+    fen = game.tags.get("FEN", "").strip()
+    if not fen:
+        return context.reader.start
+    try:
+        return context.reader.read(Source("FEN", game.record or fen))
+    except PositionError:
+        # Lists put scores and results after a FEN, in forms of their own.
+        if (
+            game.record in ("", fen)
+            or len(fen.split()) < 4
+            or any(op in game.tags for op in _CLOCK_OPERATIONS)
+        ):
+            raise
+    reading = context.reader.read(Source("FEN", fen))
+    return reading._replace(warnings=(*reading.warnings, "the text after the FEN is no EPD, and is ignored"))
+
+
+def _castling_freely(recipe: Recipe, context: Context, setup: Setup, game: GameText) -> Context | None:
+    """The same rules with castling from any file, if the FEN's rights call for that."""
+    fen = game.tags.get("FEN", "").strip()
+    try:
+        field = parse_fen(Source("FEN", fen), (0, len(fen))).castling
+    except PositionError:
+        return None
+    rights = field.text if field and not is_dash(field) else ""
+    lost = [letter for letter in rights if not context.reader.castling.read(setup.cells, letter)]
+    free = _loaded(with_free_castling(recipe)) if lost else None
+    if free is None or free.book.symbols != context.book.symbols:
+        return None
+    regained = [bool(free.reader.castling.read(setup.cells, letter)) for letter in lost]
+    # KQkq is often left standing after a side has castled, and then one of its rights fits no rules.
+    return free if all(regained) or (any(regained) and rights.strip("KQkq")) else None

@@ -54,8 +54,21 @@ class Skipped(NamedTuple):
         return f"{self.file}:{self.line}: game {self.game}: {self.reason}"
 
 
+class Notice(NamedTuple):
+    """Something odd that the search read past."""
+
+    file: str
+    line: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.text}"
+
+
 class ChunkResult(NamedTuple):
     games: int
     plies: int
-    found: list[Match | Skipped]
+    unread: int
+    """How many of the games were skipped before their first move, with nothing found."""
+    found: list[Match | Skipped | Notice]
     """Games are numbered from 1 within the chunk."""

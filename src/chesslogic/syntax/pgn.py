@@ -1,4 +1,4 @@
-"""PGN and EPD text to games, by a scanner built from the terminals of pgn.lark."""
+"""PGN text to games, by a scanner built from the terminals of pgn.lark."""
 
 import re
 from collections.abc import Iterator
@@ -6,41 +6,63 @@ from functools import cache
 from typing import NamedTuple
 
 from chesslogic.syntax.parsing import pattern
+from chesslogic.syntax.titles import is_movetext, mentions_a_move
 
 NULL_MOVES = frozenset(["--", "Z0", "0000", "@@@@"])
-_TAG_LINE = re.compile(r'\n[ \t\ufeff]*\[\w+[ \t]+"[^\n]*"[ \t]*\]')
+TAG_LINE = re.compile(r'\n[ \t\ufeff]*\[\w+[ \t]+"[^\n]*"[ \t]*\]')
 _NEXT_GAME = re.compile(r'(?:\n|1-0|0-1|1/2|\*)[ \t]*\n\[Event "')
 _MEANINGFUL_TAGS = {"fen": "FEN", "variant": "Variant"}
-_FEN_FIELDS = re.compile(
-    r"\s*\S+(?:[ \t]+[wb]\b(?:[ \t]+[-A-Za-z]+[ \t]+(?:-|(?:[a-z]\d+)+))?(?:[ \t]+[\d+]+(?![^\s;]))*)?"
-)
+_CLOSERS = (")", "]", "}")
+_NAMED_PIECE = r"\([A-Z][A-Z0-9]*\)"
+_RUN = rf"(?:[^(){{}}\[\];%]+|{_NAMED_PIECE}(?=[a-z0-9@])|(?<==){_NAMED_PIECE})*+"
+_TITLE = re.compile(r'(?:[^\n{\[]|\[(?!\s*[^\s"\]]+\s*"))+')
+_TELLING_LENGTH = 300
+"""How much of a line is needed to tell a title, since one line may hold a whole database."""
+_BRACKETED_TITLE = re.compile(r'\[[^\n"\]]*\][^\n"]*(?=\n\s*\[Event "|\s*\Z)')
+_LAST_PARAGRAPH = re.compile(r'[^\n{]+(?=\n\s*\[\w+\s+"|\s*\Z)')
+
+
+class Remark(NamedTuple):
+    """Something that was read past, and where."""
+
+    text: str
+    offset: int
 
 
 class GameText:
     """One game as written. Offsets are into the text that it was scanned from."""
 
-    __slots__ = ("end", "flaw", "moves", "runs", "start", "tags")
-
     def __init__(self, start: int) -> None:
-        self.start = self.end = start
+        self.start = self.end = self.tags_end = start
+        self.lead = start
+        """Where any comments before the game begin."""
         self.tags: dict[str, str] = {}
+        self.variant_span: tuple[int, int] | None = None
+        self.record = ""
+        """The whole line, if this is a position from a list."""
         self.moves: list[str] = []
         """The main line."""
         self.runs: list[tuple[int, int]] = []
         """The stretches that hold the main line."""
+        self.has_result = False
+        self.remarks: list[Remark] = []
         self.flaw: tuple[str, int] | None = None
         """What is wrong with the text after the last of `moves`, and where."""
 
-    def move_spans(self, text: str) -> list[tuple[int, int]]:
+    def words(self, text: str) -> list[re.Match[str]]:
         words = _scanners().words
-        return [found.span(1) for run in self.runs for found in words.finditer(text, *run) if found[1]]
+        return [found for run in self.runs for found in words.finditer(text, *run) if found[1]]
+
+    def move_spans(self, text: str) -> list[tuple[int, int]]:
+        return [word.span(1) for word in self.words(text) if not _is_sign(word[1])]
 
 
 class _Scanners(NamedTuple):
     parts: re.Pattern[str]
     words: re.Pattern[str]
     result: re.Pattern[str]
-    operation: re.Pattern[str]
+    sign: re.Pattern[str]
+    """A sign at the start of a line, so that one search can try all of a game's words."""
 
 
 @cache
@@ -52,66 +74,126 @@ def _scanners() -> _Scanners:
     return _Scanners(
         re.compile(
             rf"(?P<tag>{terminal('TAG')})|(?P<comment>{terminal('COMMENT')})|(?P<rest>{terminal('REST_OF_LINE')})"
-            r"|(?P<run>[^\s(){}\[;][^(){}\[;%]*)|(?P<mark>\S)"
+            rf"|(?P<run>(?:[^\s(){{}}\[\];]|{_NAMED_PIECE}(?=[a-z0-9@])){_RUN})|(?P<mark>\S)"
         ),
         re.compile(rf"(?:\s+|{asides})*+(?:({terminal('MOVE')})|$)"),
-        re.compile(rf"(?<![^\s.)}}])(?:{terminal('RESULT')})"),
-        re.compile(pattern("pgn", "operations", "OPERATION")),
+        re.compile(terminal("RESULT")),
+        re.compile(rf"\n(?:{terminal('SIGN')})"),
     )
 
 
+def _is_sign(word: str) -> bool:
+    return bool(_scanners().sign.fullmatch(f"\n{word}"))
+
+
 def scan_games(text: str) -> Iterator[GameText]:
-    """A game ends at its result, or where tags follow its moves or repeat. A stray result is no game."""
-    return (game for game in _scan(text) if game.tags or game.moves or game.flaw)
+    return (item for item in scan(text) if isinstance(item, GameText))
+
+
+def scan(text: str) -> Iterator[GameText | Remark]:
+    """The games, and remarks on the text between them.
+
+    A game ends at its result, or where tags follow its moves or repeat. A stray result is no game.
+    """
+    for item in _scan(text):
+        if isinstance(item, Remark) or item.tags or item.moves or item.flaw:
+            yield item
 
 
 def _runs_on(comment: str) -> bool:
-    return bool(_NEXT_GAME.search(comment) or ("{" in comment[1:] and _TAG_LINE.search(comment)))
+    return bool(_NEXT_GAME.search(comment) or ("{" in comment[1:] and TAG_LINE.search(comment)))
 
 
-def _scan(text: str) -> Iterator[GameText]:
-    parts, words, result, _ = _scanners()
-    game: GameText | None = None
-    at, opened = 0, list[int]()
+def _scan(text: str) -> Iterator[GameText | Remark]:
+    parts, game = _scanners().parts, None
+    at, opened, lead = 0, list[int](), None
     while found := parts.search(text, at):
         kind, (start, at) = found.lastgroup, found.span()
         unclosed = found[0] == "{" or (kind == "comment" and "\n" in found[0] and _runs_on(found[0]))
         if kind in ("comment", "rest") and not unclosed:
             if game:
                 game.end = at
+            elif lead is None:
+                lead = start
             continue
         if kind == "tag" and game and (game.runs or game.flaw or opened or _repeats(game, found[2])):
-            yield _finished(game, opened)
+            yield _finished(game, text, opened)
             game = None
-        game = game or GameText(start)
+        if not game and kind != "tag" and not unclosed and (title := _title(text, start)):
+            if title[0] in _CLOSERS:
+                yield _stray(text, start)
+            elif mentions_a_move(_words_of(title)):
+                yield Remark(f"'{title.strip()[:40]}' is taken for a title, not a game", start)
+            at, lead = start + len(title), None
+            continue
+        if not game:
+            game = GameText(start)
+            game.lead, lead = start if lead is None else lead, None
         if kind == "tag":
             name = _MEANINGFUL_TAGS.get(found[2].lower(), found[2])
             game.tags[name] = re.sub(r'\\(["\\])', r"\1", found[3]) if "\\" in found[3] else found[3]
+            game.tags_end = at
+            if name == "Variant":
+                game.variant_span = start, at
         elif kind == "run" and not opened:
-            # Results are rare, and looking for one with a pattern is slow, so first see if one can be there.
-            ending = result.search(text, start, at) if _may_end(found[0]) else None
-            if not game.flaw:
-                game.runs.append((start, ending.start() if ending else at))
-                game.moves += filter(None, words.findall(text, *game.runs[-1]))
-            if ending:
-                at = game.end = ending.end()
-                yield game
+            if _read_run(game, text, start, at):
+                at = game.end
+                yield _finished(game, text, opened)
                 game = None
                 continue
         elif found[0] == "(":
             opened.append(start)
         elif found[0] == ")" and opened:
             opened.pop()
+        elif found[0] in _CLOSERS:
+            game.remarks.append(_stray(text, start))
         elif kind != "run":
-            cause = "a comment is never closed" if unclosed else f"'{found[0]}' can't stand here"
-            game.flaw = game.flaw or ("this tag pair is malformed" if found[0] == "[" else cause, start)
+            cause = "a comment is never closed" if unclosed else "this tag pair is malformed"
+            game.flaw = game.flaw or (cause, start)
             if unclosed:
-                at = following.start() if (following := _TAG_LINE.search(text, start)) else len(text)
-            elif found[0] == "[" and not game.runs:
+                at = following.start() if (following := TAG_LINE.search(text, start)) else len(text)
+            elif not game.runs:
                 at = _skip_tags(text, start)
         game.end = at
     if game:
-        yield _finished(game, opened)
+        yield _finished(game, text, opened)
+
+
+def _stray(text: str, at: int) -> Remark:
+    return Remark(f"a stray '{text[at]}' is ignored", at)
+
+
+def _read_run(game: GameText, text: str, start: int, end: int) -> bool:
+    """Take in a stretch of the main line. True if the game ends in it."""
+    _, words, result, _ = _scanners()
+    # Results are rare, and looking for one with a pattern is slow, so first see if one can be there.
+    ending = result.search(text, start, end) if _may_end(text[start:end]) else None
+    gap = -1 if ending else text.rfind("\n\n", start, end)
+    last = _LAST_PARAGRAPH.match(text, gap + 2) if gap >= 0 else None
+    titled = bool(last and last.start() < end and _title(text, last.start()))
+    stop = ending.start() if ending else gap if titled else end
+    if not game.flaw:
+        game.runs.append((start, stop))
+        game.moves += filter(None, words.findall(text, start, stop))
+    game.end, game.has_result = ending.end() if ending else stop, bool(ending)
+    return game.has_result or titled
+
+
+def _title(text: str, start: int) -> str:
+    """The rest of this line, unless a game begins there."""
+    if text[start] == "[":
+        found = _BRACKETED_TITLE.match(text, start)
+        return found[0] if found else ""
+    head = _TITLE.match(text, start, start + _TELLING_LENGTH)
+    found = _TITLE.match(text, start) if head and not is_movetext(head[0], _words_of(head[0])) else None
+    return found[0] if found else ""
+
+
+def _words_of(line: str) -> list[str]:
+    _, words, result, _ = _scanners()
+    lettered = re.sub(rf"{_NAMED_PIECE}(?=[a-z0-9@])|(?<==){_NAMED_PIECE}", "X", result.sub(" ", line))
+    found = words.findall(re.sub(r"[(){}\[\];]", " ", lettered))
+    return [word for word in found if word and not _is_sign(word)]
 
 
 def _repeats(game: GameText, tag: str) -> bool:
@@ -128,10 +210,15 @@ def _skip_tags(text: str, start: int) -> int:
     return rest.end() if rest else start + 1
 
 
-def _finished(game: GameText, opened: list[int]) -> GameText:
+def _finished(game: GameText, text: str, opened: list[int]) -> GameText:
     if opened:
         game.flaw = game.flaw or ("a variation is never closed", opened[0])
         opened.clear()
+    if _scanners().sign.search("\n".join(["", *game.moves])):
+        signs = (word for word in game.words(text) if _is_sign(word[1]))
+        game.remarks += (Remark(f"a detached '{word[1][:40]}' is ignored", word.start(1)) for word in signs)
+        game.remarks.sort(key=lambda remark: remark.offset)
+        game.moves = [word for word in game.moves if not _is_sign(word)]
     return game
 
 
@@ -141,10 +228,11 @@ def last_boundary(text: str) -> int:
         at = len(text)
         while (at := text.rfind(marker, 0, at)) > 0:
             before = text[max(0, at - 300) : at].rstrip()
-            ended = _scanners().result.fullmatch(before.rpartition("\n")[2].rpartition(" ")[2])
+            ending = _scanners().result.search(before, len(before) - len("1/2-1/2"))
+            ended = ending and ending.end() == len(before) and not _is_aside(before.rpartition("\n")[2])
             tagged = (
                 marker == "\n["
-                and _TAG_LINE.match(text, at)
+                and TAG_LINE.match(text, at)
                 and not before.endswith(("]", "}", '"'))
                 and text.startswith("[Event ", at + 1)
             )
@@ -153,29 +241,13 @@ def last_boundary(text: str) -> int:
     return 0
 
 
+def _is_aside(line: str) -> bool:
+    """Whether a result at the end of this line may be no game's own."""
+    return ";" in line or line.startswith("%") or line.count("(") > line.count(")")
+
+
 def _in_comment(text: str, at: int) -> bool:
     if _NEXT_GAME.search(text, max(0, at - 4), at + 9) or text.rfind("{", 0, at) <= text.rfind("}", 0, at):
         return False
     closes, opens = text.find("}", at), text.find("{", at)
     return len(text) - at < 20_000 if closes < 0 and opens < 0 else opens < 0 or 0 <= closes < opens
-
-
-def is_position_list(text: str) -> bool:
-    """Whether a file begins with a FEN or an EPD record, perhaps under a heading."""
-    lines = [line.split()[0] for line in text[:20_000].split("\n") if line.strip() and line[0] not in "#%;"][
-        :2
-    ]
-    return any(word.count("/") >= 3 for word in lines) and not any(word[0] in "[{" for word in lines)
-
-
-def scan_positions(text: str) -> Iterator[GameText]:
-    """Each line as a game of no moves, with its EPD operations as tags."""
-    for line in re.finditer(r"(?m)^[ \t]*[^\s#%;][^\n]*", text):
-        game, fen = GameText(line.start()), _FEN_FIELDS.match(line[0])
-        assert fen is not None
-        operations = _scanners().operation.findall(line[0], fen.end())
-        game.tags = {name: value.strip().strip('"') for name, value in operations} | {"FEN": fen[0].strip()}
-        game.end = line.end()
-        if line[0][fen.end() :].strip() and len(fen[0].split()) < 4:
-            game.flaw = ("this line is no FEN or EPD record", line.start())
-        yield game

@@ -1,0 +1,79 @@
+"""Workers on a Dask cluster."""
+
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from typing import Any
+
+from chesslogic.model.errors import ChessLogicError
+
+_PATIENCE_SECONDS = 2.0
+
+
+def _portable() -> Callable[[bytes], bytes | str]:
+    """An inner function travels by value, so the scheduler can pass it on without having this package."""
+
+    def search(task: bytes) -> bytes | str:
+        try:
+            from chesslogic.databases.worker import answer
+        except ImportError as cause:
+            return str(cause)
+        return answer(task)
+
+    return search
+
+
+class Cluster:
+    def __init__(self, address: str, warn: Callable[[str], None]) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise ChessLogicError(
+                "--scheduler needs Dask: install chesslogic with its extra, chesslogic[cluster]"
+            ) from None
+        try:
+            self._client = Client(address, timeout=10, set_as_default=False)
+        except (OSError, ValueError) as cause:
+            raise ChessLogicError(f"can't reach a Dask scheduler at {address}: {cause}") from None
+        self._address, self._warn, self._search = address, warn, _portable()
+        self.size = 1
+        """How many tasks it can run at once, when last asked."""
+        self._is_empty = False
+        self._count_workers()
+
+    def submit(self, task: bytes) -> Callable[[], bytes]:
+        """Gives a function that waits for the answer."""
+        future = self._client.submit(self._search, task, pure=False)
+        return lambda: self._answer(future)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _count_workers(self) -> None:
+        # Waiting is right: a cluster that scales with its load starts workers only once it has tasks.
+        threads = sum(self._client.nthreads().values())
+        if not threads and not self._is_empty:
+            self._warn(f"the Dask cluster at {self._address} has no workers; waiting for one to join")
+        self.size, self._is_empty = max(1, threads), not threads
+
+    def _answer(self, future: Any) -> bytes:
+        from distributed import KilledWorker
+
+        try:
+            while True:
+                try:
+                    answer: bytes | str = future.result(timeout=_PATIENCE_SECONDS)
+                    break
+                except TimeoutError:
+                    self._count_workers()
+            if self._is_empty:
+                self._count_workers()
+        except KilledWorker:
+            raise ChessLogicError(f"workers of the Dask cluster at {self._address} keep dying") from None
+        except (OSError, CancelledError):
+            raise ChessLogicError(f"the Dask scheduler at {self._address} dropped the search") from None
+        if isinstance(answer, str):
+            raise ChessLogicError(
+                f"a worker of the Dask cluster at {self._address} can't import chesslogic ({answer}); "
+                "install this version of it on every worker"
+            )
+        return answer
