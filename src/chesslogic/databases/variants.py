@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chesslogic.language import library
-from chesslogic.language.library import Location
-from chesslogic.language.linking import File, Program, Recipe
+from chesslogic.language.library import File, Location
+from chesslogic.language.linking import Program, Recipe
 from chesslogic.model.files import shipped
 from chesslogic.syntax import tree
 
