@@ -17,7 +17,7 @@ _ADDRESS = re.compile(
 _ENCODED = re.compile(
     r"(?=[^_\s]*[0-9])(?=\S*(?:/|%2[Ff]))[^_\s]+(?:(?:_|%20)[wb](?:(?:_|%20)\S*)?|\+[wb]\+[-\w]+\+[-0-9a-z]\S*)"
 )
-_PLUS_FOR_SPACE = re.compile(r"\+[wb](?:\+[^/]*)?$")
+_PLUS_FOR_SPACE = re.compile(r"\+[wb](?:\+|$)")
 _POSITION_KEYS = ("fen", "sfen", "epd", "position")
 
 
@@ -33,7 +33,7 @@ def parse_address(line: Span, ranks: int, is_rank: Callable[[str], bool]) -> Add
     text = line.text
     address = _ADDRESS.fullmatch(text.removesuffix(">"))
     if address is None:
-        return Address(_decoded(text), [], False) if _ENCODED.fullmatch(text) else None
+        return Address(_decoded(text), [], False) if " " not in text and _ENCODED.fullmatch(text) else None
     parts = f"{address['query'] or ''}&{address['fragment'] or ''}".replace("?", "&").split("&")
     values = {key.lower(): value for key, _, value in (part.partition("=") for part in parts)}
     path = _decoded(address["path"]).lstrip("/").split("/")
@@ -50,6 +50,6 @@ def parse_address(line: Span, ranks: int, is_rank: Callable[[str], bool]) -> Add
 
 
 def _decoded(text: str) -> str:
-    if not re.search("[_ ]|%20", text) and _PLUS_FOR_SPACE.search(text):
+    if not re.search("[_ ]|%20", text) and _PLUS_FOR_SPACE.search(text.rpartition("/")[2]):
         text = text.replace("+", " ")
     return " ".join(unquote(text).replace("_", " ").replace(".", "+").split())  # pychess writes "." for "+".

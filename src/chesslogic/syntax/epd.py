@@ -8,7 +8,7 @@ from chesslogic.syntax.tree import Word
 _STANDARD = re.compile(
     r"(ac[dnst]|[abdps]m|[cv][0-9]|ce|draw_\w+|eco|fmvn|hmvc|id|nic|noop|pv|rc|resign|tc(gs|ri|si))(?![^\s;])"
 )
-_OPERATION = re.compile(r'([^\s;"]+)\s*((?:"(?:[^"\\]|\\.)*+"|[^;])*+)')
+_OPERATION = re.compile(r'([^\s;"]+)\s*((?:(?<!\\)"(?:[^"\\]|\\.)*+"|[^;])*+)')
 
 
 def _first_word(rest: Word) -> Word:
