@@ -1,3 +1,4 @@
+import random
 import re
 import tomllib
 from pathlib import Path
@@ -6,12 +7,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.lark import from_lark
+from inventions import invented_position
 from lark import Tree, UnexpectedInput
-from support import ROOT
+from support import EXHAUSTIVE, ROOT
+from typed_rules import typed_query, typed_rules
 
 import chesslogic
 from chesslogic.authoring.lint import lint
 from chesslogic.importers.betza import piece_text
+from chesslogic.language import builtins
+from chesslogic.language.checking import check, link
+from chesslogic.language.queries import check_query
+from chesslogic.model.source import Source
+from chesslogic.model.ways import Effect
+from chesslogic.solver import operations
 from chesslogic.syntax.moves import MoveText, parse_move
 from chesslogic.syntax.parsing import parser
 
@@ -90,6 +99,7 @@ def answers_or_refuses(action):
 
 @given(text=drawn("rules", "file", **WORDS))
 def test_any_rule_file(text, tmp_path_factory):
+    """These are grammatical and no more, so nearly all test the refusals."""
     path = tmp_path_factory.mktemp("drawn") / "drawn.rules"
     path.write_text(f"use chess\n{text}", encoding="utf-8")
     answers_or_refuses(lambda: chesslogic.load(path).start.legal_moves())
@@ -99,6 +109,45 @@ def test_any_rule_file(text, tmp_path_factory):
 @given(drawn("rules", "query", **WORDS))
 def test_any_query(standard, text):
     answers_or_refuses(lambda: standard.start.ask(text))
+
+
+@pytest.mark.parametrize("seed", range(600 if EXHAUSTIVE else 60))
+def test_a_typed_query_is_answered(standard, seed):
+    position = standard.position("r3k3/1P6/8/3p4/4P3/8/P7/1N2K2R w Kq - 0 1")
+    text = typed_query(random.Random(seed))
+    answer = position.ask(text)
+    assert answer is not None
+    if isinstance(answer, bool):
+        assert position.ask(f"not {text}") is not answer
+
+
+@pytest.mark.parametrize("seed", range(600 if EXHAUSTIVE else 40))
+def test_a_typed_rule_file_is_played(write, seed):
+    chance = random.Random(seed)
+    text, size = typed_rules(chance)
+    rules = chesslogic.load(write(text))
+    assert rules.pieces == list("KABC")
+    position = rules.position(invented_position(chance, size), puzzle=False)
+    for move in sorted(rules._context.referee.legal_moves(position._reading.setup)):
+        assert parse_move(move).target
+
+
+def test_the_typed_input_covers_the_language(write):
+    chess, chance = check(link("chess")), random.Random(1)
+    books = [check(link(write(typed_rules(chance)[0]))) for _ in range(80)]
+    roots = [check_query(chess, Source("query", typed_query(chance))).node for _ in range(300)]
+    roots += [node for book in books for node in book.expressions()]
+    pieces = [piece for book in books for piece in book.pieces.values()]
+    roots += [rule.condition for piece in pieces for rule in piece.stands]
+    seen = {node.value if node.op == "var" else node.op for root in roots for node in root.walk()}
+    tables = [builtins.VARIABLES, builtins.VALUES, builtins.FUNCTIONS, builtins.WHAT_IFS, builtins.REDUCTIONS]
+    tables += [operations.TOTAL, operations.PARTIAL, operations.LISTING, ["and", "or", "choice", "counter"]]
+    assert {name for names in tables for name in names} - seen == set()
+    clauses = [clause for piece in pieces for clause in piece.clauses]
+    assert {clause.mode for clause in clauses} == {"moves", "captures", "goes", "joins", "stays", "castles"}
+    assert {rule.effect for clause in clauses for rule in clause.effects} == set(Effect)
+    keywords = {keyword for book in books for keyword in book.rules}
+    assert keywords == {"check", "legal", "forbid", "restrain", "prefer", "reset clock"}
 
 
 @given(

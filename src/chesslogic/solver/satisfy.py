@@ -10,6 +10,8 @@ from chesslogic.model.setup import FIRST_KIND
 from chesslogic.solver.plans import satisfying
 
 _MOST_TRIES = 20_000
+_WORK_PER_TRY = 20
+"""A test of a larger formula, by its leaves times its variables, counts as several tries."""
 _NUMBERS = frozenset(["hand", "counter", "clock", "move_number", "repetitions"])
 """The atoms that say of one number, `a`, that it is at least `b`."""
 
@@ -38,10 +40,11 @@ def satisfiable(book: RuleBook, formula: Formula) -> bool:
 
     def constraint(part: Formula) -> tuple[Any, list[str]]:
         names = sorted({name for leaf in leaves(part) for name in _names(leaf)})
+        weight = 1 + len(names) * sum(1 for _ in leaves(part)) // _WORK_PER_TRY
 
         def holds(*values: Any) -> bool:
             nonlocal tries
-            if (tries := tries + 1) > _MOST_TRIES:
+            if (tries := tries + weight) > _MOST_TRIES:
                 raise _GaveUp
             known = dict(zip(names, values, strict=True))
             rest = _with_atoms(part, known)

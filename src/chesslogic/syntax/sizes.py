@@ -12,6 +12,8 @@ from chesslogic.model.source import Source
 
 _SHORT = 10_000
 """So many characters are parsed in no time, whatever they say."""
+_MOST_PIECES = 5 * limits.PIECE_KINDS
+"""A file that pieces are picked from may have more of them than a game can."""
 _TOKEN = re.compile(r'#[^\n]*|"""[^"]*"""|"[^"\n]*"|\w+|//|\.\.|[=!<>]=|\S')
 _LINKS = frozenset(["and", "or", "if", "else", "for", "in", ",", "."])
 _RELATIONS = frozenset(["==", "!=", "<", "<=", ">", ">=", ".."])
@@ -99,4 +101,4 @@ class _Gauge:
             return limits.too_many_terms(limits.RULE_SET_TERMS)
         if self.clauses > limits.CLAUSES_PER_PIECE:
             return limits.TOO_MANY_CLAUSES
-        return limits.TOO_MANY_KINDS if self.pieces > limits.PIECE_KINDS else None
+        return limits.TOO_MANY_KINDS if self.pieces > _MOST_PIECES else None

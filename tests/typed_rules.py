@@ -1,0 +1,294 @@
+"""Random queries and rule files that are well typed, and between them use every operator and built-in.
+
+Each expression has a value in every position: nothing divides by zero, or takes an item that a list lacks.
+Built-ins come from the language's own tables, so a new one is drawn as soon as it is declared.
+"""
+
+import re
+from itertools import count
+from typing import NamedTuple
+
+from chesslogic.language import builtins
+from chesslogic.language.node import ANY, BOOL, INT, MOVE, PAIR, PAIRS, PIECE, PIECES, Reads
+
+CHESS = ("King", "Queen", "Rook", "Bishop", "Knight", "Pawn")
+INTS = f"[{INT}]"
+ITEMS = (INT, PAIR, PIECE)
+
+# <type> stands for an expression of that type, and T for one type of item throughout a form.
+OPERATORS = {
+    BOOL: [
+        *(f"<int> {relation} <int>" for relation in ("==", "!=", "<", "<=", ">", ">=")),
+        *["<bool> and <bool>", "<bool> or <bool>", "not <bool>"] * 2,
+        *["<int> < <int> <= <int>", "<T> == <T>", "<T> != <T>", "<bool> == <bool>", "<[T]> == <[T]>"],
+        *["<T> in <[T]>", "<T> not in <[T]>", "any([<bool>, <bool>])", "all([<bool>, <bool>])"],
+    ],
+    INT: [
+        *["<int> + <int>", "<int> - <int>", "<int> * <int>", "-<int>", "<int> // 2", "<int> % -3"],
+        *["<int> // (1 + abs(<int>))", "<int> % (1 + abs(<int>))", "<pair>[0]", "<pair>[1]"],
+        *[
+            "<pair>.file",
+            "<pair>.rank",
+            "<pair>.x",
+            "<pair>.y",
+            "min(<int>, <int>)",
+            "max(<int>, <int>, <int>)",
+        ],
+        *["min(<[int]> + [<int>])", "max([<int>] + <[int]>)", "sum(<[int]>)", "count(<[T]>)"],
+    ],
+    PAIR: [
+        *["(<int>, <int>)", "<pair> + <pair>", "<pair> - <pair>", "<pair> + (0, 1)", "<pair> - (1, 0)"],
+        *["<int> * <pair>", "<pair> * <int>", "<pair> // 2", "-<pair>"],
+    ],
+    INTS: ["<int> % 3..<int> % 5"],
+    PAIRS: ["(<int> % 3, 1)..(2, <int> % 4)"],
+}
+WHAT_IFS = ["without(<pair>, <bool>)", "before(<bool>)", "after(<move>, <bool>)"]
+OF_MOVES = [
+    "legal(<move>)",
+    "played and last == <move>",
+    "played and last.to == <pair>",
+    "played and last.mover == <piece>",
+]
+EFFECTS = [
+    "remove <pair>",
+    "mark <pair>",
+    "take <piece>",
+    "become <piece>",
+    "move <pair> to <pair>",
+    "put friend <piece> on <pair>",
+    "put enemy <piece> on <pair>",
+]
+STEPS = ["symmetric(1, 0)", "symmetric(1, 1)", "symmetric(1, 2)", "[(0, 1), (1, 1), (-2, 0)]"]
+_PARTIAL = ("min", "max", "between", "legal")
+"""Drawn by forms of their own, which keep their arguments in range."""
+
+
+class Place(NamedTuple):
+    """What an expression may use where it stands."""
+
+    names: dict
+    reads: int
+    loops: int = 2
+    """How many loops may still be nested."""
+
+    @classmethod
+    def of(cls, context):
+        names = {name: builtins.VARIABLES[name] for name in sorted(context.variables)}
+        if "from" in names:
+            names |= {"dx": INT, "dy": INT}
+        return cls(names, int(context.reads))
+
+    def allows(self, reads):
+        return not int(reads) & ~self.reads
+
+    def but(self, reads):
+        return self._replace(reads=self.reads & ~int(reads))
+
+    def knowing(self, **names):
+        return self._replace(names=self.names | names)
+
+
+class Writer:
+    def __init__(self, chance, pieces):
+        self.chance, self.pieces, self.numbers = chance, pieces, count(1)
+        self.lets = []
+        """Each definition's form, its type, and what it may read."""
+
+    def expression(self, kind, place, depth):
+        """It is in brackets unless it is an atom, so that it may stand anywhere."""
+        chance = self.chance
+        if kind == MOVE:
+            return chance.choice(['"a2a3"', '"b1c3"', '"e2e4"', *self._named(MOVE, place)])
+        if depth <= 0 or chance.random() < 0.15:
+            return self._leaf(kind, place)
+        roll, calls = chance.random(), self._calls(kind, place)
+        if roll < 0.2 and place.loops and kind not in (PAIR, PIECE):
+            return self._loop(kind, place, depth)
+        if roll < 0.35 and kind == BOOL and place.allows(Reads.QUERY):
+            # One what-if may cost as much as a list of moves.
+            return self.filled(
+                chance.choice(WHAT_IFS + OF_MOVES), place.but(Reads.QUERY | Reads.MOVES), depth
+            )
+        return self.filled(
+            chance.choice(calls if roll < 0.6 and calls else self._operators(kind)), place, depth
+        )
+
+    def filled(self, form, place, depth):
+        return f"({self.statement(form, place, depth - 1)})"
+
+    def statement(self, form, place, depth):
+        item = self.chance.choice(ITEMS)
+        return re.sub(
+            r"<(\[?\w+\]?)>", lambda hole: self.expression(hole[1].replace("T", item), place, depth), form
+        )
+
+    def _named(self, kind, place):
+        names = [name for name, each in place.names.items() if each == kind]
+        moves = [name for name, each in place.names.items() if each == MOVE]
+        facts = [fact for fact, each in builtins.ATTRIBUTES[MOVE].items() if each == kind]
+        return names + [f"{move}.{fact}" for move in moves for fact in facts]
+
+    def _leaf(self, kind, place):
+        named = self._named(kind, place)
+        if named and self.chance.random() < 0.6:
+            return self.chance.choice(named)
+        literals = {
+            BOOL: ["true", "false"],
+            INT: ["0", "1", "2", "3", "files", "ranks"],
+            PAIR: ["a1", "b2", "c3", "d4", "(0, 1)", "(2, 3)"],
+            PIECE: self.pieces,
+            INTS: ["(1..3)", "[0, 2]"],
+            PAIRS: ["(a1..b2)", "[b2, c3]"],
+            PIECES: [f"[{', '.join(self.pieces[1:3])}]", "immobile"],
+        }
+        values = [name for name, s in builtins.VALUES.items() if s.result == kind and place.allows(s.reads)]
+        values += [
+            form
+            for form, each, reads in self.lets
+            if each == kind and place.allows(reads) and "<" not in form
+        ]
+        return self.chance.choice([*literals[kind], *values])
+
+    def _calls(self, kind, place):
+        calls = [
+            f"{name}({', '.join(f'<{each}>'.replace(ANY, 'T') for each in signature.parameters)})"
+            for name, signatures in builtins.FUNCTIONS.items()
+            for signature in signatures
+            if signature.result == kind and place.allows(signature.reads) and name not in _PARTIAL
+        ]
+        calls += ["between(<pair>, <pair>)"] * (kind == PAIRS)
+        calls += ["clear(<pair>, <pair>)"] * (kind == BOOL and place.allows(Reads.BOARD))
+        return calls + [form for form, each, reads in self.lets if each == kind and place.allows(reads)]
+
+    def _operators(self, kind):
+        forms = [*OPERATORS.get(kind, ()), f"<{kind}> if <bool> else <{kind}>"]
+        if kind in ITEMS:
+            forms.append(f"(<[{kind}]> + [<{kind}>])[0]")
+        elif kind != BOOL:
+            forms += [f"<{kind}> + <{kind}>", f"[<{kind[1:-1]}>, <{kind[1:-1]}>]"]
+        return forms
+
+    def bindings(self, place, depth):
+        """A `for`, perhaps with an `if`, and the place inside it."""
+        name, item = f"v{next(self.numbers)}", self.chance.choice([*ITEMS, PAIR, PAIR])
+        inner = place._replace(loops=max(0, place.loops - 1)).but(Reads.MOVES | Reads.QUERY)
+        if place.allows(Reads.QUERY) and self.chance.random() < 0.3:
+            item, domain = MOVE, "moves"
+        else:
+            domain = self.expression(f"[{item}]", inner, depth - 1)
+        inner = inner.knowing(**{name: item})
+        test = f" if {self.expression(BOOL, inner, depth)}" if self.chance.random() < 0.5 else ""
+        return f"for {name} in {domain}{test}", inner
+
+    def _loop(self, kind, place, depth):
+        loop, inner = self.bindings(place, depth - 1)
+        forms = {BOOL: ["any(<bool> @)", "all(<bool> @)"], INT: ["count(<bool> @)", "sum(<int> @)"]}
+        form = self.chance.choice(forms.get(kind, [f"[<{kind[1:-1]}> @]"]))
+        return self.statement(form, inner, depth - 1).replace("@", loop)
+
+    def definition(self):
+        chance, name = self.chance, f"f{next(self.numbers)}"
+        kind, reads = chance.choice([BOOL, *ITEMS, PAIRS]), chance.choice([0, int(Reads.BOARD)])
+        parameters = {f"p{at}": chance.choice(ITEMS) for at in range(chance.choice([0, 1, 2]))}
+        body = self.expression(kind, Place(parameters, reads, loops=1), 2)
+        head, call = (
+            f"{name}({', '.join(each)})" if each else name
+            for each in (parameters, [f"<{each}>" for each in parameters.values()])
+        )
+        self.lets.append((call, kind, reads))
+        keyword = "zone" if kind == PAIRS and not (parameters or reads) else "let"
+        return f"{chance.choice(['', '', 'private '])}{keyword} {head} = {body}"
+
+    def condition(self, context, depth=2):
+        return self.expression(BOOL, Place.of(builtins.CONTEXTS[context]), depth)
+
+    def effects(self, place, how_many):
+        text = ""
+        for _ in range(how_many):
+            roll, guard, inner = self.chance.random(), "", place
+            if roll < 0.25:
+                guard, inner = self.bindings(place, 1)
+            elif roll < 0.6:
+                guard = f"if {self.expression(BOOL, place, 1)}"
+            text += f" then {self.statement(self.chance.choice(EFFECTS), inner, 1)} {guard}".rstrip()
+        return text
+
+    def clause(self):
+        chance, place = self.chance, Place.of(builtins.CLAUSE)
+        mode = chance.choice(["goes"] * 4 + ["moves", "captures"] * 2 + ["joins", "stays", "castles"])
+        if mode == "stays":
+            shape = "if true"
+        elif mode == "castles":
+            shape = "with partner in [from + (2, 0), from - (1, 0)] if to == from + (1, 0)"
+        elif chance.random() < 0.7:
+            shape = (
+                f"for d in {chance.choice(STEPS)}, n in 1..{chance.choice([1, 2, 3])} if to == from + n * d"
+            )
+            place = place.knowing(d=PAIR, n=INT)
+        else:
+            shape = f"if max(abs(dx), abs(dy)) <= {chance.choice([1, 2])}"
+        test = f" and {self.expression(BOOL, place, chance.choice([1, 2, 3]))}" * (chance.random() < 0.7)
+        carry = " then move partner to from" * (mode == "castles")
+        return f"{mode} {shape}{test}{carry}{self.effects(place, chance.choice([0, 0, 0, 1, 1, 2]))}"
+
+    def piece(self, name, value):
+        chance, royal = self.chance, name == self.pieces[0]
+        traits = [f"value {value}", *["goes if max(abs(dx), abs(dy)) == 1"] * royal]
+        traits += [self.clause() for _ in range(chance.choice([0, 0, 1] if royal else [0, 1, 1, 2, 2, 3]))]
+        if value > 2 and chance.random() < 0.2:
+            traits.append(f"like {self.pieces[value - 2]}")
+        if not royal and chance.random() < 0.15:
+            traits.append(f"stands if here.rank < ranks or {self.condition('stands')}")
+        if not royal and chance.random() < 0.3:
+            form = f"{chance.choice(['promotes', 'may promote'])} to <piece>, <[piece]> if to.rank > 2 and <bool>"
+            traits.append(self.statement(form, Place.of(builtins.CONTEXTS["promotes"]), 1))
+        return "".join(
+            [f'{"royal " * royal}piece {name} "{name}" {{', *(f"\n  {each}" for each in traits), "\n}"]
+        )
+
+    def game_rule(self, keyword):
+        chance, label = self.chance, f'"rule {next(self.numbers)}"'
+        match keyword:
+            case "after move" | "after capture":
+                place = Place.of(builtins.CONTEXTS[keyword])
+                return f"{keyword} {label} if {self.condition(keyword, 1)}{self.effects(place, chance.choice([1, 2]))}"
+            case "drops":
+                return f"drops if {self.condition(keyword)}\nafter capture then take kind(victim) if not royal(victim)"
+            case "counter":
+                text = f"counter hits to {chance.choice([1, 3])} if {self.condition(keyword)}"
+                self.lets += [(f"hits.{whose}", INT, Reads.BOARD) for whose in ("mine", "theirs")]
+                return f'{text}\nloss "hits" if hits.theirs > 1'
+            case "ending":
+                manner, result = (
+                    chance.choice(["", "declare ", "claim "]),
+                    chance.choice(["win", "loss", "draw"]),
+                )
+                return f"{manner}{result} {label} if {self.condition(keyword)} and {self.condition(keyword)}"
+            case "forbid" | "restrain":
+                return f"{keyword} {label} if {self.condition(keyword)} and {self.condition(keyword, 1)}"
+            case "legal":
+                return f"legal if not exposed or {self.condition(keyword)}"
+            case "royals" | "view":
+                return 'view "turned"' if keyword == "view" else chance.choice(["royals []", "royals [K, C]"])
+        return f"{keyword} if {self.condition(keyword)}"
+
+
+GAME_RULES = [*sorted(set(builtins.CONTEXTS) - {"stands", "promotes", "query"}), "ending", "royals", "view"]
+
+
+def typed_query(chance, pieces=CHESS, kind=None):
+    """A query for a game with these pieces and a board of at least 4 x 4. Give `kind` to fix its type."""
+    writer, place = Writer(chance, pieces), Place.of(builtins.CONTEXTS["query"])
+    if kind is None and chance.random() < 0.15:
+        return writer.bindings(place, 3)[0]
+    return writer.expression(kind or chance.choice([BOOL] * 4 + [INT, INT, PAIR, PIECE, PAIRS]), place, 3)
+
+
+def typed_rules(chance, sizes=((5, 5), (6, 4), (4, 6))):
+    """A whole rule file and its board's size. Its pieces are those of `inventions.invented_position`."""
+    writer, (files, ranks) = Writer(chance, "KABC"), chance.choice(sizes)
+    lines = [f"board {files} x {ranks}", *(writer.definition() for _ in range(chance.randint(0, 3)))]
+    lines += [writer.game_rule(keyword) for keyword in chance.sample(GAME_RULES, chance.randint(0, 3))]
+    lines += [writer.piece(name, value) for value, name in enumerate(writer.pieces, 1)]
+    return "\n".join(lines), (files, ranks)
