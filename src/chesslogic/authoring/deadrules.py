@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import count, product
 from typing import Any
 
+from chesslogic.authoring.cases import has_many_cases
 from chesslogic.language.book import Piece, RuleBook
 from chesslogic.language.node import BOOL, Node
 from chesslogic.model import limits
@@ -128,6 +129,8 @@ class _Judge:
         for side, piece in product((0, 1), book.pieces.values()):
             if not self._might_fit(anywhere, piece, side, side ^ after):
                 continue
+            if has_many_cases(book, piece):
+                return True
             for origin in [*[NOWHERE] * bool(book.drops), *range(book.board.size)]:
                 if (origins := origins + 1) > _MOST_ORIGINS:
                     return True

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chesslogic.authoring import misreadings
+from chesslogic.authoring.cases import has_many_cases
 from chesslogic.authoring.deadrules import dead_rules
 from chesslogic.language import library
 from chesslogic.language.book import Clause, Piece, Promotion
@@ -105,7 +106,7 @@ def _findings(rules: str | Path) -> Iterator[Finding]:
         finding
         for piece in book.pieces.values()
         if any(program.is_own(clause.span) for clause in piece.clauses)
-        for finding in _piece_findings(context, piece)
+        for finding in (_shape_findings if has_many_cases(book, piece) else _piece_findings)(context, piece)
         if finding.severity == "error" or (finding.span and program.is_own(finding.span))
     ]
     try:
@@ -149,7 +150,7 @@ def _slips(context: Context) -> Iterator[Finding]:
 def _may_apply(context: Context, piece: Piece, promotion: Promotion) -> bool:
     book, grounder = context.book, context.grounder
     try:
-        return any(
+        return has_many_cases(book, piece) or any(
             items_of(
                 symbolic.value(
                     promotion.kinds, OpenWorld(book, code & 1), diagram=tuple(book.pieces), **facts
@@ -161,6 +162,20 @@ def _may_apply(context: Context, piece: Piece, promotion: Promotion) -> bool:
         )
     except RuleError:
         return True  # Solving the piece's clauses reports it.
+
+
+def _shape_findings(context: Context, piece: Piece) -> Iterator[Finding]:
+    """What geometry alone shows."""
+    for clause in piece.clauses:
+        try:
+            if not any(context.solver.reach(clause, *at)[0] for at in _standpoints(context, piece)):
+                yield _never_holds(piece, clause)
+        except RuleError as error:
+            yield _error(error)
+
+
+def _never_holds(piece: Piece, clause: Clause) -> Finding:
+    return Finding("warning", f"this clause of {piece.name} can never hold", clause.span)
 
 
 def _piece_findings(context: Context, piece: Piece) -> Iterator[Finding]:
@@ -197,7 +212,7 @@ def _piece_findings(context: Context, piece: Piece) -> Iterator[Finding]:
     for at in sorted(doubtful - broken, reverse=True):
         span = piece.clauses[at].span
         if at not in possible:
-            yield Finding("warning", f"this clause of {piece.name} can never hold", span)
+            yield _never_holds(piece, piece.clauses[at])
         elif not any(_adds_a_move(context, tests, at, redundant) for tests in seen):
             redundant.add(at)  # Of two equal clauses, only the later one is reported.
             yield Finding(
