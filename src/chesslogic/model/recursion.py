@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from chesslogic.model import limits
 
@@ -28,3 +28,8 @@ def deep_stack() -> Iterator[None]:
             _borrowers -= 1
             if not _borrowers and sys.getrecursionlimit() == _usual_limit + _FRAMES:
                 sys.setrecursionlimit(_usual_limit)
+
+
+def stack_for(is_deep: bool) -> AbstractContextManager[None]:
+    """`deep_stack` only where it is needed, so that ordinary rules never move the limit."""
+    return deep_stack() if is_deep else nullcontext()

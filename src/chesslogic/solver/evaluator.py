@@ -9,7 +9,7 @@ from chesslogic.language.book import RuleBook
 from chesslogic.language.node import LOOP_FORMS, Node
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
-from chesslogic.model.recursion import deep_stack
+from chesslogic.model.recursion import deep_stack, stack_for
 from chesslogic.model.source import Span
 from chesslogic.solver.operations import LISTING, PARTIAL, TOTAL, Undefined, bounded, check_length
 from chesslogic.solver.world import World, question
@@ -55,12 +55,9 @@ class Evaluator:
     def compile(self, node: Node) -> Compiled:
         compiled = self._compiled.get(node)
         if compiled is None:
-            if node.is_deep:
-                with deep_stack():
-                    compiled = self._folded(node, _with_room(self.build(node)))
-            else:
-                compiled = self._folded(node, self.build(node))
-            self._compiled[node] = compiled
+            with stack_for(node.is_deep):
+                built = _with_room(self.build(node)) if node.is_deep else self.build(node)
+                compiled = self._compiled[node] = self._folded(node, built)
         return compiled
 
     def value(self, node: Node, world: World | None = None, **variables: Any) -> Any:
