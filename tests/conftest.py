@@ -23,10 +23,11 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """One empty cache serves the whole run: xdist's workers and child processes inherit it."""
+    """One empty cache serves the whole run: xdist's workers and child processes inherit it, and check bounds."""
     if not hasattr(config, "workerinput"):
         folder, patch = tempfile.TemporaryDirectory(prefix="chesslogic-cache-"), pytest.MonkeyPatch()
         patch.setenv("CHESSLOGIC_CACHE", folder.name)
+        patch.setenv("CHESSLOGIC_CHECK_BOUNDS", "1")
         config.add_cleanup(folder.cleanup)
         config.add_cleanup(patch.undo)
 

@@ -19,8 +19,9 @@ GAMES = (  # noqa: SIM905
 ).split()
 
 needs_data = pytest.mark.skipif(OUTSIDE is None, reason="CHESSLOGIC_DATA names no folder of outside data")
-needs_numba = pytest.mark.skipif(find_spec("numba") is None, reason="the extra `fast` is not installed")
-BACK_ENDS = [pytest.param(False, id="python"), pytest.param(True, id="kernel", marks=needs_numba)]
+HAS_LLVM = find_spec("llvmlite") is not None
+needs_llvm = pytest.mark.skipif(not HAS_LLVM, reason="llvmlite has no wheel for this platform")
+BACK_ENDS = [pytest.param(False, id="python"), pytest.param(True, id="native", marks=needs_llvm)]
 
 
 def table(name, folder=OUTSIDE):

@@ -1,6 +1,6 @@
 import pytest
 
-from chesslogic.engine.engine import Engine
+from chesslogic.runtime.engine import Engine
 
 WRONG = '''board 3 x 3
 piece Wazir "W" { goes if abs(dx) + abs(dy) == 1 }

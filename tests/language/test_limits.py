@@ -20,6 +20,7 @@ DEEP = {
     "lets": chain("{}", 390),
     "denials": chain("not not not not {}", 78),
     "junctions": chain("marked(a1) or not marked(b2) and {}", 130),
+    "alternations": chain("marked(a1) or not marked(b2) and (marked(a2) or true and ({}))", 75),
     "loops": chain("any({} for x in [1] if x > 0)", 195),
     "choices": chain("{} if empty(e5) else false", 195),
     "a sum": "let free(s) = value(s - (0, 1))" + " + 0" * 390 + " == 0",
@@ -47,6 +48,8 @@ def test_a_file_at_the_limits_works_on_the_usual_stack(usual_stack, write, shape
     assert (len(free.legal_moves()), len(blocked.legal_moves())) == (4, 3)
     assert free.why("b1b3")
     assert not blocked.why("b1b3")
+    assert free.ask("free(b3)")
+    assert not blocked.ask("free(b3)")
     assert lint(path) == []
 
 

@@ -12,11 +12,6 @@ import chesslogic
 
 SEEDS = range(10 if EXHAUSTIVE else 1)
 OPERATIONS = {"acd": 10, "c0": 'a; "b" hmvc 9; _ ./././././././././.', "noop": None, "Own_1": 0.5}
-SHOGI_ALIASES = """
-extend Dragon { alias "D" }  extend Horse { alias "H" }
-extend Tokin { alias "G" }  extend PromotedSilver { alias "G" }
-"""
-MORE_SHOGI_ALIASES = 'extend PromotedKnight { alias "G" }  extend PromotedLance { alias "G" }'
 
 
 def passant_boards(kind):
@@ -96,8 +91,7 @@ def but_the_clock(position):
 def test_pyffish_games(name, seed, rules_of):
     pyffish = pytest.importorskip("pyffish")
     shuffled, is_shogi = name == "fischerandom", name.endswith("shogi")
-    aliases = SHOGI_ALIASES + MORE_SHOGI_ALIASES * (name == "shogi")
-    rules = rules_of(f"use {name} {aliases}") if is_shogi else chesslogic.load(name)
+    rules = chesslogic.load(name)
     notations = [pyffish.NOTATION_SAN, pyffish.NOTATION_LAN]
     notations += [pyffish.NOTATION_DEFAULT, pyffish.NOTATION_SHOGI_HODGES] * is_shogi
     chance, fen = random.Random(seed), pyffish.start_fen(name)

@@ -5,8 +5,9 @@ from typing import Any
 from chesslogic.api.position import Position
 from chesslogic.model.errors import MoveError
 from chesslogic.model.move import Move, Outcome
-from chesslogic.play.history import history_of
-from chesslogic.solver.referee import History
+from chesslogic.notation.dialects import standard_moves
+from chesslogic.play.lines import Chronicle, Ply
+from chesslogic.queries.worlds import EndingWorld, StateWorld
 from chesslogic.syntax.moves import split_moves
 
 
@@ -15,6 +16,8 @@ class Game:
 
     def __init__(self, position: Position) -> None:
         self._positions = [position]
+        self._plies: list[Ply] = []
+        self._chronicle: Chronicle | None = None
 
     @property
     def position(self) -> Position:
@@ -22,12 +25,12 @@ class Game:
 
     @property
     def moves(self) -> list[Move]:
-        return [after._step[1] for after in self._positions[1:] if after._step and after._step[1]]
+        return [after._ply.move for after in self._positions[1:] if after._ply and after._ply.move]
 
     def play(self, moves: Move | str) -> Position:
         """Play a move, or a line such as `"1. e4 e5 2. Nf3"`. If one is refused, none is played."""
         line = [self.position]
-        for move in split_moves(moves) if isinstance(moves, str) else [moves]:
+        for move in moves_in(self.position, moves) if isinstance(moves, str) else [moves]:
             line.append(line[-1].play(move))
         self._positions += line[1:]
         return self.position
@@ -36,27 +39,49 @@ class Game:
         if len(self._positions) == 1:
             raise MoveError("there is no move to take back")
         self._positions.pop()
+        del self._plies[len(self._positions) :]
         return self.position
 
-    def _history(self) -> History:
-        states = [position._state() for position in self._positions]
-        return history_of(self.position.rules._context, self.position._notation.engine, states)
+    def _world(self, kind: type[StateWorld] = StateWorld) -> StateWorld:
+        """The game keeps its own line, since a position forgets what lies far behind it."""
+        for position in self._positions[len(self._plies) :]:
+            ply = position._live()
+            self._plies.append(Ply(ply.state, ply.move, self._plies[-1]) if self._plies else Ply(ply.state))
+        context, engine = self.position.rules._context, self.position._engine
+        self._chronicle = self._chronicle or Chronicle(context, engine)
+        if len(self._plies) == 1:  # Its first position may have a last move of its own.
+            return kind(context, engine, self.position._live())
+        return kind(context, engine, self._plies[-1], self._chronicle)
 
     def repetitions(self) -> int:
         """How often the present position has stood, this time included."""
-        return self._history().repetitions
+        return int(self._world().fact("repetitions"))
 
     def outcome(self, *, claim: bool = False) -> Outcome | None:
         """How the game has ended, if it has. With `claim`, draws that a player may claim count."""
-        return self.position._outcome(claim, self._history())
+        return self.position.rules._context.referee.outcome(self._world(EndingWorld), claim)
 
     def ask(self, query: str) -> Any:
         """Like `Position.ask`, with the history in view."""
         from chesslogic.queries.questions import Question
 
-        return (
-            Question(self.position.rules._context, query).answer(self.position._world(self._history())).value
-        )
+        return Question(self.position.rules._context, query).answer(self._world()).value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _replayed, (self._positions[0], [move.uci() for move in self.moves])
 
     def __repr__(self) -> str:
         return f"<Game of {len(self._positions) - 1} plies, at {self.position.fen()}>"
+
+
+def moves_in(position: Position, line: str) -> list[str]:
+    """A line's moves one by one. Some notations can be told only from a whole line."""
+    book, moves = position.rules._context.book, split_moves(line)
+    return standard_moves(book, moves, {"FEN": position.fen()}) if book.dialects and moves[1:] else moves
+
+
+def _replayed(start: Position, moves: list[str]) -> Game:
+    game = Game(start)
+    for move in moves:
+        game.play(move)
+    return game

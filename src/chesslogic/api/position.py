@@ -1,10 +1,11 @@
 """A position of some rule set. Imports are late so that a short job pays only for what it uses."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from chesslogic.explain import checks
 from chesslogic.model import limits
-from chesslogic.model.board import SIDE_NAMES
+from chesslogic.model.board import SIDE_NAMES, bits
 from chesslogic.model.errors import ChessLogicError, MalformedMoveError, PositionError
 from chesslogic.model.explanation import Explanation
 from chesslogic.model.move import Move, Outcome
@@ -12,41 +13,57 @@ from chesslogic.notation.positions import Reading
 
 if TYPE_CHECKING:
     from chesslogic.api.ruleset import RuleSet
-    from chesslogic.engine.moves import EngineMove
-    from chesslogic.engine.state import State
-    from chesslogic.notation.san import MoveNotation
+    from chesslogic.play.lines import Ply
     from chesslogic.problems.solving import Solution
-    from chesslogic.queries.worlds import StateWorld, Step
-    from chesslogic.solver.referee import History
+    from chesslogic.queries.worlds import StateWorld
+    from chesslogic.runtime.engine import Engine
+    from chesslogic.runtime.moves import EngineMove
+    from chesslogic.runtime.states import State
+
+_MOST_PLIES_KEPT = 2 * limits.EXPANDED_NESTING
+"""A position remembers as much of its past as any query can reach with `before`, and at most twice that."""
 
 
 class Position:
     """Immutable, hashable and picklable. Get one from `RuleSet.position` or `RuleSet.start`."""
 
-    # A position is born as facts (when read) or as an engine state (when played), and gains the other
-    # form only if something asks for it.
-    __slots__ = ("_facts", "_legal", "_live", "_notation", "_puzzle", "_rules", "_step")
+    # A position is its packed state. One that was read keeps the reading too, and is packed only when the
+    # kernel is first asked, so that a question for the solver alone compiles nothing.
+    __slots__ = ("_engine", "_facts", "_numbers", "_ply", "_puzzle", "_rules")
 
     def __init__(self, rules: "RuleSet", reading: Reading, puzzle: bool | None = None) -> None:
         self._rules, self._puzzle = rules, puzzle
         self._facts: Reading | None = reading
-        self._live: State | None = None
-        self._notation: MoveNotation
-        self._step: Step | None = None
-        self._legal: list[EngineMove] | None = None
+        self._ply: Ply | None = None
+        self._engine: Engine
+        self._numbers: Sequence[int] = ()
+        """The kernel's numbers for the legal moves, once they have been listed, unless some need a suffix."""
 
     @property
     def _reading(self) -> Reading:
-        if self._facts is None:
-            self._facts = Reading(self._notation.engine.setup(self._state()), True, False)
-        return self._facts
+        return self._facts or Reading(self._engine.setup(self._live().state), True, False)
 
-    def _state(self) -> "State":
-        if self._live is None:
-            context, setup = self._rules._context, self._reading.setup
-            self._notation = context.notation(context.engine(setup.diagram))
-            self._live = self._notation.engine.state(setup)
-        return self._live
+    def _live(self) -> "Ply":
+        if self._ply is None:
+            from chesslogic.play.lines import Ply
+
+            setup = self._reading.setup
+            self._engine = self._rules._context.engine(setup)
+            self._ply = Ply(self._engine.state(setup))
+        return self._ply
+
+    def _playable(self) -> "tuple[Engine, State]":
+        state = self._live().state
+        return self._engine, state
+
+    def _as_asked(self) -> "tuple[Engine, State, Sequence[int]]":
+        """The state that questions about attacks are put to, which differs for a puzzle, and their sides."""
+        if self._facts is None or (self._facts.turn_given and not (self._facts.is_grid or self._puzzle)):
+            state = (self._ply or self._live()).state
+            return self._engine, state, (state[self._engine.turn_at],)
+        setup, sides = self._subject()
+        engine = self._rules._context.engine(setup)
+        return engine, engine.state(setup), sides
 
     def _subject(self) -> checks.Subject:
         return checks.subject_of(self._rules._context.solver, self._reading, self._puzzle)
@@ -58,7 +75,8 @@ class Position:
     @property
     def turn(self) -> str:
         """`"white"` or `"black"`. A position that doesn't say is White's."""
-        return SIDE_NAMES[self._reading.setup.turn].lower()
+        turn = self._facts.setup.turn if self._facts else self._live().state[self._engine.turn_at]
+        return "black" if turn else "white"
 
     def warnings(self) -> list[str]:
         """What is odd here, such as the side not to move being in check."""
@@ -67,12 +85,16 @@ class Position:
     def piece_at(self, square: str) -> tuple[str, str] | None:
         """The colour and the name of the piece on a square."""
         book = self._rules._context.book
-        code = self._reading.setup.cells[book.board.square(square)]
+        at = book.board.square(square)
+        code = (
+            self._facts.setup.cells[at] if self._facts else self._engine.states.cell(self._live().state, at)
+        )
         return (SIDE_NAMES[code & 1].lower(), book.piece_of(code).name) if code else None
 
     def is_check(self) -> bool:
         """Whether the side to move is in check; either side, if the position names none."""
-        return checks.is_check(self._rules._context.solver, self._subject())
+        engine, state, sides = self._as_asked()
+        return engine.in_check(state, sides[0]) or (len(sides) > 1 and engine.in_check(state, sides[1]))
 
     def checks(self) -> list[str]:
         """What the `check` command prints: `["R Check"]` or `["No Check"]`."""
@@ -83,10 +105,12 @@ class Position:
 
     def attackers(self, square: str, by: str | None = None) -> list[str]:
         """The squares of the pieces that attack a square: of both sides, or of `"white"` or `"black"`."""
-        solver, setup = self._rules._context.solver, self._subject().setup
-        board, sides = solver.book.board, (0, 1) if by is None else (side_named(by),)
-        routes = [route for side in sides for route in solver.attackers(setup, board.square(square), side)]
-        return sorted(board.names[route.action.origin] for route in routes)
+        engine, state, _ = self._as_asked()
+        board = engine.book.board
+        found = engine.attackers(state, board.square(square))
+        if by is not None:
+            found &= engine.states.where(engine.book.side_codes[side_named(by)])(state)
+        return sorted([board.names[origin] for origin in bits(found)]) if found else []
 
     def why_attacks(self, origin: str, target: str) -> Explanation:
         solver, setup = self._rules._context.solver, self._subject().setup
@@ -96,27 +120,20 @@ class Position:
         holds = solver.attack(setup, *pair) is not None
         return Explanation(holds, str(holds).lower(), checks.attack_reasons(solver, setup, [pair]))
 
-    def _moves(self) -> "list[EngineMove]":
-        if self._legal is None:
-            state = self._state()
-            self._legal = self._notation.engine.legal(state)
-        return self._legal
-
     def legal_moves(self) -> list[Move]:
-        state = self._live or self._state()
-        self._legal = moves = self._notation.engine.legal(state)
-        return list(moves)
+        state = (self._ply or self._live()).state
+        numbers, has_twins = self._engine.legal_numbers(state)
+        self._numbers = () if has_twins else numbers
+        return self._engine.named(state, numbers, has_twins)  # type: ignore[return-value]
 
     def _resolve(self, move: Move | str) -> "tuple[EngineMove, State]":
-        state = self._live or self._state()
-        if isinstance(move, str):
-            return self._notation.play(state, move)
-        if not isinstance(move, Move):
+        state, engine = (self._ply or self._live()).state, self._engine
+        own: EngineMove = move  # type: ignore[assignment]
+        if getattr(move, "home", None) is engine.moves and own.number in self._numbers and not own.via:
+            return own, engine.make(state, own)
+        if not isinstance(move, Move | str):
             raise MalformedMoveError(f"a move is text or a Move, not {type(move).__name__}")
-        for legal in self._legal or ():
-            if legal is move:
-                return legal, self._notation.engine.make(state, legal)
-        return self._notation.play(state, move.uci())
+        return self._rules._context.notation(engine).play(state, str(move))
 
     def move(self, text: Move | str) -> Move:
         """The legal move that a text means."""
@@ -125,15 +142,17 @@ class Position:
     def play(self, move: Move | str) -> "Position":
         """The position after a move, given in algebraic notation, in coordinates, or as a Move."""
         played, state = self._resolve(move)
+        ply = self._ply or self._live()
+        if ply.index == _MOST_PLIES_KEPT:
+            ply = ply.shortened(_MOST_PLIES_KEPT // 2)
         after = Position.__new__(Position)
-        after._rules, after._notation, after._live = self._rules, self._notation, state
-        after._facts = after._legal = after._puzzle = None
-        after._step = (self._live, played)  # type: ignore[assignment]
+        after._rules, after._engine, after._ply = self._rules, self._engine, type(ply)(state, played, ply)
+        after._facts, after._puzzle, after._numbers = None, None, ()
         return after
 
     def san(self, move: Move | str) -> str:
-        legal = self._moves()
-        return self._notation.san(self._state(), self._resolve(move)[0], legal)
+        engine, state = self._playable()
+        return self._rules._context.notation(engine).san(state, self._resolve(move)[0])
 
     def why(self, move: Move | str) -> Explanation:
         """Why a move is legal or not. Text that is no move at all raises MalformedMoveError."""
@@ -150,45 +169,33 @@ class Position:
 
         A lone position knows of no repetition; `Game.outcome` does.
         """
-        return self._outcome(claim, None)
-
-    def _outcome(self, claim: bool, history: "History | None") -> Outcome | None:
         from chesslogic.queries.worlds import EndingWorld
 
-        return self._rules._context.referee.outcome(self._world(history, EndingWorld), claim)
-
-    def _world(
-        self, history: "History | None" = None, kind: "type[StateWorld] | None" = None
-    ) -> "StateWorld":
-        from chesslogic.queries.worlds import StateWorld
-        from chesslogic.solver.referee import History
-
-        state = self._state()
-        return (kind or StateWorld)(
-            self._rules._context, self._notation.engine, state, self._step, history or History()
-        )
+        context, ply = self._rules._context, self._live()
+        return context.referee.outcome(EndingWorld(context, self._engine, ply), claim)
 
     def perft(self, depth: int, native: bool | None = None, *, jobs: int = 1) -> int:
         """The number of lines of play `depth` plies long.
 
-        `native=True` insists on the kernel, `False` keeps to plain Python, and the default picks.
+        `native=True` insists on machine code, `False` keeps to plain Python, and the default picks.
         """
         from chesslogic.play.perft import divide
 
         if type(depth) is not int or not 0 <= depth <= limits.DEPTH:
             raise ChessLogicError(f"a depth is a whole number from 0 to {limits.DEPTH}, not {depth!r}")
-        state = self._state()
-        return (
-            sum(count for _, count in divide(self._notation.engine, state, depth, native, jobs))
-            if depth
-            else 1
-        )
+        return sum(count for _, count in divide(*self._playable(), depth, native, jobs)) if depth else 1
 
     def ask(self, query: str) -> Any:
         """A query's value; with unknowns, a list of bindings. Squares, pieces and moves come by name."""
         from chesslogic.queries.questions import Question
 
         return Question(self._rules._context, query).answer(self._world()).value
+
+    def _world(self) -> "StateWorld":
+        from chesslogic.queries.worlds import StateWorld
+
+        ply = self._live()
+        return StateWorld(self._rules._context, self._engine, ply)
 
     def solve(
         self,
@@ -238,9 +245,10 @@ class Position:
         return hash((setup.cells, setup.turn, setup.hands, setup.clock))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._step and self._step[1]:  # Keep the move just played, which queries can see.
-            before = Position(self._rules, Reading(self._notation.engine.setup(self._step[0]), True, False))
-            return Position.play, (before, self._step[1].uci())
+        if self._ply and self._ply.previous:  # Keep the moves just played, which queries can see.
+            first, *later = self._ply.last(limits.NESTING + 1)
+            start = Position(self._rules, Reading(self._engine.setup(first.state), True, False))
+            return _after, (start, [str(ply.move) for ply in later])
         return Position, (self._rules, self._reading, self._puzzle)
 
     def __repr__(self) -> str:
@@ -251,6 +259,12 @@ class Position:
         from chesslogic.render.text import grid
 
         return "\n".join(grid(self._rules._context.book, Diagram(self._reading.setup, {})))
+
+
+def _after(position: Position, moves: list[str]) -> Position:
+    for move in moves:
+        position = position.play(move)
+    return position
 
 
 def side_named(name: str) -> int:

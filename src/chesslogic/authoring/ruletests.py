@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chesslogic.engine.moves import EngineMove
-from chesslogic.engine.state import State
 from chesslogic.explain.diagrams import Diagram, Sign, moves_from
 from chesslogic.explain.why import explain_move
 from chesslogic.language.checking import link
@@ -16,9 +14,12 @@ from chesslogic.model.setup import Setup, code_of
 from chesslogic.model.source import Span
 from chesslogic.notation.context import Context, context_of
 from chesslogic.notation.patterns import meant, pattern_of
-from chesslogic.play.history import history_of
+from chesslogic.play.lines import Chronicle, Ply
+from chesslogic.play.perft import divide
 from chesslogic.queries.questions import Question
-from chesslogic.queries.worlds import EndingWorld, StateWorld, Step
+from chesslogic.queries.worlds import EndingWorld, StateWorld
+from chesslogic.runtime.moves import EngineMove
+from chesslogic.runtime.states import State
 from chesslogic.solver.referee import GameWorld, Played
 from chesslogic.syntax import tests, tree
 from chesslogic.syntax.grid import parse_grid
@@ -82,18 +83,18 @@ class _Run:
     def __init__(self, context: Context) -> None:
         self.context, self.book, self.referee = context, context.book, context.referee
         self.setup: Setup | None = None
-        self.states: list[State] = []
-        self.step: Step | None = None
+        self.ply: Ply
 
     def _begin(self, setup: Setup) -> None:
-        self.engine = self.context.engine(setup.diagram)
-        self.setup, self.states, self.step = setup, [self.engine.state(setup)], None
+        self.engine = self.context.engine(setup)
+        self.setup, self.ply = setup, Ply(self.engine.state(setup))
+        self.chronicle = Chronicle(self.context, self.engine)
 
     def _now(self) -> tuple[Setup, State]:
         if self.setup is None:
             self._begin(self.context.reader.start.setup)
         assert self.setup is not None
-        return self.setup, self.states[-1]
+        return self.setup, self.ply.state
 
     def _agree(
         self, what: str, expected: Any, solver: Any, engine: Any, words: Callable[[Any], str] = str
@@ -138,8 +139,7 @@ class _Run:
     def play(self, step: tests.Step) -> None:
         for text in split_moves(step.words["TEXT"][0].text):
             self.setup, move, after = self._play(text)
-            self.step = (self.states[-1], move)
-            self.states.append(after)
+            self.ply = Ply(after, move, self.ply)
 
     def picture(self, step: tests.Step) -> None:
         _, (source, start, end) = step.words["PICTURE"][0]
@@ -209,7 +209,7 @@ class _Run:
         target, squares = board.square(step.words["NAME"][0].text), range(board.size)
         expected = self._names(map(board.square, step.words["TEXT"][0].text.split()))
         by_solver = self._names(s for s in squares if self.context.solver.attack(setup, s, target))
-        by_engine = self._names(s for s in squares if self.engine.threats[0].attacks(state, s, target))
+        by_engine = self._names(s for s in squares if self.engine.attacks(state, s, target))
         self._agree("attackers", expected, by_solver, by_engine, _listed)
 
     def check(self, step: tests.Step) -> None:
@@ -229,13 +229,12 @@ class _Run:
 
     def outcome(self, step: tests.Step) -> None:
         """Draws that may be claimed count."""
-        (setup, state), result, reason = self._now(), step.words["TEXT"][0], step.word("TEXT", 1)
+        (setup, _), result, reason = self._now(), step.words["TEXT"][0], step.word("TEXT", 1)
         if result.text not in _RESULTS:
             raise RuleError(f"an outcome is {', '.join(_RESULTS[:-1])}, or * for none", result.span)
-        history = history_of(self.context, self.engine, self.states)
         worlds = (
-            GameWorld(self.referee, setup, history),
-            EndingWorld(self.context, self.engine, state, None, history),
+            GameWorld(self.referee, setup, self.chronicle.history(self.ply)),
+            EndingWorld(self.context, self.engine, self.ply, self.chronicle),
         )
         found = (self.referee.outcome(world, claim=True) for world in worlds)
         by_solver, by_engine = [
@@ -247,7 +246,7 @@ class _Run:
         (setup, state), (depth, expected) = self._now(), (int(word.text) for word in step.words["INT"])
         count = 1
         for plies in range(1, depth + 1):
-            count = self.engine.perft(state, plies)
+            count = sum(leaves for _, leaves in divide(self.engine, state, plies))
             if count > max(expected, 1) * 100 and plies < depth:
                 raise _Failure(f"perft {depth}: expected {expected}, but depth {plies} already has {count}")
             if plies == 1 or (count <= SOLVER_PERFT_NODES and plies <= 6):
@@ -263,11 +262,13 @@ class _Run:
         )
 
     def expect(self, step: tests.Step) -> None:
-        (_, state), (text, span) = self._now(), step.words["TEXT"][0]
-        question = Question(self.context, check_query(self.book, span.source, (span.start, span.end)))
-        world = StateWorld(
-            self.context, self.engine, state, self.step, history_of(self.context, self.engine, self.states)
+        self._now()
+        span = step.words["TEXT"][0].span
+        text, question = (
+            step.words["TEXT"][0].text,
+            Question(self.context, check_query(self.book, span.source, (span.start, span.end))),
         )
+        world = StateWorld(self.context, self.engine, self.ply, self.chronicle)
         node = question.query.as_condition()
         self._agree(
             text,

@@ -119,11 +119,10 @@ def game_from(rules: RuleSet, argument: str | None, after: str) -> "Game":
 
 
 def played(position: Position, moves: str) -> "Game":
-    from chesslogic.api.game import Game
-    from chesslogic.syntax.moves import split_moves
+    from chesslogic.api.game import Game, moves_in
 
     game = Game(position)
-    for number, move in enumerate(split_moves(moves), 1):
+    for number, move in enumerate(moves_in(position, moves), 1):
         try:
             game.play(move)
         except MoveError as error:

@@ -77,9 +77,7 @@ def perft_command(
 
     board, counts = common.game_from(common.load_rules(rules), position, after).position, {}
     with progress("perft", len(board.legal_moves())) as report:
-        for move, count in (
-            divide(board._notation.engine, board._state(), depth, native, jobs) if depth else ()
-        ):
+        for move, count in divide(*board._playable(), depth, native, jobs) if depth else ():
             counts[move.uci()] = count
             report(len(counts))
     counts, total = dict(sorted(counts.items())), sum(counts.values()) if depth else 1

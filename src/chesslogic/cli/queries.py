@@ -23,7 +23,7 @@ def ask_command(position: str, query: str, rules: str, after: str, as_json: bool
 
     rule_set = common.load_rules(rules)
     question, game = Question(rule_set._context, query), common.game_from(rule_set, position, after)
-    value, lines = question.answer(game.position._world(game._history()))
+    value, lines = question.answer(game._world())
     common.answer(as_json, {"bindings" if question.query.steps else "value": value}, lines)
     if not lines and not as_json:
         common.note("no binding satisfies the query")

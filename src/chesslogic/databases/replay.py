@@ -1,12 +1,10 @@
 """Playing through one game's moves, and trying a query on each position."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from operator import itemgetter
+from functools import lru_cache, reduce
+from operator import or_
 
 from chesslogic.databases.records import Hit, Job
-from chesslogic.engine.state import NUMBER, TURN, State, passed
-from chesslogic.language.node import Reads
 from chesslogic.language.queries import check_query
 from chesslogic.model import limits
 from chesslogic.model.board import bits
@@ -14,11 +12,11 @@ from chesslogic.model.errors import MoveError
 from chesslogic.model.setup import Setup
 from chesslogic.model.source import Source
 from chesslogic.notation.context import Context
-from chesslogic.play.history import history_of
+from chesslogic.play.lines import Chronicle, Ply
 from chesslogic.queries.worlds import StateWorld
+from chesslogic.runtime.states import State
 from chesslogic.solver.evaluator import METER, Compiled, Env, environment
 from chesslogic.solver.masks import MaskEvaluator
-from chesslogic.solver.referee import History
 from chesslogic.syntax.pgn import NULL_MOVES
 
 
@@ -39,25 +37,15 @@ class Matcher:
         ]
         self.tests = [(evaluator.side, evaluator.compile(node)) for evaluator in evaluators]
         code_sets = [evaluator.codes_read(node) for evaluator in evaluators]
-        codes = [
-            code for code in range(context.book.codes) if any(code_set >> code & 1 for code_set in code_sets)
-        ]
-        self.relevant = itemgetter(*codes) if codes and -1 not in code_sets else None
-        """Gives the part of a state that the query reads, if that is just some kinds' squares."""
-        self.needs_history = any(
-            part.reads & Reads.HISTORY and part.op in History._fields for part in node.walk()
-        )
+        self.relevant = 0 if -1 in code_sets else reduce(or_, code_sets)
+        """The code set that the query reads, if it reads just some kinds' squares."""
 
     def probe(self, world: StateWorld) -> Compiled:
         """For one game, a function that gives a bit for each side by whose view the position matches."""
-        if len(self.tests) == 1 and not self.needs_history:
+        if len(self.tests) == 1:
             return self.tests[0][1]
-        states = []
 
         def viewers(env: Env) -> int:
-            if self.needs_history:
-                states.append(world.state)
-                world.history = history_of(world.context, world.engine, states)
             found = 0
             for world.viewer, test in self.tests:
                 found |= test(env) << world.viewer
@@ -66,26 +54,25 @@ class Matcher:
         return viewers
 
 
-matcher = lru_cache(maxsize=64)(Matcher)
+matcher = lru_cache(maxsize=8)(Matcher)
 
 
 def main_line(world: StateWorld, moves: Sequence[str]) -> Iterator[int]:
     """Step `world` through a game, yielding the number of plies played."""
     play = world.context.notation(world.engine).play
     yield 0
-    for ply, word in enumerate(moves, 1):
-        before = world.state
+    for index, word in enumerate(moves):
+        before = world.ply
         try:
-            move, world.state = play(before, word)
-            world.step = (before, move)
+            move, state = play(before.state, word)
+            world.go_to(Ply(state, move, before))
         except MoveError as error:
             if word not in NULL_MOVES:
                 raise Unplayable(
-                    ply - 1, f"{before[NUMBER]}{'...' if before[TURN] else '.'}", error
+                    index, f"{world.fact('move_number')}{'...' if world.turn else '.'}", error
                 ) from None
-            world.state, world.step = passed(before), (before, None)
-        world.turn = world.state[TURN]
-        yield ply
+            world.go_to(Ply(world.engine.states.passed(before.state), None, before))
+        yield index + 1
 
 
 class Replay:
@@ -98,11 +85,11 @@ class Replay:
 
     def run(self, context: Context, setup: Setup, moves: Sequence[str]) -> None:
         """`moves` are the written ones in standard notation. Raises Unplayable, or the query's RuleError."""
-        job, engine = self.job, context.engine(setup.diagram)
-        world = StateWorld(context, engine, engine.state(setup))
+        job, engine = self.job, context.engine(setup)
+        world = StateWorld(context, engine, Ply(engine.state(setup)), Chronicle(context, engine))
         query, env = matcher(context, job.query, job.either_colour), environment(world)
         meter, probe, plies = env[METER], query.probe(world), 0
-        relevant, seen, viewers = query.relevant, None, 0
+        relevant, seen, viewers = engine.states.pieces(query.relevant) if query.relevant else None, None, 0
         streaks: dict[int, list[tuple[int, State]]] = {}
         line = main_line(world, moves)
         try:
@@ -127,7 +114,8 @@ class Replay:
 
     def _record(self, world: StateWorld, ply: int, state: State) -> None:
         if not self.hits or self.hits[-1].ply != ply:
-            number = f"{state[NUMBER]}. " if state[TURN] else f"{state[NUMBER] - 1}... "
+            full_moves = world.engine.states.number(state, "number")
+            number = f"{full_moves}. " if state[world.engine.turn_at] else f"{full_moves - 1}... "
             move = number + self.written[ply - 1] if ply else ""
             fen = world.context.writer.fen(world.engine.setup(state)) if self.job.with_fens else ""
             self.hits.append(Hit(ply, move, fen))

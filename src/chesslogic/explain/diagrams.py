@@ -5,15 +5,15 @@ from enum import Enum
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from chesslogic.engine.engine import Engine
-from chesslogic.engine.moves import EngineMove
-from chesslogic.engine.playing import play_out
-from chesslogic.engine.state import State
-from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits
+from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits, mask_of
 from chesslogic.model.formula import VACANT, Cells, all_of, assume, conjuncts, leaves
 from chesslogic.model.setup import EMPTY, Setup, as_victim, code_of
 from chesslogic.model.ways import Onto, Way
 from chesslogic.notation.context import Context
+from chesslogic.runtime.engine import Engine
+from chesslogic.runtime.moves import EngineMove
+from chesslogic.runtime.states import State
+from chesslogic.solver.solver import BoardWorld
 
 
 class Sign(Enum):
@@ -42,20 +42,23 @@ def moves_diagram(context: Context, setup: Setup, origin: int, caption: str = ""
     """The legal moves of the piece on `origin`, as if it were its side's turn."""
     code = setup.cells[origin]
     setup = setup if setup.turn == code & 1 else setup._replace(turn=code & 1, marked=0)
-    engine = context.engine(setup.diagram)
+    engine = context.engine(setup)
     state, signs = engine.state(setup), dict[int, Sign]()
     moves = {move.action: move for move in moves_from(engine, state, origin)}
-    ways = context.grounder.ways(code, origin, setup.diagram)
+    ways = [
+        way for way in context.grounder.ways(code, origin, setup.diagram) if way.action.partner == NOWHERE
+    ]
+    world = context.solver.lifted(setup, origin)
     for way in ways:
-        if way.action not in moves and way.action.partner == NOWHERE:
-            signs |= dict.fromkeys(_blocked(engine, state, way), Sign.BLOCKED)
+        if way.action._replace(changes=()) not in moves:
+            signs |= dict.fromkeys(_blocked(context, world, way), Sign.BLOCKED)
     for way in ways:
-        if way.action in moves and way.action.partner == NOWHERE and _holds(engine, state, way):
+        if way.action._replace(changes=()) in moves and _holds(context, setup, way):
             read = (s for leaf in leaves(way.test) if isinstance(leaf, Cells) for s in bits(leaf.mask))
-            path = [square for square in read if setup.cells[square] and _matters(engine, state, way, square)]
-            signs |= dict.fromkeys(path, Sign.HURDLE)
-    for move in moves.values():
-        signs |= dict.fromkeys(play_out(engine, state, move)[1], Sign.TAKEN)
+            hurdles = [s for s in read if setup.cells[s] and not world.satisfies(assume(way.test, s, EMPTY))]
+            signs |= dict.fromkeys(hurdles, Sign.HURDLE)
+    for move in moves_from(engine, state, origin):
+        signs |= dict.fromkeys(bits(engine.victims(state, move)), Sign.TAKEN)
     signs |= {action.target: Sign.TARGET for action in moves} | {origin: Sign.SUBJECT}
     return Diagram(
         setup, signs, caption or f"{context.book.piece_of(code).name} on {context.book.board.names[origin]}"
@@ -64,16 +67,14 @@ def moves_diagram(context: Context, setup: Setup, origin: int, caption: str = ""
 
 def squares_depended_on(context: Context, setup: Setup, origin: int) -> int:
     """The squares, targets aside, where adding or removing one piece would open or close a way."""
-    engine, code = context.engine(setup.diagram), setup.cells[origin]
-    state, found = engine.state(setup), 0
+    code, lifted, found = setup.cells[origin], context.solver.lifted, 0
     for way in context.grounder.ways(code, origin, setup.diagram):
-        now = engine.formulas.test(way.test, shallow=True)(state)
+        now = lifted(setup, origin).satisfies(way.test)
         for square in {
             s for leaf in leaves(way.test) if isinstance(leaf, Cells) for s in bits(leaf.mask & ~found)
         }:
-            changed = state[:]
-            engine.layout.put(changed, square, EMPTY if setup.cells[square] else as_victim(EMPTY, code & 1))
-            found |= (engine.formulas.test(way.test, shallow=True)(changed) != now) << square
+            changed = setup.put(square, EMPTY if setup.cells[square] else as_victim(EMPTY, code & 1))
+            found |= (lifted(changed, origin).satisfies(way.test) != now) << square
     return found
 
 
@@ -81,47 +82,45 @@ def moves_from(engine: Engine, state: State, origin: int) -> list[EngineMove]:
     return [move for move in engine.unopposed(state) if move.action.origin == origin]
 
 
-def _holds(engine: Engine, state: State, way: Way) -> bool:
-    return engine.formulas.test(all_of([engine.grounder.room(way), way.test]), shallow=True)(state)
+def _holds(context: Context, setup: Setup, way: Way) -> bool:
+    return context.solver.lifted(setup, way.action.origin).satisfies(
+        all_of([context.grounder.room(way), way.test])
+    )
 
 
-def _matters(engine: Engine, state: State, way: Way, square: int) -> bool:
-    return not engine.formulas.test(assume(way.test, square, EMPTY), shallow=True)(state)
-
-
-def _blocked(engine: Engine, state: State, way: Way) -> list[int]:
+def _blocked(context: Context, world: BoardWorld, way: Way) -> list[int]:
     """If only pieces in its path stop a way: the first of them, and the target if that is empty."""
-    origin, target, board = way.action.origin, way.action.target, engine.book.board
+    origin, target, board = way.action.origin, way.action.target, context.book.board
     parts = conjuncts(way.test)
     paths = [
         p for p in parts if isinstance(p, Cells) and p.code_set == VACANT and p.low == p.mask.bit_count()
     ]
-    there = state[engine.cells + target]
-    if not engine.formulas.test(all_of(p for p in parts if p not in paths), shallow=True)(state):
+    if not way.onto & Onto.EMPTY or not world.satisfies(all_of(p for p in parts if p not in paths)):
         return []
-    blockers = [square for path in paths for square in bits(path.mask & (state[0] | state[1]))]
-    if blockers and way.onto & Onto.EMPTY:
-        return [min(blockers, key=lambda square: board.distance(origin, square))] + [target] * (not there)
-    return (
-        [target]
-        if there and not blockers and way.onto & Onto.EMPTY and not _holds(engine, state, way)
-        else []
+    there, blockers = (
+        world.cell(target),
+        [square for path in paths for square in bits(path.mask) if world.cell(square)],
     )
+    if blockers:
+        return [min(blockers, key=lambda square: board.distance(origin, square))] + [target] * (not there)
+    return [target] if there and not world.satisfies(context.grounder.room(way)) else []
 
 
 def attacks_diagram(context: Context, setup: Setup, by: int) -> Diagram:
     """The squares that one side attacks, with an arrow for every attack on a piece by either side."""
-    engine = context.engine(setup.diagram)
-    state, threats = engine.state(setup), engine.threats[0]
-    attacked = [s for s in range(engine.size) if not state[by] >> s & 1 and threats.attacked(state, s, by)]
+    engine = context.engine(setup)
+    state, sides = engine.state(setup), [mask_of(setup.squares_of(side)) for side in (0, 1)]
+    attacked = {
+        s: None for origin in bits(sides[by]) for s in bits(engine.targets(state, origin) & ~sides[by])
+    }
     arrows = tuple(
         (origin, target)
         for side in (0, 1)
-        for origin in bits(state[side])
-        for target in bits(threats.targets(state, origin, state[1 - side]))
+        for origin in bits(sides[side])
+        for target in bits(engine.targets(state, origin) & sides[1 - side])
     )
     caption = f"{SIDE_NAMES[setup.turn]} to move"
-    return Diagram(setup, dict.fromkeys(attacked, Sign.ATTACKED), caption, arrows)
+    return Diagram(setup, dict.fromkeys(sorted(attacked), Sign.ATTACKED), caption, arrows)
 
 
 def piece_diagram(context: Context, kind: int, side: int = 0, origin: int | None = None) -> Diagram:
@@ -130,9 +129,9 @@ def piece_diagram(context: Context, kind: int, side: int = 0, origin: int | None
     origin = _showplace(context, code) if origin is None else origin
     cells = tuple(code if square == origin else EMPTY for square in range(book.board.size))
     setup = context.reader.setup(cells, side)._replace(unmoved=1 << origin)
-    engine = context.engine(setup.diagram)
 
     def shown(board: Setup) -> set[tuple[int, bool]]:
+        engine = context.engine(board)
         return {
             (m.action.target, bool(board.cells[m.action.target]))
             for m in moves_from(engine, engine.state(board), origin)
@@ -147,9 +146,9 @@ def piece_diagram(context: Context, kind: int, side: int = 0, origin: int | None
         target, before = way.action.target, shown(setup)
         alike = way.onto is not Onto.ENEMY and (target, False) in bare
         most = _MOST_EXAMPLES if way.onto is not Onto.ENEMY else 2
-        if alike or added[way.onto] >= most or _holds(engine, engine.state(setup), way):
+        if alike or added[way.onto] >= most or _holds(context, setup, way):
             continue
-        for staged in _stagings(context, engine, setup, way):
+        for staged in _stagings(context, setup, way):
             after = shown(staged)
             if before - bare <= after and any(square == target for square, _ in after - before):
                 setup, added[way.onto] = staged, added[way.onto] + 1
@@ -169,7 +168,7 @@ def _showplace(context: Context, code: int) -> int:
     return next(fitting, centre)
 
 
-def _stagings(context: Context, engine: Engine, setup: Setup, way: Way) -> Iterator[Setup]:
+def _stagings(context: Context, setup: Setup, way: Way) -> Iterator[Setup]:
     """Boards with a few more pieces, on which a way holds."""
     book, side = context.book, way.action.code & 1
     extras = sorted(
@@ -199,5 +198,5 @@ def _stagings(context: Context, engine: Engine, setup: Setup, way: Way) -> Itera
         staged = setup
         for square in squares:
             staged = staged.put(square, wanted[square])
-        if _holds(engine, engine.state(staged), way):
+        if _holds(context, staged, way):
             yield staged

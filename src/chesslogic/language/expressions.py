@@ -27,6 +27,7 @@ from chesslogic.model.board import FILE_LETTERS, Board
 from chesslogic.model.errors import RuleError, suggestion
 from chesslogic.model.source import Span
 from chesslogic.syntax import tree
+from chesslogic.syntax.slips import comment_before
 from chesslogic.syntax.tree import Expr
 
 Scope = dict[str, Node]
@@ -280,6 +281,8 @@ class Checker:
             *builtins.WHAT_IFS,
         ]
         span = span._replace(end=span.start + len(name))
+        if slip := comment_before(span):
+            return self.fail(*slip)
         return self.fail(f"unknown name '{name}'{space.privacy(name) or suggestion(name, known)}", span)
 
     def expand(self, let: tree.Let, args: list[Node], span: Span) -> Node:

@@ -48,6 +48,7 @@ class Atom(NamedTuple):
 
 
 Formula = bool | Cells | Tally | Atom
+UNKNOWN = Atom("unknown")
 
 
 def cells(code_set: int, mask: int, low: int, high: int) -> Formula:

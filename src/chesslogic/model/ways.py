@@ -1,4 +1,4 @@
-"""Ways: the ground solutions of clauses, which are all that the engine and the kernel know."""
+"""Ways: the ground solutions of clauses, and what their moves do."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -49,10 +49,6 @@ class Action(NamedTuple):
     """The square of the piece castled with, or NOWHERE."""
     changes: tuple[Change, ...]
 
-    @property
-    def alters_other_squares(self) -> bool:
-        return bool(self.changes) and any(change.effect <= Effect.PUT for change in self.changes)
-
 
 class Way(NamedTuple):
     action: Action
@@ -60,12 +56,3 @@ class Way(NamedTuple):
     test: Formula
     clause: int
     """The clause's place among those of its piece."""
-
-
-class Verdicts(NamedTuple):
-    """What the whole-game rules make of one move, as formulas on the position after it."""
-
-    banned: Formula
-    preferred: tuple[Formula, ...]
-    counted: tuple[Formula, ...]
-    resets_clock: bool

@@ -1,8 +1,8 @@
 """Castling rights, as FEN has them and as the rules do: which pieces are still unmoved."""
 
-from chesslogic.engine.runtime import Runtime
 from chesslogic.model.board import FILE_LETTERS, bits
 from chesslogic.model.setup import Setup
+from chesslogic.runtime.runtime import Runtime
 
 
 class CastlingRights:

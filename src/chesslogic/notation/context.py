@@ -1,25 +1,30 @@
 """One loaded rule set with its notations: what every question starts from."""
 
-from functools import cached_property, lru_cache
+import threading
+from collections.abc import Hashable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from chesslogic.engine.runtime import Runtime
 from chesslogic.language.book import RuleBook
 from chesslogic.language.checking import check
 from chesslogic.language.linking import Recipe, relink
 from chesslogic.model.errors import PositionError, RuleError
 from chesslogic.notation.positions import PositionReader
+from chesslogic.runtime.runtime import MOST_ENGINES, Runtime
 
 if TYPE_CHECKING:
-    from chesslogic.engine.engine import Engine
     from chesslogic.notation.fen import FenWriter
     from chesslogic.notation.san import MoveNotation
+    from chesslogic.runtime.engine import Engine
+
+_MOST_CONTEXTS = 32
 
 
 class Context(Runtime):
     def __init__(self, book: RuleBook, eager: bool = True) -> None:
         super().__init__(book)
         self.reader = PositionReader(self)
+        self._notations: dict[Engine, MoveNotation] = {}
         for constant in book.constants if eager else ():
             self.solver.evaluators[0].value(constant)  # So that one past a limit is refused at once.
         if eager and book.start and book.program.is_own(book.start.span):
@@ -35,15 +40,28 @@ class Context(Runtime):
         return FenWriter(self, self.reader.castling)
 
     def notation(self, engine: "Engine") -> "MoveNotation":
-        if "notation" not in engine.attachments:
+        notation = self._notations.get(engine)
+        if notation is None:
             from chesslogic.notation import san
 
-            engine.attachments["notation"] = san.MoveNotation(engine)
-        notation: MoveNotation = engine.attachments["notation"]
+            if len(self._notations) >= MOST_ENGINES:
+                self._notations.clear()
+            notation = self._notations[engine] = san.MoveNotation(engine)
         return notation
 
 
-@lru_cache(maxsize=32)
+_contexts: dict[Hashable, tuple[Recipe, Context]] = {}
+_lock = threading.RLock()
+
+
 def context_of(recipe: Recipe) -> Context:
-    """Unchanged rules keep their grounding from one load to the next."""
-    return Context(check(relink(recipe)))
+    """Unchanged rules keep their grounding from one load to the next, and edited ones replace what they were."""
+    key = recipe._replace(texts=())
+    with _lock:
+        known = _contexts.pop(key, None)
+        _contexts[key] = known = (
+            known if known and known[0] == recipe else (recipe, Context(check(relink(recipe))))
+        )
+        if len(_contexts) > _MOST_CONTEXTS:
+            del _contexts[next(iter(_contexts))]
+        return known[1]

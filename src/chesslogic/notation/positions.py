@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from chesslogic.engine.runtime import Runtime
 from chesslogic.model import limits
 from chesslogic.model.board import SIDE_NAMES, mask_of
 from chesslogic.model.errors import PositionError
@@ -16,7 +15,9 @@ from chesslogic.notation.addresses import Linked, linked_position
 from chesslogic.notation.castling import CastlingRights
 from chesslogic.notation.fenfields import fields_of
 from chesslogic.notation.piecelists import placed, with_castling
+from chesslogic.runtime.runtime import Runtime
 from chesslogic.syntax.diagrams import parse_diagram
+from chesslogic.syntax.epd import operands_of
 from chesslogic.syntax.fen import FenText, parse_fen, parse_rank
 from chesslogic.syntax.grid import Grid, lines_of, parse_grid, turn_in_title
 from chesslogic.syntax.problems import Man, parse_piece_list
@@ -185,6 +186,9 @@ class PositionReader:
             clock=fields.clock,
             number=fields.number,
         )
+        if fen.rest and self.book.reads_diagram and (kinds := operands_of(fen.rest, "diagram")) is not None:
+            named = {self.book.find(word.text, PositionError, word.span).kind for word in kinds}
+            setup = setup._replace(diagram=tuple(sorted(named)))
         return Reading(
             setup, turn is not None, False, tuple(warnings), None if is_start else self._start_setup
         )

@@ -1,12 +1,13 @@
 """Running work on threads, so that the caller stays free for Ctrl-C and the clock."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+_POLL_SECONDS = 0.05
 
 
 def spread(
@@ -18,19 +19,43 @@ def spread(
 ) -> Iterator[tuple[T, R]]:
     """Each item with its result, in order. Past the deadline it raises TimeoutError.
 
-    If it ends early for any reason, `halt` must make the work that is under way return.
+    If it ends early for any reason, `halt` must make the work that is under way return. Plain threads serve,
+    since importing `concurrent.futures` takes as long as a short count does.
     """
-    pool, finished = ThreadPoolExecutor(jobs), False
+    waiting, results, errors = list(enumerate(items))[::-1], dict[int, R](), list[BaseException]()
+
+    def run() -> None:
+        try:
+            while waiting:
+                try:
+                    at, item = waiting.pop()
+                except IndexError:
+                    return
+                results[at] = work(item)
+        except BaseException as error:
+            errors.append(error)
+
+    threads, finished = (
+        [threading.Thread(target=run, daemon=True) for _ in range(min(jobs, len(items)))],
+        False,
+    )
     try:
-        futures = [pool.submit(work, item) for item in items]
-        for at, (item, future) in enumerate(zip(items, futures, strict=True)):
-            while not future.done():
+        for thread in threads:
+            thread.start()
+        for at, item in enumerate(items):
+            while at not in results:
+                if errors:
+                    raise errors[0]
                 if deadline is not None and time.monotonic() > deadline:
                     raise TimeoutError
-                wait(futures[at:], timeout=0.05)  # For all of them, since waking for each slows short jobs.
-            yield item, future.result()
+                # Waking for each result would slow short jobs.
+                next((thread for thread in threads if thread.is_alive()), threads[0]).join(_POLL_SECONDS)
+            yield item, results.pop(at)
         finished = True
     finally:
+        waiting.clear()
         if not finished:
             halt()
-        pool.shutdown(cancel_futures=True)
+        for thread in threads:
+            if thread.ident:
+                thread.join()

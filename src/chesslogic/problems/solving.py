@@ -1,13 +1,12 @@
 """Solving a composed problem exhaustively: its keys, their play, and whether it is sound."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from chesslogic.engine.moves import EngineMove
-from chesslogic.engine.state import TURN, State, passed
 from chesslogic.explain.checks import royal_noun
+from chesslogic.model import patience
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.errors import PositionError
 from chesslogic.model.setup import Setup
@@ -16,8 +15,12 @@ from chesslogic.notation.piecelists import twin_of, with_castling
 from chesslogic.notation.positions import Reading
 from chesslogic.play.workers import spread
 from chesslogic.problems.stipulations import TABLE_MEGABYTES, search_for
+from chesslogic.runtime.moves import EngineMove
+from chesslogic.runtime.states import State
 from chesslogic.syntax.problems import Stipulation, parse_stipulation, parse_twin
 
+T = TypeVar("T")
+R = TypeVar("R")
 _MOVES_SHOWN = 3
 """Variations multiply with each move, so they are written out this deep."""
 
@@ -98,29 +101,28 @@ class ProblemSolver:
     """`solution` fills as `run` goes, so an interrupted search still has what it found."""
 
     def __init__(self, context: Context, setup: Setup, aim: Stipulation, wanted: Wanted) -> None:
-        self.engine, self.aim, self.wanted = context.engine(setup.diagram), aim, wanted
-        self.notation, self.root = context.notation(self.engine), self.engine.state(setup)
+        self.engine, self.aim, self.wanted = context.engine(setup), aim, wanted
+        self.notation, self.root = context.notation(self.engine), self.engine.states.state(setup)
         self.solution = Solution(str(aim), wanted.intended)
-        self.search = search_for(self.engine, self.root, aim, wanted.native, wanted.table_megabytes)
-        self.halted = False
-
-    def _halt(self) -> None:
-        self.halted = True
-        self.search.halt()
-
-    def _reaches(self, state: State, plies: int) -> bool:
-        if self.halted:
-            raise TimeoutError
-        return self.search.reaches(state, plies)
+        self.search = search_for(self.engine, aim, wanted.native, wanted.table_megabytes)
+        self._reaches = self.search.reaches
 
     def run(self, report: Callable[[int, int], None] = lambda done, total: None) -> Solution:
         wanted, solution, plies = self.wanted, self.solution, self.aim.plies
         deadline = None if wanted.seconds is None else time.monotonic() + wanted.seconds
-        firsts = sorted(self._children(self.root), key=lambda child: child[0].uci())
         examine = self._help if self.aim.kind == "help" else self._first_move
         solution.tries = [] if wanted.tries and self.aim.kind != "help" else None
+
+        def in_thread(work: Callable[[T], R], items: Sequence[T], jobs: int = 1) -> Iterator[tuple[T, R]]:
+            def patiently(item: T) -> R:
+                with patience.until(lambda: self.search.halted):
+                    return work(item)
+
+            return spread(patiently, items, jobs, self.search.halt, deadline)
+
         try:
-            for done, (_, found) in enumerate(spread(examine, firsts, wanted.jobs, self._halt, deadline), 1):
+            ((_, firsts),) = in_thread(self._first_moves, [self.root])
+            for done, (_, found) in enumerate(in_thread(examine, firsts, wanted.jobs), 1):
                 report(done, len(firsts))
                 if found is None:
                     continue
@@ -132,11 +134,16 @@ class ProblemSolver:
                     solution.lines += _lines(play) if self.aim.kind == "help" else [[play.uci]]
                     solution.short |= needed < plies
             if wanted.set_play:
-                ((_, solution.set_play),) = spread(self._set_play, [self.root], 1, self._halt, deadline)
+                ((_, solution.set_play),) = in_thread(self._set_play, [self.root])
             solution.complete = True
         except TimeoutError:
             pass
         return solution
+
+    def _first_moves(self, root: State) -> list[tuple[EngineMove, State]]:
+        self.search.get_ready(self.aim.plies)
+        self.engine.prepare(root)
+        return sorted(self._children(root), key=lambda child: child[0].uci())
 
     def _children(self, state: State) -> list[tuple[EngineMove, State]]:
         return [(move, self.engine.make(state, move)) for move in self.engine.legal(state)]
@@ -182,9 +189,9 @@ class ProblemSolver:
         )
 
     def _threats(self, state: State, plies: int, depth: int) -> tuple[Play, ...]:
-        if self.engine.in_check(state, state[TURN]):
+        if self.engine.in_check(state, state[self.engine.turn_at]):
             return ()
-        return self._continuations(passed(state), plies - 1, depth)
+        return self._continuations(self.engine.states.passed(state), plies - 1, depth)
 
     def _continuations(self, state: State, plies: int, depth: int) -> tuple[Play, ...]:
         """The quickest ways on. Duals are listed, but only the first is followed."""
@@ -222,9 +229,9 @@ class ProblemSolver:
     def _set_play(self, state: State) -> list[Play]:
         """What would follow if the other side began."""
         plies = self.aim.plies - 1
-        if not plies or self.engine.in_check(state, state[TURN]):
+        if not plies or self.engine.in_check(state, state[self.engine.turn_at]):
             return []
-        state = passed(state)
+        state = self.engine.states.passed(state)
         if self.aim.kind == "help":
             return list(
                 filter(None, (self._helped(state, *child, plies - 1) for child in self._children(state)))

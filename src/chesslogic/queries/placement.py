@@ -7,6 +7,7 @@ from typing import Any
 from chesslogic.model.board import bits, mask_of
 from chesslogic.model.errors import PositionError, TimeLimitError
 from chesslogic.model.formula import (
+    UNKNOWN,
     Atom,
     Cells,
     Formula,
@@ -22,14 +23,13 @@ from chesslogic.model.formula import (
 )
 from chesslogic.model.setup import EMPTY, Setup, as_victim
 from chesslogic.notation.context import Context
+from chesslogic.play.lines import Ply
 from chesslogic.queries.questions import Question
 from chesslogic.queries.worlds import StateWorld
 from chesslogic.solver.evaluator import BudgetError
 from chesslogic.solver.placing import Placer
 from chesslogic.solver.symbolic import Cases, OpenWorld, Symbolic, Undecidable
 from chesslogic.syntax.problems import parse_pieces
-
-_UNKNOWN = Atom("unknown")
 
 
 class _PartWorld(OpenWorld):
@@ -75,7 +75,7 @@ class _PartWorld(OpenWorld):
         if self.base.cells[target] or reads_occupancy_only(test):
             test = assume(test, target, as_victim(self.base.cells[target], code & 1))
         elif squares_read(test) >> target & 1:
-            test = _UNKNOWN  # It depends on which piece is the victim.
+            test = UNKNOWN  # It depends on which piece is the victim.
         return all_of([self.has(origin, 1 << code), self._settled(test)])
 
     def _settled(self, formula: Formula) -> Formula:
@@ -88,7 +88,7 @@ class _PartWorld(OpenWorld):
             return tally(map(self._settled, formula.parts), formula.low, formula.high)
         if isinstance(formula, Atom):
             is_flag = formula.name in ("unmoved", "marked", "promoted")
-            return self.flag(formula.name, formula.a) == formula.holds if is_flag else _UNKNOWN
+            return self.flag(formula.name, formula.a) == formula.holds if is_flag else UNKNOWN
         return formula
 
     def attacked(self, square: int, by: int) -> Formula:
@@ -103,7 +103,7 @@ class _PartWorld(OpenWorld):
 
     def check(self, side: int) -> Formula:
         if self.book.rules_of("check"):
-            return _UNKNOWN
+            return UNKNOWN
         royal = self.book.royal_code_set & self.book.side_codes[side]
         found = ((square, self.has(square, royal)) for square in range(len(self.base.cells)))
         return any_of(
@@ -112,7 +112,7 @@ class _PartWorld(OpenWorld):
 
     def stuck(self, in_check: bool) -> Formula:
         check = self.check(self.turn)
-        return all_of([check if in_check else negate(check), _UNKNOWN])
+        return all_of([check if in_check else negate(check), UNKNOWN])
 
     def fact(self, name: str, *args: Any) -> Any:
         raise Undecidable
@@ -150,19 +150,18 @@ def _solutions(
     try:
         formula = Symbolic(book, 0).value(node, _PartWorld(context, base, list(counts), tick))
     except BudgetError:
-        formula = _UNKNOWN  # Too large to ground, so every placement is evaluated directly.
+        formula = UNKNOWN  # Too large to ground, so every placement is evaluated directly.
     spots = mask_of(
         at * size + square
         for at, code in enumerate(counts)
         for square in range(size)
         if not base.cells[square] and not context.solver.misplacement(code, square)
     )
-    engine = context.engine(base.diagram)
-    engine.admit(counts)
-    start = engine.state(base)
+    engine = context.engine(base, counts)
     for added in Placer(size, counts, spots, formula, tick).placements():
-        state = start[:]
+        cells = list(base.cells)
         for square, code in added:
-            engine.layout.put(state, square, code)
-        if question.evaluator.value(node, StateWorld(context, engine, state)):
-            yield engine.setup(state)
+            cells[square] = code
+        setup = base._replace(cells=tuple(cells))
+        if question.evaluator.value(node, StateWorld(context, engine, Ply(engine.state(setup)))):
+            yield setup

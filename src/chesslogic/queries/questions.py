@@ -8,7 +8,7 @@ from chesslogic.model.source import Source
 from chesslogic.notation.context import Context
 from chesslogic.solver.blame import names_squares, shown
 from chesslogic.solver.branches import branches
-from chesslogic.solver.evaluator import environment
+from chesslogic.solver.evaluator import NoMoveError, environment
 from chesslogic.solver.masks import MaskEvaluator
 from chesslogic.solver.plans import Plan
 from chesslogic.solver.world import World
@@ -27,6 +27,12 @@ class Question:
         self.evaluator = MaskEvaluator(self.book, 0)
 
     def answer(self, world: World) -> Answer:
+        try:
+            return self._answer(world)
+        except NoMoveError:
+            return Answer([], []) if self.query.steps else Answer(None, ["none"])
+
+    def _answer(self, world: World) -> Answer:
         node, steps = self.query
         if not steps:
             value, as_square = self.evaluator.value(node, world), _means_squares(node)

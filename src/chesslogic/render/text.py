@@ -71,7 +71,7 @@ def as_test(context: Context, diagram: Diagram) -> str:
     subject = next((square for square, sign in diagram.signs.items() if sign is Sign.SUBJECT), None)
 
     def moves(board: Setup) -> list[str]:
-        engine = context.engine(board.diagram)
+        engine = context.engine(board)
         found = engine.legal(engine.state(board))
         return sorted(move.uci() for move in found if subject in (None, move.action.origin))
 

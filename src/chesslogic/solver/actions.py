@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from chesslogic.language.book import EffectRule, RuleBook
-from chesslogic.model.board import NOWHERE, View, bits
+from chesslogic.model import limits
+from chesslogic.model.board import NOWHERE, View, bits, mask_of
+from chesslogic.model.errors import RuleError
 from chesslogic.model.formula import Formula
-from chesslogic.model.setup import code_of
+from chesslogic.model.setup import Setup, code_of
 from chesslogic.model.ways import Action, Change, Effect
 
 
@@ -56,16 +58,21 @@ def facts_of(action: Action, view: View, capture: bool) -> dict[str, Any]:
     }
 
 
+def naming_square(book: RuleBook, action: Action) -> int:
+    """The square that a move's coordinates end with."""
+    if action.partner == NOWHERE:
+        return action.target
+    # By its target, castling could be mistaken for a step, or for no move at all.
+    by_partner = book.castles_onto_partner or book.board.distance(action.origin, action.target) < 4
+    return action.partner if by_partner else action.target
+
+
 def coordinates(book: RuleBook, action: Action) -> str:
     """A move in Fairy-Stockfish's coordinates."""
     names, symbol = book.board.names, book.symbols[action.code].upper()
     if action.origin == NOWHERE:
         return f"{symbol}@{names[action.target]}"
-    origin, target = action.origin, action.target
-    if action.partner != NOWHERE:
-        # By its target, castling could be mistaken for a step, or for no move at all.
-        by_partner = book.castles_onto_partner or book.board.distance(origin, target) < 4
-        return names[origin] + names[action.partner if by_partner else target]
+    origin, target = action.origin, naming_square(book, action)
     suffix = book.symbols[action.lands].lower() if action.lands != action.code else ""
     if suffix.upper() == f"+{symbol}":
         suffix = "+"
@@ -74,16 +81,29 @@ def coordinates(book: RuleBook, action: Action) -> str:
     return names[origin] + names[target] + suffix
 
 
-def distinguishing(book: RuleBook, results: list[tuple[int, Any]]) -> list[str]:
-    """Suffixes for moves with the same coordinates and different results.
-
-    Each result is the mask of the other squares that the move changes, and a sortable outcome.
-    """
-    if len(results) == 1:
+def distinguishing(book: RuleBook, before: Setup, twins: Sequence[tuple[Action, Setup]]) -> list[str]:
+    """Suffixes for moves with the same coordinates, each given with its own result."""
+    if len(twins) == 1:
         return [""]
+    elsewhere = [
+        mask_of(
+            square
+            for square, (old, new) in enumerate(zip(before.cells, after.cells, strict=True))
+            if old != new and square not in (action.origin, action.target)
+        )
+        for action, after in twins
+    ]
+    ranks = [(after.cells, after.hands, after) for _, after in twins]
     suffixes = []
-    for changed, outcome in results:
-        peers = sorted(other for mask, other in results if mask == changed)
-        number = f":{peers.index(outcome) + 1}" if len(peers) > 1 else ""
+    for changed, rank in zip(elsewhere, ranks, strict=True):
+        peers = sorted(other for mask, other in zip(elsewhere, ranks, strict=True) if mask == changed)
+        number = f":{peers.index(rank) + 1}" if len(peers) > 1 else ""
         suffixes.append("".join(f",{book.board.names[square]}" for square in bits(changed)) + number)
     return suffixes
+
+
+def hand_overflow(book: RuleBook) -> RuleError:
+    """The error for a `take` when the hands are full."""
+    clauses = [*book.after, *(clause for piece in book.pieces.values() for clause in piece.clauses)]
+    span = next(clause.span for clause in clauses if clause.has_effect(Effect.TAKE))
+    return RuleError(f"this would put more than the limit of {limits.HAND} pieces in hand", span)

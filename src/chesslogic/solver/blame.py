@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from chesslogic.language.book import Clause, RuleBook
 from chesslogic.language.node import BOOL, MOVE, PAIR, PIECE, Node, display_name
 from chesslogic.model.board import View
+from chesslogic.model.recursion import stack_for
 from chesslogic.model.setup import Setup
 from chesslogic.solver.branches import Conjunct
 from chesslogic.solver.evaluator import WORLD, Env, Evaluator
@@ -59,6 +60,11 @@ def shown(book: RuleBook, view: View, value: Any, kind: str, as_square: bool = T
 
 def names_squares(node: Node, squares: frozenset[str] = frozenset()) -> bool:
     """Whether the pairs in a value are squares rather than steps, going by where they come from."""
+    with stack_for(node.is_deep):
+        return _names_squares(node, squares)
+
+
+def _names_squares(node: Node, squares: frozenset[str]) -> bool:
     op, args = node.op, node.args
     if op == "var":
         return node.value in squares or "#" not in node.value
@@ -137,7 +143,10 @@ class _Blamer:
         return self.evaluator.compile(node)(self.env)
 
     def fault(self, node: Node, truth: bool) -> Fault | None:
-        node = node.core
+        with stack_for(node.is_deep):
+            return self._fault(node.core, truth)
+
+    def _fault(self, node: Node, truth: bool) -> Fault | None:
         if not node.reads:
             return None
         match node.op:

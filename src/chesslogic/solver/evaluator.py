@@ -2,17 +2,28 @@
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from chesslogic.language.book import RuleBook
-from chesslogic.language.node import LOOP_FORMS, Node
+from chesslogic.language.node import BOOL, LOOP_FORMS, Node
 from chesslogic.model import limits
+from chesslogic.model.board import Pair
 from chesslogic.model.errors import RuleError
 from chesslogic.model.recursion import deep_stack, stack_for
 from chesslogic.model.source import Span
-from chesslogic.solver.operations import LISTING, PARTIAL, TOTAL, Undefined, bounded, check_length
-from chesslogic.solver.world import World, question
+from chesslogic.solver.operations import (
+    LISTING,
+    PARTIAL,
+    TOTAL,
+    PastLimit,
+    Undefined,
+    bounded,
+    check_length,
+    is_square_of_move,
+)
+from chesslogic.solver.world import MoveValue, World, question
 
 Env = dict[str, Any]
 """Variables by name, with the world and the step meter under the two keys below."""
@@ -26,6 +37,10 @@ _FIELDS = {"file": 0, "x": 0, "rank": 1, "y": 1}
 
 class BudgetError(RuleError):
     """A limit was passed. Unlike a division by zero, no other conjunct can excuse it."""
+
+
+class NoMoveError(RuleError):
+    """A square was asked of a move that there is not. The nearest condition around it is false."""
 
 
 def environment(world: World | None = None, **variables: Any) -> Env:
@@ -64,6 +79,8 @@ class Evaluator:
         return self.compile(node)(environment(world, **variables))
 
     def _folded(self, node: Node, compiled: Compiled) -> Compiled:
+        if node.type == BOOL and _may_lack_a_move(node):
+            compiled = _unless_no_move(compiled, node.op in ("!=", "all"))
         if node.free or node.reads:
             return compiled
         try:
@@ -136,8 +153,10 @@ class Evaluator:
                 return self.book.unpromoted, False
             case "attribute" if node.value in _FIELDS:
                 return operator.itemgetter(_FIELDS[node.value]), False
+            case "attribute" if is_square_of_move(node):
+                return partial(_square_of_move, node), False
             case "attribute":
-                return operator.attrgetter("origin" if node.value == "from" else node.value), False
+                return operator.attrgetter(node.value), False
         ask = question(node, self.book, self.view, self.flipped)
         return (lambda env, *values: ask(env[WORLD], *values)), True
 
@@ -233,6 +252,32 @@ def _with_room(compiled: Compiled) -> Compiled:
     return roomy
 
 
+def _square_of_move(node: Node, move: MoveValue) -> Pair:
+    if not move.mover:
+        raise NoMoveError("there is no such move here, so it has no squares", node.span)
+    return move.origin if node.value == "from" else move.to
+
+
+def _may_lack_a_move(node: Node) -> bool:
+    """Whether a move's square is asked for inside a node, and not inside a smaller condition."""
+    parts = list(node.args)
+    for part in parts:
+        if is_square_of_move(part):
+            return True
+        parts += part.args if part.type != BOOL else ()
+    return False
+
+
+def _unless_no_move(compiled: Compiled, otherwise: bool) -> Compiled:
+    def guarded(env: Env) -> Any:
+        try:
+            return compiled(env)
+        except NoMoveError:
+            return otherwise
+
+    return guarded
+
+
 def _junction(parts: list[Compiled], every: bool) -> Compiled:
     if len(parts) == 2:
         a, b = parts
@@ -252,7 +297,7 @@ def _placed(function: Callable[..., Any], span: Span) -> Callable[..., Any]:
         try:
             return function(*values)
         except Undefined as cause:
-            raise (BudgetError if "limit" in str(cause) else RuleError)(str(cause), span) from None
+            raise (BudgetError if isinstance(cause, PastLimit) else RuleError)(str(cause), span) from None
 
     return placed
 

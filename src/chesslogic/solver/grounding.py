@@ -1,4 +1,7 @@
-"""Solving each clause's geometry once for a piece on a square, which leaves ways."""
+"""A piece's ways as formulas over an open position, for reasoning about rules: lint, diagrams and `place`.
+
+A formula says what it can of a condition, and `unknown` for the rest. Play never depends on one.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,15 +9,27 @@ from typing import Any
 from chesslogic.language.book import Clause, EffectRule
 from chesslogic.language.node import Node, Reads
 from chesslogic.model.board import NOWHERE
-from chesslogic.model.formula import VACANT, Formula, all_of, any_of, assume, denial, holds_one_of, negate
+from chesslogic.model.formula import (
+    UNKNOWN,
+    VACANT,
+    Formula,
+    all_of,
+    any_of,
+    assume,
+    denial,
+    holds_one_of,
+    negate,
+)
+from chesslogic.model.recursion import stack_for
 from chesslogic.model.setup import EMPTY, code_of
-from chesslogic.model.ways import Action, Change, Effect, Onto, Verdicts, Way
+from chesslogic.model.ways import Change, Effect, Onto, Way
 from chesslogic.solver.actions import changes_of, facts_of
 from chesslogic.solver.branches import Branch
+from chesslogic.solver.dividing import Divider
 from chesslogic.solver.evaluator import Compiled, Env, environment
 from chesslogic.solver.plans import Plan
 from chesslogic.solver.solver import Solver, asks_about_attacks
-from chesslogic.solver.symbolic import OpenWorld, Symbolic, items_of
+from chesslogic.solver.symbolic import OpenWorld, Symbolic, Undecidable, items_of
 
 
 class Grounder:
@@ -28,12 +43,6 @@ class Grounder:
         self._attacks: dict[tuple[int, int, bool], dict[int, Formula]] = {}
         self._depths: dict[int, bool] = {}
         self._values: dict[tuple[Any, ...], Any] = {}
-        self._verdicts: dict[tuple[Any, ...], Verdicts] = {}
-        judges = [
-            r for word in ("legal", "forbid", "prefer", "reset clock") for r in self.book.rules_of(word)
-        ]
-        conditions = [rule.condition for rule in judges] + [c.condition for c in self.book.counters]
-        self._facts_judged = {name for condition in conditions for name in condition.free}
         self._arrivals: dict[tuple[int, int], list[Way]] = {}
 
     def _value(self, node: Node, side: int, world: OpenWorld, facts: dict[str, Any]) -> Any:
@@ -60,6 +69,20 @@ class Grounder:
         self, code: int, origin: int, clause: Clause, number: int, shallow: bool = False
     ) -> Iterator[Way]:
         """One clause's ways, before promotion and the whole-game rules."""
+        try:
+            with stack_for(self.book.is_deep):
+                return iter(list(self._clause_ways(code, origin, clause, number, shallow)))
+        except Undecidable:
+            # What an unknown ranges over, or what an effect names, has too many cases: keep the geometry.
+            divider = Divider(self.solver)
+            found = (
+                each for part in divider.divisions(clause) for each in divider.solutions(part, code, origin)
+            )
+            return (Way(each.action, clause.onto, UNKNOWN, number) for each in found)
+
+    def _clause_ways(
+        self, code: int, origin: int, clause: Clause, number: int, shallow: bool
+    ) -> Iterator[Way]:
         side, symbolic = code & 1, self.symbolic[code & 1]
         start = self.solver.clause_env(OpenWorld(self.book, side, origin, shallow), clause, code, origin)
         for branch in self.solver.branches(clause):
@@ -141,7 +164,11 @@ class Grounder:
                 facts = facts_of(action, self.symbolic[side].view, False) | {"diagram": diagram}
                 for promotion in piece.promotions:
                     lifted = world if promotion.kinds.reads else OpenWorld(self.book, side)
-                    for guard, kind in items_of(self._value(promotion.kinds, side, lifted, facts)):
+                    try:
+                        offered = items_of(self._value(promotion.kinds, side, lifted, facts))
+                    except Undecidable:
+                        offered = [(UNKNOWN, kind) for kind in self.book.pieces]
+                    for guard, kind in offered:
                         offers.setdefault(kind, []).append(guard)
                         forced += [guard] * promotion.forced
             offers[code >> 1].append(negate(any_of(forced)))
@@ -204,76 +231,6 @@ class Grounder:
                         )
             self._arrivals[code, target] = found
         return self._arrivals[code, target]
-
-    def aftermath(self, action: Action, victims: tuple[int, ...]) -> tuple[Change, ...]:
-        """What `after capture` and `after move` add to an action that takes these victims."""
-        return tuple(
-            change
-            for clause in self.book.after
-            for victim in (victims if clause.mode == "after capture" else [NOWHERE])
-            for change in self.side_effects(clause, action, victim, bool(victims))
-        )
-
-    def side_effects(self, clause: Clause, action: Action, victim: int, capture: bool) -> tuple[Change, ...]:
-        side, view = action.code & 1, self.symbolic[action.code & 1].view
-        facts = facts_of(action, view, capture) | {"victim": view.pair(victim)}
-        key = (id(clause), side, *[facts[name] for rule in clause.effects for name in rule.items.free])
-        if key not in self._values:
-            world = OpenWorld(self.book, side)
-            found = ((rule, self.symbolic[side].value(rule.items, world, **facts)) for rule in clause.effects)
-            self._values[key] = tuple(c for rule, items in found for c in self._changes(rule, side, items))
-        return self._values[key]  # type: ignore[no-any-return]
-
-    def verdicts(self, action: Action, capture: bool, nested: bool = False) -> Verdicts:
-        """With `nested`, bans that ask about mate are left out."""
-        side = action.code & 1
-        facts = facts_of(action, self.symbolic[side].view, capture)
-        key = (side, nested, *[facts[name] for name in self._facts_judged])
-        if key not in self._verdicts:
-            world = OpenWorld(self.book, 1 - side)
-
-            def each(keyword: str) -> list[Formula]:
-                rules = (
-                    r for r in self.book.rules_of(keyword) if not (nested and r.condition.reads & Reads.MOVES)
-                )
-                return [self._value(rule.condition, side, world, facts) for rule in rules]
-
-            banned = any_of([*map(negate, each("legal")), *each("forbid")])
-            counted = tuple(self._value(c.condition, side, world, facts) for c in self.book.counters)
-            self._verdicts[key] = Verdicts(banned, tuple(each("prefer")), counted, any(each("reset clock")))
-        return self._verdicts[key]
-
-    @property
-    def prefers_captures_only(self) -> bool:
-        """Whether compulsory capture is the one preference, which an engine can apply by mask."""
-        return [rule.condition.core.value for rule in self.book.rules_of("prefer")] == ["capture"]
-
-    def check(self, side: int) -> Formula | None:
-        """The rule set's own definition of check, if it has one."""
-        for rule in self.book.rules_of("check"):
-            return self._value(rule.condition, side, OpenWorld(self.book, side), {})  # type: ignore[no-any-return]
-        return None
-
-    def decided(self, turn: int) -> Formula:
-        """That play has stopped with a winner."""
-        world, endings = OpenWorld(self.book, turn), self.book.endings
-        return any_of(
-            self.symbolic[turn].value(e.condition, world)
-            for e in endings
-            if e.stops_play and e.result != "draw"
-        )
-
-    def stop(self, turn: int) -> Formula:
-        """That an ending leaves `turn` no moves, other than for want of any."""
-        world = _MovingWorld(self.book, turn)
-        return any_of(
-            self.symbolic[turn].value(e.condition, world) for e in self.book.endings if e.stops_play
-        )
-
-
-class _MovingWorld(OpenWorld):
-    def stuck(self, in_check: bool) -> Formula:
-        return False
 
 
 def victims(way: Way) -> dict[int, Formula]:

@@ -9,13 +9,13 @@ from chesslogic.language.builtins import asks_the_position
 from chesslogic.language.node import BOOL, Node, Reads
 from chesslogic.model.board import mask_of
 from chesslogic.model.formula import OCCUPIED, VACANT
+from chesslogic.solver.branches import conjuncts_of, sought
 from chesslogic.solver.evaluator import WORLD, Compiled, Env, Evaluator, Walk, cost, spend
-from chesslogic.solver.operations import PARTIAL
+from chesslogic.solver.operations import is_total
 from chesslogic.solver.world import codes_tested
 
 Sieve = Callable[[Env, int], int]
 """Keeps those squares of a mask for which a condition holds."""
-_SAFE = ("*", "scale", "scaled")
 
 
 class MaskEvaluator(Evaluator):
@@ -55,11 +55,9 @@ class MaskEvaluator(Evaluator):
     def build(self, node: Node) -> Compiled:
         if node.op not in ("any", "all", "count", "sum") or not any(map(_over_board, node.args[1:])):
             return super().build(node)
-        body, *steps = node.args
+        body, steps = node.args[0], [part for step in node.args[1:] for part in conjuncts_of(step)]
         if node.op != "sum":
-            wanted = Node("not", (body,), BOOL, body.span) if node.op == "all" else body
-            body, steps = Node("const", (), BOOL, body.span, True), [*steps, wanted]
-        steps = [part for step in steps for part in _conjuncts(step)]
+            body, steps = Node("const", (), BOOL, body.span, True), sought(node)
         if _over_board(steps[0]):
             found, rest = self._squares(steps)
             if not rest and (total := self._total(node.op, found, body, steps[0].value)):
@@ -112,7 +110,7 @@ class MaskEvaluator(Evaluator):
         if not steps or not _over_board(steps[0]):
             return super().walk(steps, body)
         step, pairs = steps[0], self.view.pairs
-        found, others = self._squares([part for each in steps for part in _conjuncts(each)])
+        found, others = self._squares([part for each in steps for part in conjuncts_of(each)])
         rest, variable, each = self.walk(others, body), step.value, cost(*others, body)
 
         def bind(env: Env) -> Iterator[Any]:
@@ -133,7 +131,7 @@ class MaskEvaluator(Evaluator):
         code_set = OCCUPIED if steps[0].args[0].core.op == "pieces" else -1
         sieves, rest = [], []
         for step in steps[1:]:
-            movable = step.op != "bind" and not step.free & later and _always_defined(step)
+            movable = step.op != "bind" and not step.free & later and is_total(step)
             if movable and (tested := self._code_set(step, variable)) is not None:
                 code_set &= tested
             elif movable and variable in step.free and (sieve := self._sieve(step, variable)):
@@ -153,6 +151,8 @@ class MaskEvaluator(Evaluator):
                 found = sieve(env, found)
             return found
 
+        if not sieves and code_set in (0, -1):  # A constant is worked out with no world to ask.
+            return (lambda env: code_set & (1 << self.book.board.size) - 1), rest
         return (squares if sieves else lambda env: env[WORLD].where(code_set)), rest
 
     def _code_set(self, node: Node, variable: str) -> int | None:
@@ -222,20 +222,3 @@ def _over_board(step: Node) -> bool:
 
 def _is_variable(node: Node, variable: str) -> bool:
     return node.core.op == "var" and node.core.value == variable
-
-
-def _always_defined(node: Node) -> bool:
-    """Only such a filter may be moved ahead of those that guard it."""
-    return not any(
-        (part.op in PARTIAL and part.op not in _SAFE) or part.op == "written" for part in node.walk()
-    )
-
-
-def _conjuncts(node: Node) -> list[Node]:
-    core = node.core
-    if core.op == "and":
-        return [part for arg in core.args for part in _conjuncts(arg)]
-    if core.op == "not" and (inner := core.args[0].core).op in ("or", "not"):
-        denied = (arg if inner.op == "not" else Node("not", (arg,), BOOL, arg.span) for arg in inner.args)
-        return [part for arg in denied for part in _conjuncts(arg)]
-    return [node]

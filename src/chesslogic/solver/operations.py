@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from chesslogic.language.node import Node
 from chesslogic.model import limits
 from chesslogic.model.board import Pair
 
@@ -14,15 +15,19 @@ class Undefined(Exception):
     """An operation has no value for these arguments. The evaluator adds the place."""
 
 
+class PastLimit(Undefined):
+    """A value is larger than a limit allows."""
+
+
 def bounded(number: int) -> int:
     if abs(number) > limits.INTEGER:
-        raise Undefined(f"this number goes past the limit of {limits.INTEGER:,}")
+        raise PastLimit(f"this number goes past the limit of {limits.INTEGER:,}")
     return number
 
 
 def check_length(length: int) -> None:
     if length > limits.LIST_ITEMS:
-        raise Undefined(f"this list goes past the limit of {limits.LIST_ITEMS:,} items")
+        raise PastLimit(f"this list goes past the limit of {limits.LIST_ITEMS:,} items")
 
 
 def _nonzero(divisor: int) -> int:
@@ -116,6 +121,8 @@ PARTIAL: dict[str, Callable[..., Any]] = {
 }
 """Those that may raise Undefined."""
 
+_GROWING = ("*", "scale", "scaled")
+
 LISTING: dict[str, Callable[..., tuple[Any, ...]]] = {
     "items": lambda *items: items,
     "join": operator.add,
@@ -124,3 +131,22 @@ LISTING: dict[str, Callable[..., tuple[Any, ...]]] = {
     "between": _between,
 }
 """Those that make a list, whose length counts against the budgets."""
+
+
+def is_square_of_move(node: Node) -> bool:
+    return node.op == "attribute" and node.value in ("from", "to")
+
+
+def is_total(node: Node) -> bool:
+    """Whether an expression has a value, limits aside, without the conditions that come before it."""
+    for part in node.walk():
+        divides_by_a_constant = (
+            part.op in ("//", "%", "pair //") and part.args[1].op == "const" and part.args[1].value
+        )
+        if (
+            part.op == "written"
+            or is_square_of_move(part)
+            or (part.op in PARTIAL and part.op not in _GROWING and not divides_by_a_constant)
+        ):
+            return False
+    return True

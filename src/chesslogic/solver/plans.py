@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from constraint import BacktrackingSolver, FunctionConstraint, Problem
-
 from chesslogic.language.node import Node
 from chesslogic.model.errors import RuleError
 from chesslogic.model.source import Span
@@ -17,6 +15,8 @@ _STEPS_PER_TRY, _STEPS_PER_SOLUTION = 3, 20
 
 def problem() -> Any:
     """A fresh problem, since order is stable only on one. The default solver is far slower here."""
+    from constraint import BacktrackingSolver, Problem  # Slow to import, and cached tables need no solving.
+
     return Problem(BacktrackingSolver())
 
 
@@ -29,7 +29,7 @@ def satisfying(
         for name, values in domains.items():
             model.addVariable(name, list(values)[::-1])  # The solver tries values from the end.
         for function, scope in constraints:
-            model.addConstraint(FunctionConstraint(function), list(scope))
+            model.addConstraint(function, list(scope))
         yield from model.getSolutionIter()
 
 
@@ -130,7 +130,7 @@ class Plan:
         for group in sorted(stage.groups, key=lambda group: len(group.scope)):
             scope = group.scope or (min(values, key=lambda name: len(values[name])),)
             constraint = self._constraint(group, [(name, values[name]) for name in scope], env, doubts)
-            model.addConstraint(FunctionConstraint(constraint), scope)
+            model.addConstraint(constraint, scope)
         picks = []
         for solution in model.getSolutionIter():
             spend(env, _STEPS_PER_SOLUTION, self._span)

@@ -5,11 +5,19 @@ from typing import Any, NamedTuple
 
 from chesslogic.language.book import Ending, Rule
 from chesslogic.language.node import Reads
+from chesslogic.model import limits
 from chesslogic.model.board import BLACK, NOWHERE, SIDE_NAMES, mask_of
 from chesslogic.model.move import Outcome
 from chesslogic.model.setup import EMPTY, Setup, code_of
 from chesslogic.model.ways import Action, Change, Effect
-from chesslogic.solver.actions import changes_of, coordinates, distinguishing, facts_of, victims_of
+from chesslogic.solver.actions import (
+    changes_of,
+    coordinates,
+    distinguishing,
+    facts_of,
+    hand_overflow,
+    victims_of,
+)
 from chesslogic.solver.solver import BoardWorld, Route, Solver
 from chesslogic.solver.world import World
 
@@ -145,6 +153,8 @@ class Referee:
                 if code:
                     put(value, code, is_promoted)
             elif effect is Effect.TAKE:
+                if len(hands) == limits.HAND:
+                    raise hand_overflow(self.book)
                 hands.append(value)
             elif effect is Effect.MARK:
                 marked.add(square)
@@ -211,14 +221,15 @@ class Referee:
         plays = list(self._unopposed(setup))
         for rule in self.book.rules_of("prefer"):
             plays = [played for played in plays if self.holds_after(rule, played)] or plays
-        alike: dict[str, dict[Any, Played]] = {}
+        alike: dict[str, dict[Setup, Played]] = {}
         for played in plays:
-            result = (played.after.cells, played.after.hands)
-            alike.setdefault(coordinates(self.book, played.route.action), {}).setdefault(result, played)
+            alike.setdefault(coordinates(self.book, played.route.action), {}).setdefault(played.after, played)
         moves = {}
         for text, by_result in alike.items():
-            results = [(_elsewhere(setup, played), result) for result, played in by_result.items()]
-            for suffix, played in zip(distinguishing(self.book, results), by_result.values(), strict=True):
+            twins = [(played.route.action, after) for after, played in by_result.items()]
+            for suffix, played in zip(
+                distinguishing(self.book, setup, twins), by_result.values(), strict=True
+            ):
                 moves[text + suffix] = played
         return moves
 
@@ -233,9 +244,3 @@ class Referee:
             return None
         winner = SIDE_NAMES[world.turn ^ (ending.result == "loss")].lower()
         return Outcome(ending.label, None if ending.result == "draw" else winner)
-
-
-def _elsewhere(before: Setup, played: Played) -> int:
-    ends = (played.route.action.origin, played.route.action.target)
-    pairs = enumerate(zip(before.cells, played.after.cells, strict=True))
-    return mask_of(square for square, (old, new) in pairs if old != new and square not in ends)

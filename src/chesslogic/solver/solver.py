@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from chesslogic.language.book import Clause, Piece, Rule, RuleBook
 from chesslogic.language.node import Reads
-from chesslogic.model.board import NOWHERE, mask_of
+from chesslogic.model.board import NOWHERE, bits, mask_of
+from chesslogic.model.formula import Atom, Cells, Formula, Tally
 from chesslogic.model.setup import EMPTY, Setup, as_victim
 from chesslogic.model.ways import Action, Effect, Onto
 from chesslogic.solver.actions import changes_of, facts_of, victims_of
@@ -55,6 +56,21 @@ class BoardWorld(World):
 
     def check(self, side: int) -> bool:
         return self.solver.in_check(self.setup, side)
+
+    def satisfies(self, formula: Formula) -> bool:
+        """Whether a way's formula holds. What grounding could not express is taken to."""
+        match formula:
+            case Cells(code_set, mask, low, high):
+                return low <= sum(code_set >> self.cell(square) & 1 for square in bits(mask)) <= high
+            case Tally(parts, low, high):
+                return low <= sum(map(self.satisfies, parts)) <= high
+            case Atom("attacked" | "attacks" as name, a, b, holds):
+                return bool(getattr(self, name)(a, b)) == holds
+            case Atom("hand" | "counter" as name, a, b, holds):
+                return bool(getattr(self, name)(a) >= b) == holds
+            case Atom(name, a, _, holds):
+                return name == "unknown" or self.flag(name, a) == holds
+        return formula
 
 
 def asks_about_attacks(rule: Conjunct | Rule) -> bool:
@@ -199,14 +215,19 @@ class Solver:
         """Whether the piece can be on the action's target, as itself or promoted, in some position."""
         if self.misplacement(action.code, action.target) is None:
             return True
-        from chesslogic.solver.symbolic import OpenWorld, Symbolic, items_of
+        from chesslogic.solver.symbolic import OpenWorld, Symbolic, Undecidable, items_of
 
         side = action.code & 1
         if side not in self._symbolic:
             self._symbolic[side] = Symbolic(self.book, side)
         symbolic, world = self._symbolic[side], OpenWorld(self.book, side, action.origin)
         facts = facts_of(action, symbolic.view, True)
-        return any(items_of(symbolic.value(p.kinds, world, diagram=(), **facts)) for p in piece.promotions)
+        try:
+            return any(
+                items_of(symbolic.value(p.kinds, world, diagram=(), **facts)) for p in piece.promotions
+            )
+        except Undecidable:
+            return True
 
     def attack(self, setup: Setup, origin: int, target: int, shallow: bool = False) -> Route | None:
         """How the piece on `origin` would capture an enemy on `target`, if it would."""

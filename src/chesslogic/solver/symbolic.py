@@ -5,7 +5,7 @@ A truth value becomes a formula. Any other value that depends on the position be
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import product
+from itertools import islice, product
 from math import prod
 from typing import Any
 
@@ -16,6 +16,7 @@ from chesslogic.model.board import NOWHERE
 from chesslogic.model.errors import RuleError
 from chesslogic.model.formula import (
     OCCUPIED,
+    UNKNOWN,
     Atom,
     Formula,
     all_of,
@@ -23,6 +24,7 @@ from chesslogic.model.formula import (
     assume,
     cells,
     holds_one_of,
+    leaves,
     negate,
     tally,
 )
@@ -31,7 +33,12 @@ from chesslogic.solver.evaluator import WORLD, BudgetError, Compiled, Env, Evalu
 from chesslogic.solver.world import World, codes_tested
 
 Guarded = list[tuple[Formula, Any]]
+_MOST_CASES, _MOST_LEAVES = 128, 2_000
 _FLIPPED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+class Undecidable(Exception):
+    """There is no formula for this question, or none of a size worth having."""
 
 
 class Cases:
@@ -89,21 +96,23 @@ def cases_of(value: Any, node: Node, env: Env) -> Guarded:
     if isinstance(value, Cases):
         return value.cases
     if isinstance(value, Amount):
+        if value.high - value.low > max(_MOST_CASES, limits.HAND * (node.core.op in ("held", "enemy_held"))):
+            raise Undecidable
         return [(value.within(n, n), n) for n in range(value.low, value.high + 1)]
     if isinstance(value, Items):
         cases: Guarded = [(True, ())]
         for guard, item in value.items:
+            if len(cases) > _MOST_CASES:
+                raise Undecidable
             spend(env, 100 * len(cases), node.span)
             present = [(all_of([g, guard]), (*items, item)) for g, items in cases]
             cases = Cases(present + [(all_of([g, negate(guard)]), items) for g, items in cases]).cases
         return cases
     if node.type == BOOL and not isinstance(value, bool):
+        if next(islice(leaves(value), _MOST_LEAVES, None), None):  # Each case would copy it.
+            raise Undecidable
         return [(value, True), (negate(value), False)]
     return [(True, value)]
-
-
-class Undecidable(Exception):
-    """A symbolic world has no formula for this question."""
 
 
 class OpenWorld(World):
@@ -173,7 +182,7 @@ class Symbolic(Evaluator):
             try:
                 return compiled(env)  # type: ignore[no-any-return]
             except Undecidable:
-                return Atom("unknown")
+                return UNKNOWN
 
         return or_unknown
 
@@ -232,6 +241,8 @@ class Symbolic(Evaluator):
         cases = [cases_of(value, arg, env) for value, arg in zip(values, node.args, strict=True)]
         if all(len(each) == 1 for each in cases):
             return function(*first, *[each[0][1] for each in cases])
+        if prod(map(len, cases)) > _MOST_CASES**2:
+            raise Undecidable
         spend(env, 20 * prod(map(len, cases)), node.span)
         results: Guarded = []
         for case in product(*cases):
@@ -299,7 +310,8 @@ class Symbolic(Evaluator):
 
         def total(env: Env) -> Any:
             terms = [(all_of([g, h]), n) for g in guards(env) for h, n in cases_of(body(env), item, env) if n]
-            spend(env, sum(abs(n) for _, n in terms), node.span)
+            if sum(abs(n) for _, n in terms) > _MOST_CASES**2:
+                raise Undecidable
             units = [guard if n > 0 else negate(guard) for guard, n in terms for _ in range(abs(n))]
             shift = sum(n for _, n in terms if n < 0)
             return Amount(

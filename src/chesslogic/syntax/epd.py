@@ -21,7 +21,7 @@ def is_standard(rest: Word) -> bool:
 
 
 def clocks_of(rest: Word, fields_complete: bool) -> dict[str, int]:
-    """The values of `hmvc` and `fmvn`. No other operation says anything of the position.
+    """The values of `hmvc` and `fmvn`.
 
     An opcode of a program's own needs all four fields before it and its semicolon, or a slip in the
     fields would pass for one.
@@ -40,3 +40,15 @@ def clocks_of(rest: Word, fields_complete: bool) -> dict[str, int]:
                 raise PositionError(f"{operation[1]} takes one whole number", span)
             clocks[operation[1]] = int(number[1])
     return clocks
+
+
+def operands_of(rest: Word, opcode: str) -> list[Word] | None:
+    """The words after an opcode; None if there is no such operation."""
+    for operation in _OPERATION.finditer(rest.text):
+        if operation[1] == opcode:
+            start, words = rest.span.start + operation.start(2), re.finditer(r'[^\s"]+', operation[2])
+            return [
+                Word(word[0], rest.span.source.span(start + word.start(), start + word.end()))
+                for word in words
+            ]
+    return None

@@ -157,7 +157,7 @@ def board_view(recipe: Recipe, request: Json) -> Json:
     """The position after an edit or a move, with all that the board shows."""
     rules = RuleSet(recipe)
     context, book, (position, notice) = rules._context, rules._context.book, _read(rules, request)
-    previous = request.get("previous") if position._step else None
+    previous = request.get("previous") if position._live().previous else None
     if request.get("edit"):
         position, previous = _edited(position, request["edit"]), None
     if request.get("move"):

@@ -1,0 +1,1 @@
+"""A rule book to a compiled game: constants, tables and generated code for the kernel."""

@@ -1,0 +1,71 @@
+"""The kinds that can come into play from a position, numbered so that a state has room for those alone."""
+
+from collections.abc import Iterable, Iterator
+
+from chesslogic.language.book import Clause, Piece, RuleBook
+from chesslogic.language.node import PIECE, Node
+from chesslogic.model.setup import FIRST_KIND
+from chesslogic.model.ways import Effect
+
+_FEW_KINDS = 16
+"""A rule set with no more kinds than this has one cast for all its positions."""
+
+
+def _kinds_named(nodes: Iterable[Node]) -> set[int]:
+    return {part.value for node in nodes for part in node.walk() if part.op == "const" and part.type == PIECE}
+
+
+def _making(clauses: Iterable[Clause]) -> Iterator[Node]:
+    for clause in clauses:
+        if clause.has_effect(Effect.PUT) or clause.has_effect(Effect.TAKE):
+            yield from clause.nodes()
+
+
+def promotable(piece: Piece, cast: "Cast") -> set[int]:
+    """Every kind that a piece might promote to."""
+    roots = [promotion.kinds for promotion in piece.promotions]
+    computes = any(part.op in ("kind", "unpromoted") for root in roots for part in root.walk())
+    return (
+        set(cast.kinds)
+        if computes
+        else (_kinds_named(roots) | set(cast.diagram)) & set(cast.kinds)
+        if roots
+        else set()
+    )
+
+
+def kinds_from(book: RuleBook, present: Iterable[int]) -> tuple[int, ...]:
+    """The cast for play from a position that has these kinds."""
+    return tuple(book.pieces) if len(book.pieces) <= _FEW_KINDS else reachable(book, present)
+
+
+def reachable(book: RuleBook, present: Iterable[int]) -> tuple[int, ...]:
+    """The kinds that are present, and every kind that some rule might make of them."""
+    found: set[int] = set()
+    waiting = {*present, *_kinds_named(_making(book.drops + book.after))}
+    while waiting := (waiting - found) & book.pieces.keys():
+        found |= waiting
+        pieces = [book.pieces[kind] for kind in waiting]
+        waiting = {book.unpromoted(kind) for kind in waiting}
+        for piece in pieces:
+            waiting |= _kinds_named([*_making(piece.clauses), *(each.kinds for each in piece.promotions)])
+    return tuple(sorted(found))
+
+
+class Cast:
+    """The kernel's kinds are the cast's, in order, and then the book's others, which rules may still name."""
+
+    def __init__(self, book: RuleBook, kinds: tuple[int, ...], diagram: tuple[int, ...]) -> None:
+        self.book, self.kinds, self.diagram = book, kinds, diagram
+        self.book_kinds = (*range(FIRST_KIND), *kinds, *(kind for kind in book.pieces if kind not in kinds))
+        self.own_kinds = {kind: own for own, kind in enumerate(self.book_kinds)}
+        self.code_count = 2 * (FIRST_KIND + len(kinds))
+        self.book_codes = tuple(
+            2 * self.book_kinds[code >> 1] + (code & 1) for code in range(self.code_count)
+        )
+        self.own_codes = {code: own for own, code in enumerate(self.book_codes)}
+        self.pieces = {self.own_kinds[kind]: book.pieces[kind] for kind in kinds}
+        """By the kernel's kind."""
+
+    def clauses(self, code: int, in_hand: bool) -> Iterable[Clause]:
+        return self.book.drops if in_hand else self.pieces[code >> 1].clauses

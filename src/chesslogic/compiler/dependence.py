@@ -1,0 +1,145 @@
+"""What a rule's value can depend on, given some facts about the move."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from chesslogic.compiler.sieves import form_of
+from chesslogic.language.book import codes_of
+from chesslogic.language.builtins import asks_the_position
+from chesslogic.language.node import BOOL, LOOP_FORMS, Node
+from chesslogic.model.errors import RuleError
+from chesslogic.model.formula import OCCUPIED, VACANT
+from chesslogic.solver.branches import conjuncts_of, sought
+from chesslogic.solver.evaluator import Evaluator
+from chesslogic.solver.world import codes_tested
+
+Facts = Mapping[str, Any]
+
+
+class Dependence(NamedTuple):
+    codes: int = 0
+    """The pieces whose squares matter, as a code set. It is ANYTHING if more than this says may matter."""
+    threats_on: int = 0
+    """A bit for each side on whose royal pieces the attacks matter."""
+
+    def __or__(self, other: "Dependence") -> "Dependence":
+        return Dependence(self.codes | other.codes, self.threats_on | other.threats_on)
+
+
+ANYTHING = Dependence(-1, 0)
+
+
+def settled(node: Node, evaluator: Evaluator, facts: Facts) -> bool | None:
+    """A condition's value, if the facts alone decide it."""
+    core = node.core
+    if not core.reads and core.free <= facts.keys():
+        try:
+            return bool(evaluator.value(core, **facts))
+        except RuleError:
+            return None
+    if core.op in ("and", "or"):
+        values, decisive = [settled(arg, evaluator, facts) for arg in core.args], core.op == "or"
+        return decisive if decisive in values else None if None in values else not decisive
+    if core.op == "not":
+        value = settled(core.args[0], evaluator, facts)
+        return None if value is None else not value
+    if core.op == "choice" and (test := settled(core.args[0], evaluator, facts)) is not None:
+        return settled(core.args[1 if test else 2], evaluator, facts)
+    return None
+
+
+def is_empty(items: Node, evaluator: Evaluator, facts: Facts) -> bool:
+    """Whether the facts alone leave a `list` form no items."""
+    return any(step.op != "bind" and settled(step, evaluator, facts) is False for step in items.args[1:])
+
+
+class Reader:
+    """Reads conditions as one side sees them, in a position with `turn` to move."""
+
+    def __init__(self, evaluators: Sequence[Evaluator], side: int, turn: int, facts: Facts) -> None:
+        self.evaluators, self.side, self.turn, self.facts = evaluators, side, turn, facts
+        self.evaluator, self.book = evaluators[side], evaluators[side].book
+
+    def dependence(self, node: Node, known: Mapping[Hashable, int] | None = None) -> Dependence:
+        """`known` has, for some squares, a code set that is already counted and that the piece there is of."""
+        core, known = node.core, known or {}
+        op, args = core.op, core.args
+        if core.type == BOOL and settled(core, self.evaluator, self.facts) is not None:
+            return Dependence()
+        if op == "var":
+            return Dependence() if "#" in core.value or core.value in self.facts else ANYTHING
+        if op in LOOP_FORMS:
+            is_search = op in ("any", "all", "count")
+            steps = sought(core) if is_search else [part for step in args[1:] for part in conjuncts_of(step)]
+            return self._conjunction(steps, [] if is_search else [args[0]], known)
+        if op == "and" or self._code_set(core):
+            return self._conjunction(conjuncts_of(core), [], known)
+        found = Dependence()
+        for arg in args:
+            found |= self.dependence(arg, known)
+        if not asks_the_position(op) or op in ("white_to_move", "black_to_move"):
+            return found
+        if op in ("check", "exposed") or (op == "mate" and not self.book.rules_of("check")):
+            return self.of_check(self.turn ^ (op == "exposed"))  # With no threat there is no mate.
+        there = known.get(form_of(args[0])) if args else None
+        if there is not None and op in ("kind", "value", "is"):
+            return found
+        victims = self.side ^ (op == "guarded")
+        if there is not None and op in ("attacked", "guarded") and not there & ~self._royal_codes(victims):
+            return found | Dependence(0, 1 << victims)
+        return ANYTHING
+
+    def of_check(self, side: int) -> Dependence:
+        for rule in self.book.rules_of("check"):
+            return Reader(self.evaluators, side, self.turn, {}).dependence(rule.condition)
+        return Dependence(self._royal_codes(side), 1 << side)
+
+    def _royal_codes(self, side: int) -> int:
+        return self.book.royal_code_set & self.book.side_codes[side]
+
+    def _code_set(self, node: Node) -> tuple[Node, int] | None:
+        """The square and the code set, if a condition is about nothing but what stands on one square."""
+        core = node.core
+        op, args = core.op, core.args
+        if op in ("and", "or", "not"):
+            found = [self._code_set(arg) for arg in args]
+            parts = [part for part in found if part]
+            if len(parts) < len(found) or len({form_of(square) for square, _ in parts}) > 1:
+                return None
+            codes = -1 if op == "and" else 0
+            for _, part in parts:
+                codes = codes & part if op == "and" else codes | part
+            return parts[0][0], ~codes if op == "not" else codes
+        if op == "is" and not args[1].reads and args[1].free <= self.facts.keys():
+            try:
+                kinds = self.evaluator.value(args[1], **self.facts)
+            except RuleError:
+                return None
+            return args[0], codes_of(kinds if isinstance(kinds, tuple) else [kinds])
+        codes_asked = codes_tested(op, self.book, self.side, False)
+        return None if codes_asked is None else (args[0], codes_asked)
+
+    def _conjunction(
+        self, steps: list[Node], bodies: list[Node], outer: Mapping[Hashable, int]
+    ) -> Dependence:
+        """Tests of one square matter only together: `friend(s) and royal(s)` is about one piece."""
+        tested: dict[Hashable, int] = {}
+        others = list(bodies)
+        for step in steps:
+            if step.op == "bind" and step.args[0].core.op == "pieces":
+                square = ("var", step.value, ())
+                tested[square] = tested.get(square, -1) & OCCUPIED
+            elif step.op != "bind" and (test := self._code_set(step)):
+                tested[form_of(test[0])] = tested.get(form_of(test[0]), -1) & test[1]
+                others.append(test[0])
+            else:
+                others.append(step.args[0] if step.op == "bind" else step)
+        found, known = Dependence(), dict(outer)
+        for form, codes in tested.items():
+            if form not in outer:
+                found |= Dependence(~codes if codes & VACANT else codes)
+            if form in outer or not codes & VACANT:
+                known[form] = outer.get(form, -1) & codes
+        for other in others:
+            found |= self.dependence(other, known)
+        return found

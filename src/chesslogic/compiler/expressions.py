@@ -1,0 +1,176 @@
+"""Checked expressions to generated code. What reads the position is never expanded: it runs."""
+
+from typing import Any
+
+from chesslogic.compiler import loops
+from chesslogic.compiler.cast import Cast
+from chesslogic.compiler.program import TOO_LARGE, Program
+from chesslogic.compiler.scopes import FALSE, TRUE, Scope, Term, denied, joined
+from chesslogic.compiler.sieves import Sieve
+from chesslogic.language.node import BOOL, PAIR, Node
+from chesslogic.model import limits
+from chesslogic.model.errors import RuleError
+from chesslogic.solver.evaluator import BudgetError
+from chesslogic.solver.operations import is_total
+
+_MOST_NESTING = 16
+"""Python's parser takes only so many brackets, so what lies deeper becomes a function."""
+_HALF_RANGE = (1 << 31) - 1
+_BY_ZERO = "this divides by zero"
+_NO_ITEM = "there is no such item; indexes start at 0"
+
+
+def _largest(value: Any) -> int:
+    return max(map(_largest, value), default=0) if isinstance(value, tuple) else abs(value)
+
+
+class Coder:
+    def __init__(self, cast: Cast) -> None:
+        self.cast, self.book, self.program = cast, cast.book, Program(cast)
+        self.sieve = Sieve(self)
+        self.loops = loops.Loops(self, self.sieve)
+
+    def text(self, node: Node, scope: Scope) -> str:
+        return self.term(node, scope).text
+
+    def constant(self, node: Node, scope: Scope) -> Any:
+        """None if it is not one, or has no value: that is an error only if it is reached."""
+        try:
+            return scope.evaluator.value(node, **scope.constants) if scope.is_constant(node) else None
+        except BudgetError:
+            raise
+        except RuleError:
+            return None
+
+    def at_square(self, square: str, scope: Scope, local: str = "") -> Term:
+        first = scope.side * (self.book.board.size + 1)
+        return Term(f"game.pairs[{first} + {square}]", limits.BOARD_SIDE, square, local)
+
+    def square(self, node: Node, scope: Scope) -> str:
+        """Code for a pair's square, which is the board's size if it has none."""
+        term = self.term(node, scope)
+        return term.square or f"square_at(game, {scope.side}, {term.text})"
+
+    def term(self, node: Node, scope: Scope) -> Term:
+        node = node.core
+        if (value := self.constant(node, scope)) is not None:
+            if node.type == BOOL:
+                return TRUE if value else FALSE
+            square = scope.evaluator.view.index.get(value) if node.type == PAIR else None
+            number = self.program.pool.number(value, node.type, node.span)
+            return Term(f"({number})", _largest(value), "" if square is None else str(square))
+        if node.op == "var" and node.value in scope.terms:
+            return scope.terms[node.value]
+        if scope.arguments and not node.reads and node.free <= scope.arguments.fixed and is_total(node):
+            return scope.arguments.term(node)
+        if scope.nesting > _MOST_NESTING:
+            function = self.program.function(scope.locals_in(node))
+            term = self.term(node, scope._replace(nesting=0))
+            function.add(f"return {term.text}")
+            return Term(f"bool({function.call})" if node.type == BOOL else function.call, term.most)
+        made = self.loops.lists_made
+        term = self._operation(node, scope._replace(nesting=scope.nesting + 1))
+        if self.loops.lists_made > made and not node.type.startswith("["):
+            self.loops.lists_made, text = made, f"release(work, work.heap_top, {term.text})"
+            return Term(f"bool({text})" if node.type == BOOL else text, term.most)
+        return term
+
+    def _operation(self, node: Node, scope: Scope) -> Term:
+        op, args = node.op, node.args
+        if op in loops.FORMS or (node.type.startswith("[") and op not in ("choice", "index")):
+            return self.loops.term(node, scope)
+        if (mask := self.sieve.passing(node, scope)) is not None:
+            return Term(f"holds(game, {mask}, {self.square(args[0], scope)})", 1)
+        match op:
+            case "and" | "or":
+                return Term(joined([self.text(arg, scope) for arg in args], op == "and"), 1)
+            case "not":
+                return Term(denied(self.text(args[0], scope)), 1)
+            case "choice":
+                test, then, otherwise = (self.term(arg, scope) for arg in args)
+                return Term(
+                    f"({then.text} if {test.text} else {otherwise.text})", max(then.most, otherwise.most)
+                )
+            case "==" | "!=" if levels := max(arg.type.count("[") for arg in args):
+                same = f"same_lists(game, work, {self.text(args[0], scope)}, {self.text(args[1], scope)}, {levels})"
+                return Term(same if op == "==" else denied(same), 1)
+        asked = self._question(node, scope)
+        return asked or self._arithmetic(node, [self.term(arg, scope) for arg in args])
+
+    def _question(self, node: Node, scope: Scope) -> Term | None:
+        """What the position is asked, beyond the tests of one square that a mask answers."""
+        op, side = node.op, scope.side
+
+        def square(at: int = 0) -> str:
+            return self.square(node.args[at], scope)
+
+        match op:
+            case "kind":
+                return Term(f"kind_at(game, state, {square()})")
+            case "value":
+                return Term(f"game.worths[kind_at(game, state, {square()})]", 1_000_000)
+            case "is":
+                kind = Node("kind", node.args[:1], node.args[1].type[1:-1], node.span, reads=node.reads)
+                among = Node("in", (kind, node.args[1]), BOOL, node.span)
+                return Term(f"({self.text(kind, scope)} != 0 and {self.text(among, scope)})", 1)
+            case "attacked" | "guarded":
+                return Term(f"attacked(game, work, state, {square()}, {side ^ (op == 'attacked')}, depth)", 1)
+            case "attacks":
+                return Term(f"attacks(game, work, state, {square()}, {square(1)}, depth)", 1)
+            case "held" | "enemy_held":
+                code = f"2 * {self.text(node.args[0], scope)} + {side ^ (op == 'enemy_held')}"
+                return Term(f"held(game, state, {code})", limits.HAND)
+            case "counter":
+                return Term(f"state.counters[{2 * node.value[0] + (side ^ node.value[1])}]", limits.COUNTER)
+            case "check" | "exposed":
+                return Term(f"in_check(game, work, state, state.turn ^ {int(op == 'exposed')})", 1)
+            case "mate" | "stalemate":
+                return Term(f"is_stuck(game, work, state, {op == 'mate'})", 1) if scope.sees_mate else FALSE
+            case "white_to_move" | "black_to_move":
+                return Term(f"(state.turn == {int(op == 'black_to_move')})", 1)
+        return None
+
+    def _arithmetic(self, node: Node, terms: list[Term]) -> Term:
+        op, texts, most = node.op, [term.text for term in terms], max(term.most for term in terms)
+        a, b = texts[0], texts[-1]
+
+        def checked(function: str, message: str, *operands: str) -> str:
+            return f"{function}(work, {', '.join(operands)}, {self.program.site(message, node.span)})"
+
+        def narrow(term: Term) -> str:
+            return term.text if term.most <= _HALF_RANGE else checked("bounded", TOO_LARGE, term.text)
+
+        match op:
+            case "==" | "!=" | "<" | "<=" | ">" | ">=":
+                return Term(f"({a} {op} {b})", 1)
+            case "+" | "-" | "pair +" | "pair -":
+                term = Term(f"({a} {op[-1]} {b})", terms[0].most + terms[1].most)
+                overflows = node.type == PAIR and term.most > _HALF_RANGE
+                return Term(checked("bounded_pair", TOO_LARGE, term.text)) if overflows else term
+            case "*" | "scale" | "scaled" if terms[0].most * terms[1].most <= limits.INTEGER:
+                return Term(f"({a} * {b})", terms[0].most * terms[1].most)
+            case "*":
+                return Term(checked("bounded", TOO_LARGE, f"{narrow(terms[0])} * {narrow(terms[1])}"))
+            case "scale" | "scaled":
+                times, pair = terms if op == "scale" else terms[::-1]
+                return Term(checked("scaled", TOO_LARGE, narrow(times), pair.text))
+            case "//" | "%" | "pair //":
+                function = {"//": "quotient", "%": "remainder", "pair //": "pair_quotient"}[op]
+                return Term(checked(function, _BY_ZERO, a, b), most)
+            case "pair":
+                return Term(f"({narrow(terms[0])} + ({narrow(terms[1])} << 32))", min(most, _HALF_RANGE))
+            case "attribute":
+                return Term(f"{'x_of' if node.value in ('file', 'x') else 'y_of'}({a})", most)
+            case "dx" | "dy":
+                return Term(f"{op[1]}_of({a} - {b})", 2 * most)
+            case "index" if node.args[0].type == PAIR:
+                return Term(checked("half_of", _NO_ITEM, a, b), terms[0].most)
+            case "index":
+                return Term(
+                    f"item(game, work, {a}, {b}, {self.program.site(_NO_ITEM, node.span)})", terms[0].most
+                )
+            case "unpromoted":
+                return Term(f"game.unpromoted[{a}]")
+            case "abs" | "sign" | "gcd" | "min of" | "max of":
+                return Term(f"{op.split()[0]}({', '.join(texts)})", 1 if op == "sign" else most)
+        raise RuleError(f"'{node.span.text[:60]}' has no meaning in a rule", node.span)

@@ -1,0 +1,292 @@
+"""Loops and lists to generated code. A list is built only where no loop can run straight over its items."""
+
+from collections.abc import Callable, Sequence
+
+from chesslogic.compiler.program import TOO_LARGE, TOO_LONG, Function
+from chesslogic.compiler.scopes import TRUE, Scope, Term, Terms, denied, joined
+from chesslogic.compiler.sieves import OCCUPIED, Sieve
+from chesslogic.language.node import PAIR, Node
+from chesslogic.model import limits
+from chesslogic.model.board import mask_of
+from chesslogic.solver.branches import conjuncts_of, sought
+from chesslogic.solver.operations import is_total
+
+FORMS = ("any", "all", "count", "sum", "min", "max", "len", "in")
+_FEW_ROUNDS = 100_000
+"""Loops that can't go round more often than this need no meter."""
+_TOO_SLOW = f"this takes more than the limit of {limits.STEPS:,} steps to work out"
+
+Inside = Callable[[Scope], None]
+EachItem = Callable[[Term, Scope], None]
+
+
+class Loops:
+    def __init__(self, coder: Terms, sieve: Sieve) -> None:
+        self.sieve = sieve
+        self.coder, self.program, self.size = coder, coder.program, coder.book.board.size
+        self.lists_made = self.meters = 0
+
+    def term(self, node: Node, scope: Scope) -> Term:
+        op = node.op
+        if op in ("any", "all", "count") and (mask := self._as_mask(node, scope)):
+            return (
+                Term(f"popcount({mask})", self.size)
+                if op == "count"
+                else Term(f"({mask} {'!=' if op == 'any' else '=='} 0)", 1)
+            )
+        if op == "len":
+            return Term(f"word(game, work, {self.coder.text(node.args[0], scope)})", limits.LIST_ITEMS)
+        if op == "in" and (mask := self._zone(node, scope)):
+            return Term(f"holds(game, {mask}, {self.coder.square(node.args[0], scope)})", 1)
+        out = self.program.function(scope.locals_in(node))
+        builders = {"any": self._search, "all": self._search, "count": self._total, "sum": self._total}
+        builders |= {"min": self._extreme, "max": self._extreme, "in": self._membership}
+        return builders.get(op, self._list)(node, scope._replace(nesting=0), out)
+
+    def _as_mask(self, loop: Node, scope: Scope) -> str | None:
+        steps = sought(loop)
+        if self._is_over_board(steps[0], scope, in_order=False):
+            made = self.lists_made
+            mask, rest = self._board_mask(steps, scope)
+            self.lists_made = made if rest else self.lists_made
+            return None if rest else mask
+        return self.sieve.region(steps, scope, loop.op == "count")
+
+    def _zone(self, node: Node, scope: Scope) -> str | None:
+        """A constant list of squares as a mask."""
+        pairs, index = self.coder.constant(node.args[1], scope), scope.evaluator.view.index
+        if pairs is None or node.args[0].type != PAIR or not all(pair in index for pair in pairs):
+            return None
+        return str(mask_of(index[pair] for pair in pairs))
+
+    def _search(self, node: Node, scope: Scope, out: Function) -> Term:
+        self.each(sought(node), scope, out, lambda _: out.add("return True"), in_order=False)
+        out.add("return False")
+        return Term(f"bool({out.call})" if node.op == "any" else denied(out.call), 1)
+
+    def _total(self, node: Node, scope: Scope, out: Function) -> Term:
+        total, most = self.program.variable(), 0
+
+        def add(inner: Scope) -> None:
+            nonlocal most
+            term = Term("1", 1) if node.op == "count" else self.coder.term(node.args[0], inner)
+            most = term.most * inner.rounds // scope.rounds
+            out.add(f"{total} += {term.text}")
+
+        out.add(f"{total} = 0")
+        self.each(sought(node) if node.op == "count" else node.args[1:], scope, out, add, in_order=False)
+        is_small = most <= limits.INTEGER
+        out.add(
+            f"return {total}"
+            if is_small
+            else f"return bounded(work, {total}, {self.program.site(TOO_LARGE, node.span)})"
+        )
+        return Term(out.call, min(most, limits.INTEGER))
+
+    def _extreme(self, node: Node, scope: Scope, out: Function) -> Term:
+        best, none, most = self.program.variable(), (1 if node.op == "min" else -1) << 62, 0
+
+        def compare(item: Term, _: Scope) -> None:
+            nonlocal most
+            most = item.most
+            out.add(f"{best} = {node.op}({best}, {item.text})")
+
+        out.add(f"{best} = {none}")
+        self._each_item(node.args[0], scope, out, compare, in_order=False)
+        site = self.program.site("an empty list has no least or greatest item", node.span)
+        out.add(f"return fail(work, {site}) if {best} == {none} else {best}")
+        return Term(out.call, most)
+
+    def _membership(self, node: Node, scope: Scope, out: Function) -> Term:
+        wanted, levels = self._kept(self.coder.term(node.args[0], scope), out), node.args[0].type.count("[")
+
+        def compare(item: Term, _: Scope) -> None:
+            same = f"same_lists(game, work, {wanted.text}, {item.text}, {levels})"
+            with out.block(f"if {same}" if levels else f"if {wanted.text} == {item.text}"):
+                out.add("return True")
+
+        self._each_item(node.args[1], scope, out, compare, in_order=False)
+        out.add("return False")
+        return Term(f"bool({out.call})", 1)
+
+    def _list(self, node: Node, scope: Scope, out: Function) -> Term:
+        first, most = self.program.variable(), 0
+
+        def push(item: Term, _: Scope) -> None:
+            nonlocal most
+            most = max(most, item.most)
+            out.add(f"push(game, work, {item.text})")
+
+        out.add(f"{first} = work.pending_top")
+        if node.op == "symmetric":
+            x, y = (self.coder.term(arg, scope) for arg in node.args)
+            site, most = self.program.site(TOO_LARGE, node.span), min(limits.INTEGER, max(x.most, y.most))
+            out.add(
+                f"push_symmetric(game, work, bounded(work, {x.text}, {site}), bounded(work, {y.text}, {site}))"
+            )
+        elif node.op == "items":
+            for item in node.args:
+                push(self.coder.term(item, scope), scope)
+        else:
+            for part in node.args if node.op == "join" else [node]:
+                self._each_item(part, scope, out, push, in_order=True, is_open=part is node)
+        out.add(f"return close_list(game, work, {first}, {self.program.site(TOO_LONG, node.span)})")
+        self.lists_made += 1
+        return Term(out.call, most)
+
+    def each(
+        self, steps: Sequence[Node], scope: Scope, out: Function, inside: Inside, in_order: bool = True
+    ) -> None:
+        """Write the code that comes to `inside` for each binding that passes the filters."""
+        steps = [part for step in steps for part in conjuncts_of(step)]
+        filters = next((at for at, step in enumerate(steps) if step.op == "bind"), len(steps))
+        if not steps:
+            inside(scope)
+        elif filters:
+            test = joined([self.coder.text(step, scope) for step in steps[:filters]], every=True)
+            if test == TRUE.text:
+                self.each(steps[filters:], scope, out, inside, in_order)
+            else:
+                with out.block(f"if {test}"):
+                    self.each(steps[filters:], scope, out, inside, in_order)
+        else:
+            bind, *rest = steps
+            mask = None
+            if self._is_over_board(bind, scope, in_order):
+                mask, rest = self._board_mask(steps, scope)
+
+            def bound(item: Term, inner: Scope) -> None:
+                outer = scope._replace(rounds=inner.rounds)
+                self.each(rest, outer.binding(bind.value, self._kept(item, out)), out, inside, in_order)
+
+            if mask:
+                self._each_square(mask, bind, scope, out, bound)
+            else:
+                self._each_item(bind.args[0], scope, out, bound, in_order)
+
+    def _is_over_board(self, step: Node, scope: Scope, in_order: bool) -> bool:
+        """Black lists `squares` from the other end, so a mask would walk them out of order."""
+        op = step.args[0].core.op if step.op == "bind" else ""
+        return op == "pieces" or (op == "squares" and not (in_order and scope.side))
+
+    def _board_mask(self, steps: Sequence[Node], scope: Scope) -> tuple[str, list[Node]]:
+        """The squares that the first step binds and the later filters let through; the steps left over."""
+        variable, later = steps[0].value, {step.value for step in steps[1:] if step.op == "bind"}
+        masks, rest = [OCCUPIED if steps[0].args[0].core.op == "pieces" else "game.everywhere"], []
+        for step in steps[1:]:
+            movable = step.op != "bind" and not step.free & later and is_total(step)
+            found = self.sieve.on_board(step, variable, scope) if movable else None
+            masks += [found[0]] if found else []
+            if not (found and found[1]) and not (step.core.op == "const" and step.core.value):
+                rest.append(step)
+        return " & ".join(masks), rest
+
+    def _kept(self, term: Term, out: Function) -> Term:
+        """A value in a variable, so that it is worked out once."""
+        if term.local and term.local in (term.text, term.square):
+            return term
+        name = self.program.variable()
+        out.add(f"{name} = 0 + {term.text}")
+        return Term(name, term.most, local=name)
+
+    def _round(
+        self, heading: str, most: int, node: Node, scope: Scope, out: Function, inside: Inside
+    ) -> None:
+        inner = scope._replace(rounds=scope.rounds * max(1, min(most, limits.LIST_ITEMS)))
+        with out.block(heading):
+            if inner.rounds > _FEW_ROUNDS:
+                self.meters += 1
+                with out.block(f"if is_spent(work, {self.program.site(_TOO_SLOW, node.span)})"):
+                    out.add("break")
+            inside(inner)
+
+    def _each_square(self, mask: str, node: Node, scope: Scope, out: Function, each: EachItem) -> None:
+        name = self.program.variable()
+        item = self.coder.at_square(name, scope, name)
+        self._round(
+            f"for {name} in squares({mask})", self.size, node, scope, out, lambda inner: each(item, inner)
+        )
+
+    def _each_number(
+        self,
+        first: str,
+        count: str,
+        most: int,
+        node: Node,
+        scope: Scope,
+        out: Function,
+        each: Callable[[str, Scope], None],
+    ) -> None:
+        name = self.program.variable()
+        if most > limits.LIST_ITEMS:
+            count = f"length_allowed(work, {count}, {self.program.site(TOO_LONG, node.span)})"
+        heading = f"for {name} in range({first}, {first} + {count})"
+        self._round(heading, most, node, scope, out, lambda inner: each(name, inner))
+
+    def _each_item(
+        self, items: Node, scope: Scope, out: Function, each: EachItem, in_order: bool, is_open: bool = False
+    ) -> None:
+        """`is_open` says that the list is known to be neither a constant nor a way's argument."""
+        node, coder = items.core, self.coder
+        op, fixed = node.op, scope.arguments.fixed if scope.arguments else frozenset()
+        known = coder.constant(node, scope)
+        if not is_open and (
+            known is not None or (not node.reads and node.free <= fixed and fixed and is_total(node))
+        ):
+            op = ""
+        if op == "pieces":
+            self._each_square(OCCUPIED, node, scope, out, each)
+        elif op == "list":
+            self.each(
+                node.args[1:],
+                scope,
+                out,
+                lambda inner: each(coder.term(node.args[0], inner), inner),
+                in_order,
+            )
+        elif op == "items" and len(node.args) == 1:
+            each(coder.term(node.args[0], scope), scope)
+        elif op in ("range", "rectangle", "between"):
+            a, b = (self._kept(coder.term(arg, scope), out) for arg in node.args)
+            {"range": self._range, "rectangle": self._rectangle, "between": self._between}[op](
+                a, b, node, scope, out, each
+            )
+        else:
+            handle = self._kept(coder.term(node, scope), out)
+
+            def item(at: str, inner: Scope) -> None:
+                each(Term(f"word(game, work, {at})", handle.most), inner)
+
+            most = limits.LIST_ITEMS if known is None else len(known)
+            self._each_number(
+                f"{handle.text} + 1", f"word(game, work, {handle.text})", most, node, scope, out, item
+            )
+
+    def _range(self, a: Term, b: Term, node: Node, scope: Scope, out: Function, each: EachItem) -> None:
+        def item(name: str, inner: Scope) -> None:
+            each(Term(name, max(a.most, b.most), local=name), inner)
+
+        self._each_number(a.text, f"({b.text} - {a.text} + 1)", a.most + b.most + 1, node, scope, out, item)
+
+    def _rectangle(self, a: Term, b: Term, node: Node, scope: Scope, out: Function, each: EachItem) -> None:
+        width, most = (
+            self._kept(Term(f"abs(x_of({a.text}) - x_of({b.text})) + 1"), out).text,
+            max(a.most, b.most),
+        )
+        corner = f"min(x_of({a.text}), x_of({b.text})) + (min(y_of({a.text}), y_of({b.text})) << 32)"
+
+        def item(at: str, inner: Scope) -> None:
+            each(Term(f"({corner} + {at} % {width} + ({at} // {width} << 32))", most), inner)
+
+        count = f"min({width}, {limits.LIST_ITEMS + 1}) * (abs(y_of({a.text}) - y_of({b.text})) + 1)"
+        self._each_number("0", count, (2 * most + 1) ** 2, node, scope, out, item)
+
+    def _between(self, a: Term, b: Term, node: Node, scope: Scope, out: Function, each: EachItem) -> None:
+        dx, dy = (f"({half}({b.text}) - {half}({a.text}))" for half in ("x_of", "y_of"))
+        steps = self._kept(Term(f"max(1, gcd({dx}, {dy}))"), out).text
+        step = self._kept(Term(f"{dx} // {steps} + ({dy} // {steps} << 32)"), out).text
+
+        def item(at: str, inner: Scope) -> None:
+            each(Term(f"({a.text} + {at} * {step})", max(a.most, b.most)), inner)
+
+        self._each_number("1", f"({steps} - 1)", a.most + b.most, node, scope, out, item)

@@ -1,0 +1,120 @@
+"""The generated code of one game, with the constants that it reads and the places where it can fail.
+
+The code is put together from numbers and generated names alone. `Program.load` holds it to that: no text of a
+rule file can reach it.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from chesslogic.compiler.cast import Cast
+from chesslogic.kernel import attacks, board, changes, moves, records, selecting, subset, values
+from chesslogic.language.node import PAIR, PIECE
+from chesslogic.model import limits
+from chesslogic.model.errors import RuleError
+from chesslogic.model.source import Span
+
+FILE_NAME = "<compiled rules>"
+AMBIENT = "game, work, state, depth, move, args"
+"""What every generated function is given, as `kernel.records.Rule` describes."""
+TOO_LARGE = f"this number goes past the limit of {limits.INTEGER:,}"
+TOO_LONG = f"this list goes past the limit of {limits.LIST_ITEMS:,} items"
+_HEADING = "game: Game, work: Work, state: State, depth: int, move: int, args: int"
+_ONLY_NAMES_AND_NUMBERS = re.compile(r"[\w\s()\[\].,:=<>!+\-*/%&|^~]*", re.ASCII)
+_KERNEL_NAMES = {
+    name: value
+    for module in (subset, records, moves, board, changes, values, attacks, selecting)
+    for name, value in vars(module).items()
+    if not name.startswith("_")
+}
+
+
+class Function:
+    def __init__(self, name: str, parameters: list[str]) -> None:
+        self.call = f"{name}({', '.join([AMBIENT, *parameters])})"
+        self.lines = [
+            f"def {name}({', '.join([_HEADING, *(f'{each}: int' for each in parameters)])}) -> int:"
+        ]
+        self._indent = 1
+
+    def add(self, line: str) -> None:
+        self.lines.append("    " * self._indent + line)
+
+    @contextmanager
+    def block(self, heading: str) -> Iterator[None]:
+        self.add(f"{heading}:")
+        self._indent, start = self._indent + 1, len(self.lines)
+        yield
+        if len(self.lines) == start:
+            self.add("pass")
+        self._indent -= 1
+
+
+class Pool:
+    """Values as the kernel's numbers. `words` holds the lists, and the arguments of ways."""
+
+    def __init__(self, cast: Cast) -> None:
+        self.cast = cast
+        self.words: list[int] = [0]
+        self.start = 0
+        """Where `words` begins. Those before it have been moved to the game's tables."""
+        self._places: dict[tuple[int, ...], int] = {(0,): 0}
+
+    def place(self, words: tuple[int, ...]) -> int:
+        if words not in self._places:
+            self._places[words] = self.start + len(self.words)
+            self.words += words
+        return self._places[words]
+
+    def number(self, value: Any, kind: str, span: Span) -> int:
+        if kind.startswith("["):
+            return self.place((len(value), *[self.number(item, kind[1:-1], span) for item in value]))
+        if max(map(abs, value if kind == PAIR else [value])) > 2 * limits.INTEGER:
+            raise RuleError(TOO_LARGE, span)
+        if kind == PAIR:
+            return int(value[0] + (value[1] << 32))
+        return self.cast.own_kinds[value] if kind == PIECE else int(value)
+
+
+class Program:
+    def __init__(self, cast: Cast) -> None:
+        self.pool = Pool(cast)
+        self.regions: list[int] = []
+        self.sites: list[tuple[str, Span]] = []
+        self._functions: list[Function] = []
+        self._names = 0
+
+    def variable(self) -> str:
+        self._names += 1
+        return f"v{self._names}"
+
+    def function(self, parameters: list[str], name: str = "") -> Function:
+        self._functions.append(Function(name or f"f{len(self._functions)}", parameters))
+        return self._functions[-1]
+
+    def site(self, message: str, span: Span) -> int:
+        """The fault that stands for an error at some place."""
+        self.sites.append((message, span))
+        return records.FIRST_SITE + len(self.sites) - 1
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line for function in self._functions for line in function.lines) + "\n"
+
+    def load(self) -> dict[str, Any]:
+        """The functions by name."""
+        text, names = self.text, dict(_KERNEL_NAMES)
+        assert _ONLY_NAMES_AND_NUMBERS.fullmatch(text)
+        try:
+            code = compile(ast.parse(text), FILE_NAME, "exec", dont_inherit=True)
+        except SyntaxError as error:
+            if "too many" not in error.msg:
+                raise
+            raise RuleError(
+                "a rule has too many `for` and `if` parts in one loop; nest two loops instead"
+            ) from None
+        exec(code, names)
+        return names

@@ -1,0 +1,138 @@
+"""Which plain moves need not be played out, derived from what each rule reads and writes.
+
+The kernel takes a plain move for legal if it leaves no threat on a royal piece. That is right where no
+whole-game effect alters the board, and where the bans can't tell the move from one that changed nothing. A
+*sample* of such a move is then put to the bans once for the position, in place of each move.
+"""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from chesslogic.compiler.cast import Cast, promotable
+from chesslogic.compiler.dependence import Dependence, Facts, Reader, is_empty, settled
+from chesslogic.kernel.moves import move_of
+from chesslogic.kernel.records import Game
+from chesslogic.language.book import Piece, codes_of
+from chesslogic.model.setup import FIRST_KIND
+from chesslogic.model.ways import Effect
+from chesslogic.solver.evaluator import Evaluator
+
+
+class Manner(Enum):
+    QUIET = "quiet"
+    CAPTURE = "capture"
+    DROP = "drop"
+
+
+class Verdict(NamedTuple):
+    """About the plain moves of one kind in one manner."""
+
+    tries: bool
+    """Each must be played out."""
+    minds_check: bool = False
+    """Those that might give check must be."""
+    minds_exposure: bool = False
+    sample: frozenset[tuple[str, object]] | None = None
+    """The facts by which the bans could tell it from another sample; None if they need no asking."""
+
+
+class Shortcuts:
+    def __init__(self, cast: Cast, evaluators: Sequence[Evaluator]) -> None:
+        self.cast, self.book, self.evaluators = cast, cast.book, evaluators
+
+    def _facts(self, piece: Piece, manner: Manner) -> Facts:
+        facts = {"mover": piece.kind, "capture": manner is Manner.CAPTURE, "drop": manner is Manner.DROP}
+        facts |= {} if piece.promotions and manner is not Manner.DROP else {"promotion": False}
+        return facts | {"castling": False}
+
+    def _alters_the_board(self, facts: Facts) -> bool:
+        clauses = [c for c in self.book.after if c.mode == "after move" or facts.get("capture", True)]
+        effects = [rule for clause in clauses for rule in clause.effects if rule.effect <= Effect.PUT]
+        return any(
+            not is_empty(rule.items, evaluator, facts) for rule in effects for evaluator in self.evaluators
+        )
+
+    def _restrainable(self, piece: Piece, *manners: Manner) -> bool:
+        return any(
+            settled(rule.condition, evaluator, self._facts(piece, manner)) is not False
+            for rule in self.book.rules_of("restrain")
+            for evaluator in self.evaluators
+            for manner in manners
+        )
+
+    def _verdict(self, piece: Piece, manner: Manner) -> Verdict:
+        book, facts = self.book, self._facts(piece, manner)
+        if self._alters_the_board(facts) or (piece.royal and manner is Manner.DROP):
+            return Verdict(True)
+        moved = codes_of([piece.kind, *promotable(piece, self.cast)])
+        minds_check = minds_exposure = False
+        read: set[str] | None = None
+        for side, evaluator in enumerate(self.evaluators):
+            reader, found = Reader(self.evaluators, side, 1 - side, facts), Dependence()
+            if book.rules_of("check") and not book.rules_of("legal"):
+                found |= reader.of_check(side)
+            for keyword in ("legal", "forbid"):
+                for rule in book.rules_of(keyword):
+                    value = settled(rule.condition, evaluator, facts)
+                    if value == (keyword == "forbid"):
+                        return Verdict(True)
+                    if value is None:
+                        found |= reader.dependence(rule.condition)
+                        read = {*(read or ()), *rule.condition.free}
+            changed = moved & book.side_codes[side]
+            if manner is Manner.CAPTURE:
+                changed |= book.side_codes[1 - side] & ~book.royal_code_set
+            if found.codes & changed:
+                return Verdict(True)
+            minds_exposure |= bool(found.threats_on >> side & 1)
+            minds_check |= bool(found.threats_on >> 1 - side & 1)
+        sample = None if read is None else frozenset((name, facts.get(name)) for name in read)
+        return Verdict(False, minds_check, minds_exposure, sample)
+
+    def apply_to(self, game: Game) -> None:
+        """Set a game's shortcuts. Each tuple is by the kernel's kind."""
+        book, pieces, none = self.book, self.cast.pieces, (False,) * FIRST_KIND
+        manners = [manner for manner in Manner if book.drops or manner is not Manner.DROP]
+        verdicts = {(kind, m): self._verdict(piece, m) for kind, piece in pieces.items() for m in manners}
+        quiet, captures, drops = (
+            [verdicts.get((kind, m), Verdict(False)) for kind in pieces] for m in Manner
+        )
+        game.tries_quiet = none + tuple(verdict.tries for verdict in quiet)
+        game.tries_captures = none + tuple(verdict.tries for verdict in captures)
+        game.tries_drops = none + tuple(verdict.tries for verdict in drops)
+        game.minds_check = none + tuple(
+            a.minds_check or b.minds_check for a, b in zip(quiet, captures, strict=True)
+        )
+        game.drop_minds_check = none + tuple(verdict.minds_check for verdict in drops)
+        game.drop_sampled = none + tuple(verdict.sample is not None for verdict in drops)
+        game.any_minds_check = any(game.minds_check)
+        game.minds_exposure = (
+            game.own_check or game.own_legality or any(v.minds_exposure for v in verdicts.values())
+        )
+        samples = {
+            verdict.sample: move_of(game, 2 * kind, 0, 0) | game.capture_flag * (manner is Manner.CAPTURE)
+            for (kind, manner), verdict in verdicts.items()
+            if verdict.sample is not None and manner is not Manner.DROP
+        }
+        game.samples = tuple(samples.values())
+
+        game.restrainable = none + tuple(
+            self._restrainable(p, Manner.QUIET, Manner.CAPTURE) for p in pieces.values()
+        )
+        game.drop_restrainable = none + tuple(self._restrainable(p, Manner.DROP) for p in pieces.values())
+        # An open path to a royal piece is then check for certain, and needs no playing out either.
+        attacks_are_free = all(
+            settled(rule.condition, evaluator, {"capture": True, "drop": False}) is False
+            for rule in book.rules_of("restrain")
+            for evaluator in self.evaluators
+        )
+        game.restrains_attacks = not attacks_are_free
+        game.exact = attacks_are_free and not game.own_check and not game.own_legality
+        game.checks_are_plain = not game.own_check and not self._alters_the_board({})
+        preferences = [rule.condition for rule in book.rules_of("prefer")]
+        game.captures_first = len(preferences) == 1 and all(
+            settled(preferences[0], evaluator, {"capture": capture}) is capture
+            for evaluator in self.evaluators
+            for capture in (False, True)
+        )

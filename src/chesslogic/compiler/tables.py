@@ -1,0 +1,258 @@
+"""Filling the table of one piece on one square from the solver's solutions, when play first reaches it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from chesslogic.compiler.cast import Cast
+from chesslogic.compiler.dependence import is_empty
+from chesslogic.compiler.program import Pool
+from chesslogic.compiler.rules import WayCode
+from chesslogic.compiler.storage import Storage
+from chesslogic.kernel.records import Count, Ride, Table, Threat, Way
+from chesslogic.model.board import NOWHERE, bits, mask_of
+from chesslogic.model.ways import Effect, Onto
+from chesslogic.solver.actions import naming_square
+from chesslogic.solver.dividing import Divider, Division, Solution
+from chesslogic.solver.needs import NOTHING, Needs
+
+MOST_RIDE_BITS = 12
+"""A ride that reads no more squares than this has its results remembered."""
+
+
+class Ground(NamedTuple):
+    """A way, before it is laid out."""
+
+    division: Division
+    solution: Solution
+    onto: Onto
+    named: int
+
+    @property
+    def target(self) -> int:
+        return self.solution.action.target
+
+    @property
+    def needs(self) -> Needs:
+        return self.solution.needs
+
+    @property
+    def finds(self) -> int:
+        """What stands on the square that names it."""
+        return self.onto if self.named == self.target else Onto.FRIEND
+
+    @property
+    def is_bare(self) -> bool:
+        return self.division.is_plain and not self.division.clause.effects
+
+
+class TableFiller:
+    def __init__(
+        self,
+        cast: Cast,
+        divider: Divider,
+        storage: Storage,
+        pool: Pool,
+        codes: dict[tuple[Division, int], WayCode],
+    ) -> None:
+        self.cast, self.divider, self.storage, self.pool, self.way_codes = cast, divider, storage, pool, codes
+        self.game, self.solver = storage.memory.game, divider.solver
+        self._rides: dict[tuple[tuple[int, Needs], ...], tuple[int, int, int]] = {}
+        self._threats: dict[tuple[int, int, int], int] = {}
+        self._promotes: dict[tuple[object, ...], bool] = {}
+
+    def fill(self, code: int, origin: int) -> None:
+        """`ready` is written last, so that a thread which sees it finds the rest in place."""
+        game, in_hand = self.game, origin == self.game.size
+        ways = self._grounded(code, NOWHERE if in_hand else origin)
+        promoting = mask_of(way.target for way in ways if self._may_promote(code, way))
+        ways = [way for way in ways if game.standing[code] >> way.target & 1 or self._may_promote(code, way)]
+        twins = _twins(ways)
+        special = [way for at, way in enumerate(ways) if at in twins or not way.division.is_plain]
+        plain = [way for at, way in enumerate(ways) if at not in twins and way.division.is_plain]
+        marking = [way for way in plain if not way.is_bare]
+
+        first_special, names = self.storage.tops["ways"], {ways[at].named for at in twins}
+        numbers = [self._coded_way(way, way.named in names) for way in special + marking]
+        first_ride = self.storage.tops["rides"]
+        for ride in _grouped([way for way in plain if way.needs != NOTHING]):
+            self._ride(ride)
+        leaps = [way for way in plain if way.needs == NOTHING]
+        table = Table(
+            quiet=mask_of(way.target for way in leaps if way.onto & Onto.EMPTY),
+            takes=mask_of(way.target for way in leaps if way.onto & Onto.ENEMY),
+            unusual=promoting | mask_of(way.target for way in marking),
+            wake=mask_of(square for way in special for square in bits(way.needs.marked)),
+            first_ride=first_ride,
+            end_ride=self.storage.tops["rides"],
+            first_special=first_special,
+            end_special=first_special + len(special),
+            end_marking=first_special + len(numbers),
+            restless=any(not way.needs.marked for way in special),
+            promoting=promoting,
+            threatens=0
+            if in_hand
+            else self._threaten(code, origin, plain, zip(special, numbers, strict=False)),
+        )
+        self.store_pool()
+        game.tables[code * game.stride + origin] = table
+        if in_hand:
+            game.ready_in_hand[code] = 1
+        else:
+            game.ready[code] |= 1 << origin
+
+    def store_pool(self) -> None:
+        pool = self.pool
+        for at, word in enumerate(pool.words, pool.start):
+            self.game.pool[at] = word
+        pool.start, pool.words = pool.start + len(pool.words), []
+        self.storage.tops["pool"] = pool.start
+
+    def _grounded(self, code: int, origin: int) -> list[Ground]:
+        found = []
+        for clause in self.cast.clauses(code, origin == NOWHERE):
+            for division in self.divider.divisions(clause):
+                for solution in self.divider.solutions(division, self.cast.book_codes[code], origin):
+                    action = solution.action
+                    onto = Onto.FRIEND if action.partner == action.target else clause.onto
+                    found.append(Ground(division, solution, onto, naming_square(self.cast.book, action)))
+        return found
+
+    def _may_promote(self, code: int, way: Ground) -> bool:
+        action, _, env = way.solution
+        promotions = self.cast.pieces[code >> 1].promotions
+        if not promotions or action.origin == NOWHERE or action.partner != NOWHERE:
+            return False
+        facts = {name: env[name] for name in ("from", "to", "mover")} | {"diagram": self.cast.diagram}
+        key = (code, *[facts[name] for promotion in promotions for name in promotion.kinds.free])
+        if key not in self._promotes:
+            evaluator = self.solver.evaluators[code & 1]
+            self._promotes[key] = not all(
+                is_empty(promotion.kinds, evaluator, facts) for promotion in promotions
+            )
+        return self._promotes[key]
+
+    def _way(self, target: int, needs: Needs, **fields: int) -> int:
+        first_count = self.storage.tops["counts"]
+        for masks, low, high in needs.counts:
+            for at, mask in enumerate(masks, 1):
+                self.storage.append("counts", Count(mask, low, high, at < len(masks)))
+        blank = dict.fromkeys(("onto", "partner", "named", "rule", "args", "tested", "forks", "twin"), 0)
+        counts = (first_count, self.storage.tops["counts"])
+        return self.storage.append(
+            "ways",
+            Way(needs.clear, needs.marked, needs.unmoved, needs.counted, *counts, target, **blank | fields),
+        )
+
+    def _coded_way(self, way: Ground, is_twin: bool) -> int:
+        (action, needs, env), division = way.solution, way.division
+        side = action.code & 1
+        rule, arguments = self.way_codes[division, side]
+        compile_ = self.solver.evaluators[side].compile
+        values = tuple(self.pool.number(compile_(node)(env), node.type, node.span) for node in arguments)
+        return self._way(
+            action.target,
+            needs,
+            onto=way.onto,
+            partner=self.game.size if action.partner == NOWHERE else action.partner,
+            named=way.named,
+            rule=rule,
+            args=self.pool.place(values) if values else 0,
+            tested=bool(division.rest),
+            forks=division.forks,
+            twin=is_twin,
+        )
+
+    def _ride(self, ways: list[Ground]) -> None:
+        """Pieces whose ways are alike share them, and what is remembered of them."""
+        key, tops = tuple(dict.fromkeys((way.target, way.needs) for way in ways)), self.storage.tops
+        reads = _reads(ways)
+        if key not in self._rides:
+            first_way, results = tops["ways"], 1 << reads.bit_count()
+            for target, needs in key:
+                self._way(target, needs)
+            is_kept = reads.bit_count() <= MOST_RIDE_BITS and tops["memo"] + results <= self.game.memo_length
+            self._rides[key] = (tops["memo"] * is_kept, first_way, tops["ways"])
+            tops["memo"] += results * is_kept
+        memo, first_way, end_way = self._rides[key]
+        targets, onto = mask_of(way.target for way in ways), ways[0].onto
+        masks = (targets * bool(onto & Onto.EMPTY), targets * bool(onto & Onto.ENEMY))
+        self.storage.append("rides", Ride(reads if memo else 0, *masks, memo, first_way, end_way))
+
+    def _threaten(
+        self, code: int, origin: int, plain: list[Ground], special: Iterable[tuple[Ground, int]]
+    ) -> int:
+        """Enter a piece's threats by their targets, and give those."""
+        game, piece = self.game, self.cast.pieces[code >> 1]
+        found: dict[int, dict[tuple[int, int], None]] = {}
+        for way, number in [*((way, 0) for way in plain), *special]:
+            clause, target = way.division.clause, way.target
+            victims = 1 << target if way.onto & Onto.ENEMY else 0
+            for rule in clause.effects:
+                if rule.effect is Effect.REMOVE:
+                    victims |= self.divider.removable(rule, code & 1, way.solution.env, way.division.fixed)
+            if not victims or not (
+                game.standing[code] >> target & 1 or self.solver.may_end(piece, way.solution.action)
+            ):
+                continue
+            needs_code = (
+                way.division.rest or way.needs.marked or way.needs.unmoved or clause.has_effect(Effect.MOVE)
+            )
+            for victim in bits(victims & game.everywhere & ~(1 << origin)):
+                if (needs := way.needs.given_piece_on(victim)) is None:
+                    continue
+                if needs_code or victim != target or not way.onto & Onto.ENEMY:
+                    asked = number
+                else:
+                    asked = self._way(victim, needs) if needs.counts else 0
+                found.setdefault(victim, {})[needs.clear, asked] = None
+        for victim, threats in found.items():
+            first = 0
+            for clear, asked in [(0, 0)] if (0, 0) in threats else reversed(threats):
+                if (clear, asked, first) not in self._threats:
+                    self._threats[clear, asked, first] = self.storage.append(
+                        "threats", Threat(clear, asked, first)
+                    )
+                first = self._threats[clear, asked, first]
+            game.first_threat[(code * game.size + victim) * game.size + origin] = first
+            game.origins[code * game.stride + victim] |= 1 << origin
+        return mask_of(found)
+
+
+def _twins(ways: list[Ground]) -> set[int]:
+    """The ways that may give a move with the same coordinates as another, and perhaps another result."""
+    alike: dict[int, list[int]] = {}
+    for at, way in enumerate(ways):
+        alike.setdefault(way.named, []).append(at)
+    twins = {at for at, way in enumerate(ways) if way.division.forks}
+    for group in alike.values():
+        for at in group if group[1:] else ():
+            if not ways[at].is_bare and any(
+                ways[at].finds & ways[other].finds for other in group if other != at
+            ):
+                twins.update(group)
+    return twins
+
+
+def _reads(ways: Iterable[Ground]) -> int:
+    squares = 0
+    for way in ways:
+        squares |= way.needs.clear | way.needs.counted
+    return squares
+
+
+def _grouped(ways: list[Ground]) -> list[list[Ground]]:
+    """Ways in rides that land alike and read few squares. One that reads many joins a ride that reads them too."""
+    rides: list[tuple[int, list[Ground]]] = []
+    for reads, way in sorted(((_reads([way]), way) for way in ways), key=lambda each: -each[0].bit_count()):
+        fitting = [
+            at
+            for at, (mask, members) in enumerate(rides)
+            if members[0].onto == way.onto
+            and (mask | reads).bit_count() <= max(MOST_RIDE_BITS, mask.bit_count())
+        ]
+        if fitting:
+            at = min(fitting, key=lambda at: (reads & ~rides[at][0]).bit_count())
+            rides[at] = (rides[at][0] | reads, [*rides[at][1], way])
+        else:
+            rides.append((reads, [way]))
+    return [members for _, members in rides]

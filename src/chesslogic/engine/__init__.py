@@ -1,1 +1,0 @@
-"""Mask tests over ground ways: legal moves, playing and the native kernel."""

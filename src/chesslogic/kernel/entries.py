@@ -1,0 +1,120 @@
+"""The questions that the rest of the program puts to the kernel.
+
+Each takes a state, which it leaves as it is. Moves are answered in `work.moves`, squares in `work.answer`
+and a state in `work.result`.
+"""
+
+from chesslogic.kernel.attacks import attacks, in_check, may_attack, may_be_attacked
+from chesslogic.kernel.board import fill_table
+from chesslogic.kernel.generating import LISTING, generate
+from chesslogic.kernel.making import make
+from chesslogic.kernel.moves import lands_of, mover_of, origin_of, target_of
+from chesslogic.kernel.records import Game, State, Work
+from chesslogic.kernel.searching import perft, reaches
+from chesslogic.kernel.selecting import can_move, is_stopped, select
+from chesslogic.kernel.subset import Mask, bit, squares
+
+_FIELD = 1023
+
+
+def prepare(game: Game, work: Work, state: State) -> int:
+    """Fill the tables of a state that was read rather than played to. Every other question needs them."""
+    for square in squares(state.sides[0] | state.sides[1]):
+        if not game.ready[state.cells[square]] & bit(square):
+            fill_table(game, work, state.cells[square], square)
+    return 0
+
+
+def unopposed(game: Game, work: Work, state: State) -> int:
+    """List the legal moves, endings aside. The count is negative if some share their coordinates."""
+    work.listed, work.has_twins = 0, 0
+    count = select(game, work, state, LISTING)
+    work.listed = 0
+    return -count if work.has_twins else count
+
+
+def legal(game: Game, work: Work, state: State) -> int:
+    return 0 if is_stopped(game, work, state) else unopposed(game, work, state)
+
+
+def play(game: Game, work: Work, state: State, move: int) -> int:
+    work.result.assign(state)
+    work.answer = make(game, work, work.result, move)
+    return move
+
+
+def written(kind: int, file: int, rank: int, target: int, lands: int, captures: bool) -> int:
+    """A move as algebraic notation gives it, for `replay`. Files and ranks count from 1; 0 is any."""
+    return ((((lands << 10 | kind) << 10 | file) << 10 | rank) << 10 | target) << 1 | captures
+
+
+def replay(game: Game, work: Work, state: State, text: int) -> int:
+    """Play the one legal move that fits what is written. 0 leaves any other case to the caller."""
+    target, rank, file = text >> 1 & _FIELD, text >> 11 & _FIELD, text >> 21 & _FIELD
+    code, lands = 2 * (text >> 31 & _FIELD) + state.turn, 2 * (text >> 41) + state.turn
+    if is_stopped(game, work, state):
+        return 0
+    work.listed = 0
+    if game.preferences:
+        count = select(game, work, state, LISTING)
+    else:
+        count = generate(game, work, state, state.pieces[code], False, LISTING)
+    work.listed = 0
+    found = 0
+    for at in range(count):
+        move = work.moves[at]
+        if target_of(game, move) != target or mover_of(game, move) != code or lands_of(game, move) != lands:
+            continue
+        origin = origin_of(game, move)
+        if origin == game.size or move & game.castling_flag:
+            continue
+        if (file == 0 or origin % game.files + 1 == file) and (rank == 0 or origin // game.files + 1 == rank):
+            if found or (move & game.capture_flag != 0) != text & 1:
+                return 0
+            found = move
+    return play(game, work, state, found) if found else 0
+
+
+def attackers(game: Game, work: Work, state: State, target: int) -> int:
+    found: Mask = 0
+    for origin in squares(may_attack(game, state, target)):
+        if attacks(game, work, state, origin, target, 0):
+            found |= bit(origin)
+    work.answer = found
+    return 0
+
+
+def is_attacking(game: Game, work: Work, state: State, origin: int, target: int) -> bool:
+    return attacks(game, work, state, origin, target, 0)
+
+
+def targets(game: Game, work: Work, state: State, origin: int) -> int:
+    found: Mask = 0
+    for target in squares(may_be_attacked(game, state, origin)):
+        if attacks(game, work, state, origin, target, 0):
+            found |= bit(target)
+    work.answer = found
+    return 0
+
+
+def is_decided(game: Game, work: Work, state: State) -> bool:
+    """Whether play has stopped with a winner."""
+    return bool(game.decides(game, work, state, 0, 0, state.turn))
+
+
+ENTRIES = (
+    prepare,
+    legal,
+    unopposed,
+    play,
+    replay,
+    attackers,
+    is_attacking,
+    targets,
+    in_check,
+    can_move,
+    is_stopped,
+    is_decided,
+    perft,
+    reaches,
+)

@@ -1,0 +1,175 @@
+"""The moves that no rule objects to. Most are settled by masks, a piece at a time, and never played out."""
+
+from chesslogic.kernel.board import fill_table
+from chesslogic.kernel.moves import list_move, move_of
+from chesslogic.kernel.records import Game, State, Table, Work
+from chesslogic.kernel.safety import (
+    Outlook,
+    checking_squares,
+    danger,
+    discoveries,
+    exposure,
+    passing_is_banned,
+    survey,
+)
+from chesslogic.kernel.subset import Mask, Static, bit, inline, popcount, rare, squares
+from chesslogic.kernel.trying import list_one_by_one, list_specials, unrestrained
+from chesslogic.kernel.ways import reach
+
+LISTING, COUNTING, SEEKING = range(3)
+"""List every move; count them; or stop once there is known to be one."""
+
+
+def _list_all(game: Game, work: Work, start: int, targets: Mask, occupied: Mask) -> None:
+    for target in squares(targets):
+        list_move(game, work, start | target | (game.capture_flag if occupied & bit(target) else 0))
+
+
+@inline
+def _settle(
+    game: Game,
+    work: Work,
+    state: State,
+    table: Table,
+    kind: Static,
+    origin: int,
+    targets: Mask,
+    doubtful: Mask,
+    mode: Static,
+) -> int:
+    """List one piece's plain moves. The result counts those that a mode other than LISTING left unlisted."""
+    odd = targets & doubtful
+    if game.is_ever_unusual[kind]:
+        odd |= targets & (table.unusual if mode == LISTING else table.promoting)
+    if odd:
+        list_one_by_one(
+            game, work, state, table, move_of(game, 2 * kind + state.turn, origin, 0), odd, doubtful
+        )
+    if mode != LISTING:
+        return popcount(targets ^ odd)
+    if targets != odd:
+        start = move_of(game, 2 * kind + state.turn, origin, 0)
+        _list_all(game, work, start, targets ^ odd, state.sides[0] | state.sides[1])
+    return 0
+
+
+@inline
+def _limits(
+    game: Game, state: State, outlook: Outlook, kind: Static, evasions: Mask, watched: Mask
+) -> tuple[Mask, Mask]:
+    """The targets that may be legal for a piece, and those of them that must be played out."""
+    tried: Mask = 0
+    if game.tries_quiet[kind]:
+        tried = ~outlook.occupied
+    if game.tries_captures[kind]:
+        tried |= outlook.occupied
+    if game.minds_check[kind]:
+        watched |= checking_squares(game, state, 2 * kind + state.turn)
+    if game.exact:
+        return evasions | tried, watched | tried
+    return game.everywhere, watched | tried | ~evasions
+
+
+@inline
+def _targets(
+    game: Game, work: Work, state: State, outlook: Outlook, table: Table, kind: Static, origin: int
+) -> Mask:
+    targets = reach(game, work, table, kind, outlook.occupied, outlook.vacant, outlook.prey)
+    if game.restrainable[kind] and targets:
+        return unrestrained(game, work, state, move_of(game, 2 * kind + state.turn, origin, 0), targets)
+    return targets
+
+
+@inline
+def _involved_piece(
+    game: Game, work: Work, state: State, outlook: Outlook, kind: Static, origin: int, mode: Static
+) -> int:
+    """The moves of a piece that is royal, or that stands in the way of a threat."""
+    side, here = state.turn, bit(origin)
+    table = game.tables[(2 * kind + side) * game.stride + origin]
+    targets = _targets(game, work, state, outlook, table, kind, origin)
+    count = 0
+    if targets:
+        lifted = outlook.occupied ^ here
+        evasions: Mask = game.everywhere
+        watched = game.everywhere if outlook.openers & here else outlook.watched
+        if outlook.royals != here:
+            evasions, _, exposing = exposure(game, state, outlook.royals & ~here, 1 - side, lifted)
+            watched |= exposing
+        if game.is_royal[kind]:
+            attacked, unknown = danger(game, state, targets, 1 - side, lifted)
+            evasions &= ~attacked
+            watched |= unknown
+        allowed, doubtful = _limits(game, state, outlook, kind, evasions, watched)
+        count = _settle(game, work, state, table, kind, origin, targets & allowed, doubtful, mode)
+    if game.has_specials[kind] and (table.restless or table.wake & state.marked):
+        list_specials(game, work, state, outlook, table, 2 * kind + side, origin)
+    return count
+
+
+@rare
+def _shield(game: Game, work: Work, state: State, outlook: Outlook, origin: int, mode: Static) -> int:
+    return _involved_piece(game, work, state, outlook, state.cells[origin] >> 1, origin, mode)
+
+
+@inline
+def _drops(game: Game, work: Work, state: State, outlook: Outlook, kind: int, mode: Static) -> int:
+    code = 2 * kind + state.turn
+    if not game.ready_in_hand[code]:
+        fill_table(game, work, code, game.size)
+    table, start = game.tables[code * game.stride + game.size], move_of(game, code, game.size, 0)
+    targets = reach(game, work, table, kind, outlook.occupied, outlook.vacant, 0)
+    doubtful = outlook.watched | outlook.exposing
+    if game.tries_drops[kind] or (game.drop_sampled[kind] and passing_is_banned(game, work, state, start)):
+        doubtful = game.everywhere
+    elif game.exact:
+        targets &= outlook.evasions
+    else:
+        doubtful |= ~outlook.evasions
+    if game.drop_minds_check[kind]:
+        _, opening = discoveries(game, state)
+        doubtful |= opening | checking_squares(game, state, code)
+    if game.drop_restrainable[kind] and targets:
+        targets = unrestrained(game, work, state, start, targets)
+    count = _settle(game, work, state, table, kind, game.size, targets, doubtful, mode)
+    if table.restless or table.wake & state.marked:
+        list_specials(game, work, state, outlook, table, code, game.size)
+    return count
+
+
+def generate(game: Game, work: Work, state: State, among: Mask, captures_only: bool, mode: Static) -> int:
+    """How many moves the pieces on `among` and in hand have. With LISTING they are left on the list."""
+    side, first, count = state.turn, work.listed, 0
+    outlook = Outlook()
+    survey(game, work, state, outlook, captures_only)
+    for kind in game.royal_kinds:
+        for origin in squares(state.pieces[2 * kind + side] & among):
+            count += _involved_piece(game, work, state, outlook, kind, origin, mode)
+    if mode == SEEKING and (count or work.listed > first):
+        work.listed = first
+        return 1
+
+    involved = (outlook.shields | outlook.openers) & state.sides[side] & among & ~outlook.royals
+    free, watched = among & ~involved, outlook.watched | outlook.exposing
+    for kind in game.common_kinds:
+        code = 2 * kind + side
+        origins = state.pieces[code] & free
+        if origins:
+            allowed, doubtful = _limits(game, state, outlook, kind, outlook.evasions, watched)
+            for origin in squares(origins):
+                table = game.tables[code * game.stride + origin]
+                targets = _targets(game, work, state, outlook, table, kind, origin) & allowed
+                count += _settle(game, work, state, table, kind, origin, targets, doubtful, mode)
+                if game.has_specials[kind] and (table.restless or table.wake & state.marked):
+                    list_specials(game, work, state, outlook, table, code, origin)
+    for origin in squares(involved):
+        count += _shield(game, work, state, outlook, origin, mode)
+    if game.has_drops:
+        for dropped in range(2, game.code_count // 2):
+            if state.hands[2 * dropped + side]:
+                count += _drops(game, work, state, outlook, dropped, mode)
+
+    count += work.listed - first
+    if mode != LISTING:
+        work.listed = first
+    return count

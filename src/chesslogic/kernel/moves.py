@@ -1,0 +1,54 @@
+"""A move as one number: its squares, who goes and who arrives, its way if it is special, and its facts."""
+
+from chesslogic.kernel.records import STACK_FULL, Game, Work
+
+
+def move_of(game: Game, code: int, origin: int, target: int) -> int:
+    return code << game.lands_shift | code << game.code_shift | origin << game.origin_shift | target
+
+
+def target_of(game: Game, move: int) -> int:
+    return move & game.square_field
+
+
+def origin_of(game: Game, move: int) -> int:
+    return move >> game.origin_shift & game.square_field
+
+
+def mover_of(game: Game, move: int) -> int:
+    return move >> game.code_shift & game.code_field
+
+
+def lands_of(game: Game, move: int) -> int:
+    return move >> game.lands_shift & game.code_field
+
+
+def way_of(game: Game, move: int) -> int:
+    return move >> game.way_shift & game.way_field
+
+
+def landing_as(game: Game, move: int, lands: int) -> int:
+    return move & ~(game.code_field << game.lands_shift) | lands << game.lands_shift
+
+
+def fail(work: Work, fault: int) -> int:
+    """The first fault stands. The result serves for any value that is missing."""
+    if not work.fault:
+        work.fault = fault
+    return 0
+
+
+def list_move(game: Game, work: Work, move: int) -> None:
+    if work.listed == game.list_length:
+        fail(work, STACK_FULL)
+    else:
+        work.moves[work.listed] = move
+        work.listed += 1
+
+
+def push(game: Game, work: Work, item: int) -> None:
+    if work.pending_top == game.list_length:
+        fail(work, STACK_FULL)
+    else:
+        work.pending[work.pending_top] = item
+        work.pending_top += 1

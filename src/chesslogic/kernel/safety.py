@@ -1,0 +1,132 @@
+"""Which plain moves are legal for certain, so that only the rest need be played out.
+
+A plain move can expose a royal piece only by changing a square that some threat on that piece reads.
+Where a threat is a clear path, that gives pins and evasions exactly; any other has its squares watched.
+"""
+
+from dataclasses import dataclass
+
+from chesslogic.kernel.attacks import first_threat, suspects
+from chesslogic.kernel.board import pass_turn, royals_of
+from chesslogic.kernel.records import Game, State, Work
+from chesslogic.kernel.subset import Mask, Record, bit, inline, squares
+from chesslogic.kernel.ways import counts_hold
+
+
+@dataclass(slots=True)
+class Outlook(Record):
+    """What is worked out once for all the moves of a position."""
+
+    occupied: Mask = 0
+    vacant: Mask = 0
+    """The empty squares that moves may go to."""
+    prey: Mask = 0
+    royals: Mask = 0
+    evasions: Mask = 0
+    shields: Mask = 0
+    watched: Mask = 0
+    """Targets that the rules' own verdict is needed for, whichever piece moves."""
+    exposing: Mask = 0
+    openers: Mask = 0
+    """The pieces that might give check by moving away, if the rules mind that."""
+    captures_only: int = 0
+
+
+@inline
+def exposure(game: Game, state: State, royals: Mask, by: int, occupied: Mask) -> tuple[Mask, Mask, Mask]:
+    """How the threats on some pieces depend on a move that is yet to land.
+
+    It gives the targets that stop every open path, the squares whose emptying might open a threat, and the
+    targets for which only playing the move can tell.
+    """
+    evasions: Mask = game.everywhere
+    shields: Mask = 0
+    watched: Mask = 0
+    for royal in squares(royals):
+        for origin in squares(suspects(game, state, royal, by)):
+            at = first_threat(game, state.cells[origin], origin, royal)
+            while at:
+                threat = game.threats[at]
+                at = threat.next
+                blockers = threat.clear & occupied
+                if not blockers & blockers - 1:
+                    shields |= blockers
+                if blockers:
+                    continue
+                if not threat.way:
+                    evasions &= threat.clear | bit(origin)
+                    continue
+                way = game.ways[threat.way]
+                if way.rule or counts_hold(game, way, occupied):
+                    watched = game.everywhere
+                else:
+                    shields |= way.counted & occupied
+                    watched |= way.counted & ~occupied
+    return evasions, shields, watched
+
+
+@inline
+def danger(game: Game, state: State, targets: Mask, by: int, occupied: Mask) -> tuple[Mask, Mask]:
+    """Of a royal piece's targets, those that are attacked, and those for which only playing can tell."""
+    attacked: Mask = 0
+    unknown: Mask = 0
+    for target in squares(targets):
+        for origin in squares(suspects(game, state, target, by)):
+            at = first_threat(game, state.cells[origin], origin, target)
+            while at:
+                threat = game.threats[at]
+                at = threat.next
+                if threat.clear & occupied:
+                    continue
+                if threat.way and game.ways[threat.way].rule:
+                    unknown |= bit(target)
+                elif not threat.way or counts_hold(game, game.ways[threat.way], occupied):
+                    attacked |= bit(target)
+    return attacked, unknown
+
+
+def discoveries(game: Game, state: State) -> tuple[Mask, Mask]:
+    """The origins and the targets of moves that might make another piece give check."""
+    side, occupied = state.turn, state.sides[0] | state.sides[1]
+    evasions, shields, watched = exposure(game, state, royals_of(game, state, 1 - side), side, occupied)
+    return shields, watched if evasions == game.everywhere else game.everywhere
+
+
+def checking_squares(game: Game, state: State, code: int) -> Mask:
+    """Where a piece might attack an enemy royal piece from."""
+    found = game.everywhere & ~game.ready[code]
+    for royal in squares(royals_of(game, state, 1 - (code & 1))):
+        found |= game.origins[code * game.stride + royal]
+    return found
+
+
+def passing_is_banned(game: Game, work: Work, state: State, move: int) -> bool:
+    """Whether the bans would object to a move with these facts that changed nothing."""
+    passed = state.clone()
+    pass_turn(passed)
+    return bool(game.bans(game, work, passed, 0, move, 0))
+
+
+@inline
+def survey(game: Game, work: Work, state: State, outlook: Outlook, captures_only: bool) -> None:
+    side, occupied = state.turn, state.sides[0] | state.sides[1]
+    royals, untouchable = royals_of(game, state, side), royals_of(game, state, 1 - side)
+    outlook.occupied, outlook.royals, outlook.captures_only = occupied, royals, captures_only
+    outlook.vacant = 0 if captures_only else game.everywhere & ~occupied
+    outlook.prey = state.sides[1 - side] if game.own_legality else state.sides[1 - side] & ~untouchable
+    outlook.evasions, outlook.shields, outlook.exposing = exposure(game, state, royals, 1 - side, occupied)
+    watched: Mask = untouchable if game.own_legality else 0
+    if game.any_minds_check:
+        outlook.openers, opening = discoveries(game, state)
+        watched |= opening
+    # A position with no threat stands for every quiet move that makes none. One with a threat does not.
+    if game.minds_exposure and (outlook.evasions != game.everywhere or outlook.exposing == game.everywhere):
+        watched = game.everywhere
+    if game.own_check and not game.own_legality and game.checks(game, work, state, 0, 0, side):
+        watched = game.everywhere
+    for sample in game.samples:
+        if watched != game.everywhere and passing_is_banned(
+            game, work, state, sample | side << game.code_shift | side << game.lands_shift
+        ):
+            watched = game.everywhere
+    outlook.watched = watched

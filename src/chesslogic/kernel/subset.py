@@ -1,0 +1,91 @@
+"""The subset of Python in which the kernel is written, and its primitives as Python runs them.
+
+A value is a whole number of 64 bits, a truth value, a `Mask` of squares, a record, or an array in a
+record. There is `if`, `while`, `for` over `range`, `squares` or a constant tuple, and calls by position;
+no exceptions, text or heap. `and` and `or` give truth values. The complement of a mask has no upper end
+in Python, so it is narrowed with `&` before it is counted, walked or tested.
+
+`chesslogic.native` translates the same source to machine code, and refuses anything else.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Self, TypeVar
+
+from chesslogic.model import limits
+from chesslogic.model.board import bits
+
+Mask = Annotated[int, "mask"]
+Code = Annotated[int, "code"]
+"""Stored in one byte where a game's codes allow, else in two."""
+Short = Annotated[int, "short"]
+Index = Annotated[int, "index"]
+"""Stored in four bytes. Like the two above, it is never negative."""
+Static = Annotated[int, "static"]
+"""A parameter for whose constant values the translator makes separate functions."""
+
+F = TypeVar("F", bound=Callable[..., Any])
+_MOST_MASKS_KEPT = 50_000
+
+
+class Record:
+    """Named fields. An array is `Annotated[list[T], name]`, where the game's constant `name` is its length."""
+
+    __slots__: tuple[str, ...] = ()
+
+    def clone(self) -> Self:
+        """A copy that lasts until the calling function returns."""
+        raise NotImplementedError
+
+    def same(self, other: Self) -> bool:
+        return all(getattr(self, name) == getattr(other, name) for name in self.__slots__)
+
+    def fingerprint(self) -> int:
+        """A hash of 64 bits, which differs between the two ways of running."""
+        return hash(repr([getattr(self, name) for name in self.__slots__]))
+
+    def assign(self, other: Self) -> None:
+        copy = other.clone()
+        for name in self.__slots__:
+            setattr(self, name, getattr(copy, name))
+
+
+def inline(function: F) -> F:
+    """Have the translator write a function out at each call."""
+    function.__dict__["placement"] = "alwaysinline"
+    return function
+
+
+def outside(function: F) -> F:
+    """Have machine code call a function in Python, rather than translate it."""
+    function.__dict__["placement"] = "outside"
+    return function
+
+
+def rare(function: F) -> F:
+    """Have the translator keep a function out of its callers' hot loops."""
+    function.__dict__["placement"] = "noinline"
+    return function
+
+
+class _Squares(dict[int, tuple[int, ...]]):
+    def __missing__(self, mask: int) -> tuple[int, ...]:
+        if len(self) > _MOST_MASKS_KEPT:
+            self.clear()
+        found = self[mask] = tuple(bits(mask))
+        return found
+
+
+squares: Callable[[int], tuple[int, ...]] = _Squares().__getitem__
+"""The squares of a mask, lowest first."""
+bit: Callable[[int], int] = tuple(1 << square for square in range(limits.BOARD_SIDE**2)).__getitem__
+"""The mask of one square of the board."""
+popcount: Callable[[int], int] = int.bit_count
+
+
+def gather(mask: int, chosen: int) -> int:
+    """An offset that differs for each `mask & chosen`.
+
+    In machine code it is below `2 ** popcount(chosen)`. Python's arrays are sparse, so here it need only
+    stay clear of the offsets that it is added to.
+    """
+    return (mask & chosen) << 32

@@ -1,0 +1,159 @@
+"""What generated code calls for the language's operations. Every value is one number.
+
+A pair `(x, y)` is `x + (y << 32)`, so that pairs add, subtract, scale and compare as numbers do. A list is
+where its length stands, with its items after it: in the game's pool, or counted on from there in the heap.
+"""
+
+from chesslogic.kernel.moves import fail, push
+from chesslogic.kernel.records import STACK_FULL, Game, State, Work
+from chesslogic.kernel.subset import Mask, bit
+from chesslogic.model.limits import INTEGER, LIST_ITEMS, STEPS
+
+_HALF = 1 << 31
+_EMPTY_LIST = 0
+
+
+def x_of(pair: int) -> int:
+    return (pair + _HALF & 2 * _HALF - 1) - _HALF
+
+
+def y_of(pair: int) -> int:
+    return pair + _HALF >> 32
+
+
+def square_at(game: Game, side: int, pair: int) -> int:
+    file, rank = x_of(pair) - 1, y_of(pair) - 1
+    if not (0 <= file < game.files and 0 <= rank < game.ranks):
+        return game.size
+    if side:
+        return (game.ranks - 1 - rank) * game.files + (game.files - 1 - file if game.turned else file)
+    return rank * game.files + file
+
+
+def holds(game: Game, mask: Mask, square: int) -> bool:
+    return square != game.size and mask & bit(square) != 0
+
+
+def kind_at(game: Game, state: State, square: int) -> int:
+    return 0 if square == game.size else state.cells[square] >> 1
+
+
+def of_kind(game: Game, state: State, kind: int) -> Mask:
+    return state.pieces[2 * kind] | state.pieces[2 * kind + 1] if 0 < 2 * kind < game.code_count else 0
+
+
+def held(game: Game, state: State, code: int) -> int:
+    return state.hands[code] if game.hand_count and code < game.code_count else 0
+
+
+def bounded(work: Work, number: int, site: int) -> int:
+    return number if -INTEGER <= number <= INTEGER else fail(work, site)
+
+
+def bounded_pair(work: Work, pair: int, site: int) -> int:
+    return pair if abs(x_of(pair)) <= INTEGER and abs(y_of(pair)) <= INTEGER else fail(work, site)
+
+
+def scaled(work: Work, times: int, pair: int, site: int) -> int:
+    return bounded(work, times * x_of(pair), site) + (bounded(work, times * y_of(pair), site) << 32)
+
+
+def quotient(work: Work, number: int, divisor: int, site: int) -> int:
+    return number // divisor if divisor else fail(work, site)
+
+
+def remainder(work: Work, number: int, divisor: int, site: int) -> int:
+    return number % divisor if divisor else fail(work, site)
+
+
+def pair_quotient(work: Work, pair: int, divisor: int, site: int) -> int:
+    return quotient(work, x_of(pair), divisor, site) + (quotient(work, y_of(pair), divisor, site) << 32)
+
+
+def half_of(work: Work, pair: int, at: int, site: int) -> int:
+    return x_of(pair) if at == 0 else y_of(pair) if at == 1 else fail(work, site)
+
+
+def sign(number: int) -> int:
+    return (number > 0) - (number < 0)
+
+
+def gcd(a: int, b: int) -> int:
+    a, b = abs(a), abs(b)
+    while b:
+        a, b = b, a % b
+    return a
+
+
+def word(game: Game, work: Work, at: int) -> int:
+    """A list's length, or with `at + 1 + i` its item `i`."""
+    return game.pool[at] if at < game.pool_length else work.heap[at - game.pool_length]
+
+
+def item(game: Game, work: Work, items: int, at: int, site: int) -> int:
+    return word(game, work, items + 1 + at) if 0 <= at < word(game, work, items) else fail(work, site)
+
+
+def same_lists(game: Game, work: Work, a: int, b: int, levels: int) -> bool:
+    if not levels:
+        return a == b
+    if word(game, work, a) != word(game, work, b):
+        return False
+    for at in range(1, word(game, work, a) + 1):
+        if not same_lists(game, work, word(game, work, a + at), word(game, work, b + at), levels - 1):
+            return False
+    return True
+
+
+def close_list(game: Game, work: Work, first: int, site: int) -> int:
+    """Make a list of the items pushed from `first` on."""
+    length, start = work.pending_top - first, work.heap_top
+    work.pending_top = first
+    if length > LIST_ITEMS or start + length >= game.heap_length:
+        fail(work, site if length > LIST_ITEMS else STACK_FULL)
+        return _EMPTY_LIST
+    work.heap[start] = length
+    for at in range(length):
+        work.heap[start + 1 + at] = work.pending[first + at]
+    work.heap_top = start + 1 + length
+    return game.pool_length + start
+
+
+def release(work: Work, heap_top: int, value: int) -> int:
+    """Free the lists that were made on the way to a value."""
+    work.heap_top = heap_top
+    return value
+
+
+def length_allowed(work: Work, length: int, site: int) -> int:
+    return length if length <= LIST_ITEMS else fail(work, site)
+
+
+def push_symmetric(game: Game, work: Work, x: int, y: int) -> None:
+    first = work.pending_top
+    for turn in range(8):
+        across, along = (x, y) if turn < 4 else (y, x)
+        step = (-across if turn & 2 else across) + ((-along if turn & 1 else along) << 32)
+        is_new = True
+        for at in range(first, work.pending_top):
+            is_new = is_new and work.pending[at] != step
+        if is_new:
+            push(game, work, step)
+
+
+def open_meter(work: Work) -> int:
+    outer, work.steps = work.steps, STEPS
+    return outer
+
+
+def close_meter(work: Work, outer: int, value: int) -> int:
+    work.steps = outer
+    return value
+
+
+def is_spent(work: Work, site: int) -> bool:
+    """Count a step of a loop that might run long."""
+    work.steps -= 1
+    if work.steps < 0:
+        fail(work, site)
+    return work.fault != 0

@@ -1,0 +1,62 @@
+"""Testing ways against the occupancy, and where a piece's plain ways take it."""
+
+from chesslogic.kernel.records import ONTO_EMPTY, ONTO_ENEMY, ONTO_FRIEND, Game, Ride, State, Table, Way, Work
+from chesslogic.kernel.subset import Mask, Static, bit, gather, inline, popcount, rare
+
+
+def counts_hold(game: Game, way: Way, occupied: Mask) -> bool:
+    total = 0
+    for at in range(way.first_count, way.end_count):
+        count = game.counts[at]
+        total += popcount(count.squares & occupied)
+        if not count.goes_on:
+            if total < count.low or total > count.high:
+                return False
+            total = 0
+    return True
+
+
+@inline
+def fits(game: Game, state: State, way: Way, side: int, occupied: Mask) -> bool:
+    """Whether a special way passes all the tests that its table holds. The mover is not in `occupied`."""
+    if way.clear & occupied or way.marked & ~state.marked or way.unmoved & ~state.unmoved:
+        return False
+    target = bit(way.target) & occupied
+    there = ONTO_EMPTY if not target else ONTO_FRIEND if target & state.sides[side] else ONTO_ENEMY
+    if not way.onto & there:
+        return False
+    if way.partner != game.size and not state.sides[side] & bit(way.partner):
+        return False
+    return counts_hold(game, way, occupied)
+
+
+@rare
+def _trace(game: Game, ride: Ride, occupied: Mask) -> Mask:
+    found: Mask = 0
+    for at in range(ride.first_way, ride.end_way):
+        way = game.ways[at]
+        if not way.clear & occupied and (not way.counted or counts_hold(game, way, occupied)):
+            found |= bit(way.target)
+    return found
+
+
+@inline
+def reach(
+    game: Game, work: Work, table: Table, kind: Static, occupied: Mask, vacant: Mask, prey: Mask
+) -> Mask:
+    """The squares of `vacant` and of `prey` that a piece's plain ways lead to."""
+    found = table.quiet & vacant | table.takes & prey
+    if game.rides_by_kind[kind]:
+        at = table.first_ride
+        while at < table.end_ride:
+            ride = game.rides[at]
+            at += 1
+            # The memo keeps what is out of reach, since that is never nothing and so 0 can mean "not yet".
+            slot = ride.memo + gather(occupied, ride.reads)
+            missed = work.reach[slot]
+            if not missed:
+                missed = ~_trace(game, ride, occupied)
+                if ride.memo:
+                    work.reach[slot] = missed
+            found |= (ride.quiet & vacant | ride.takes & prey) & ~missed
+    return found

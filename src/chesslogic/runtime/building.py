@@ -1,0 +1,93 @@
+"""Getting a game's object code: from the cache, or else by translating and compiling the kernel for it."""
+
+import os
+import sys
+from functools import cache as once
+from importlib.util import find_spec
+
+from chesslogic.compiler.game import CompiledGame, entry_name
+from chesslogic.compiler.program import FILE_NAME
+from chesslogic.kernel.entries import ENTRIES
+from chesslogic.model import cache, patience
+from chesslogic.model.errors import ChessLogicError
+from chesslogic.model.recursion import stack_for
+
+_POLL_SECONDS = 0.05
+
+
+def checks_bounds() -> bool:
+    return bool(os.environ.get("CHESSLOGIC_CHECK_BOUNDS"))
+
+
+def has_llvm() -> bool:
+    return sys.modules.get("llvmlite", True) is not None and _is_installed()
+
+
+@once
+def _is_installed() -> bool:
+    return find_spec("llvmlite") is not None
+
+
+def _name(what: str, compiled: CompiledGame, *more: str) -> str:
+    return entry_name(what, compiled.constants, compiled.program.text, str(checks_bounds()), *more)
+
+
+def was_built(compiled: CompiledGame) -> bool:
+    """Whether the cache probably has the code. To be sure would take loading LLVM, to name the processor."""
+    return cache.read(_name("built", compiled)) is not None
+
+
+def object_code(compiled: CompiledGame) -> bytes:
+    try:
+        from chesslogic.native import machine
+    except (ImportError, OSError) as cause:
+        raise ChessLogicError(
+            f"native code needs the package llvmlite, which won't load here: {cause}"
+        ) from None
+    name = _name("code", compiled, machine.VERSION, *machine.processor())
+    code = cache.read(name)
+    if code is None:
+        from chesslogic.native.translator import translate
+
+        with stack_for(compiled.book.is_deep):
+            sources = {FILE_NAME: compiled.program.text}
+            text = translate(compiled.memory, ENTRIES, sources, machine.has_pext(), checks_bounds())
+        code = _compiled_apart(machine.__file__, text) or machine.object_code(text)
+        cache.write(name, code)
+    if not was_built(compiled):
+        cache.write(_name("built", compiled), b"")
+    return code
+
+
+def _compiled_apart(program: str, text: str) -> bytes | None:
+    """LLVM can't be interrupted, but a process can be ended. None where no process can be started."""
+    import subprocess
+    import tempfile
+
+    if not sys.executable or getattr(sys, "frozen", False):
+        return None
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    try:
+        with tempfile.TemporaryFile() as source:
+            source.write(text.encode())
+            source.seek(0)
+            process = subprocess.Popen(
+                [sys.executable, "-P", program],
+                stdin=source,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=environment,
+            )
+    except OSError:
+        return None
+    with process:
+        try:
+            while True:
+                patience.check()
+                try:
+                    code = process.communicate(timeout=_POLL_SECONDS)[0]
+                    return code if process.returncode == 0 else None
+                except subprocess.TimeoutExpired:
+                    continue
+        finally:
+            process.kill()

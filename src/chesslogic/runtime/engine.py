@@ -1,0 +1,200 @@
+"""The questions that the program puts to a compiled game. Any number of threads may ask at once."""
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from chesslogic.compiler.game import CompiledGame
+from chesslogic.kernel.records import FIRST_SITE, HALTED, HAND_FULL, STACK_FULL
+from chesslogic.model.errors import ChessLogicError, RuleError
+from chesslogic.model.setup import Setup
+from chesslogic.runtime import building
+from chesslogic.runtime.moves import EngineMove, Moves
+from chesslogic.runtime.sessions import PythonSession, Session
+from chesslogic.runtime.states import State, States
+from chesslogic.solver.actions import distinguishing, hand_overflow
+
+if TYPE_CHECKING:
+    from chesslogic.runtime.machine_code import MachineCode
+
+LOADING_SECONDS, COMPILING_SECONDS = 0.04, 1.0
+"""About what it takes to load a game's machine code from the cache, and to make it."""
+
+
+class _PerThread(threading.local):
+    def __init__(self, make: Callable[[], Session]) -> None:
+        self.session = make()
+
+
+class Engine:
+    """It runs the kernel as Python until that has taken as long as getting machine code would."""
+
+    def __init__(self, compiled: CompiledGame) -> None:
+        self.compiled, self.book, self.game = compiled, compiled.book, compiled.game
+        self.states, self.moves = States(compiled), Moves(compiled)
+        self.turn_at, self.setup = self.states.turn_at, self.states.setup
+        self.machine_code: MachineCode | None = None
+        self.may_go_native = building.has_llvm()
+        self.seconds_in_python = 0.0
+        self._was_built: bool | None = None
+        self._going_native = threading.Lock()
+        self._local = _PerThread(self._session)
+
+    def new_session(self, native: bool, on_work: Callable[[float], None]) -> Session:
+        if not native or self.machine_code is None:
+            return PythonSession(self.states, on_work)
+        from chesslogic.runtime.machine_code import NativeSession
+
+        return NativeSession(self.machine_code)
+
+    def _session(self) -> Session:
+        return self.new_session(True, self._worked)
+
+    def was_built(self) -> bool:
+        if self._was_built is None:
+            self._was_built = building.was_built(self.compiled)
+        return self._was_built
+
+    def _worked(self, seconds: float) -> None:
+        self.seconds_in_python += seconds
+        spent = self.seconds_in_python - self.compiled.seconds_grounding
+        if self.may_go_native and spent > LOADING_SECONDS and (spent > COMPILING_SECONDS or self.was_built()):
+            self.go_native(insist=False)
+
+    def go_native(self, insist: bool) -> None:
+        with self._going_native:
+            if self.machine_code is not None:
+                return
+            try:
+                code = building.object_code(self.compiled)
+            except ChessLogicError:
+                self.may_go_native = False
+                if insist:
+                    raise
+                return
+            from chesslogic.runtime.machine_code import MachineCode
+
+            self.machine_code = MachineCode(self.compiled, code)
+            self._local = _PerThread(self._session)
+
+    def error(self, fault: int) -> BaseException:
+        if fault == HALTED:
+            raised = vars(self.machine_code.raised) if self.machine_code else {}
+            error: BaseException = raised.pop("error", None) or TimeoutError()
+            return error
+        if fault >= FIRST_SITE:
+            return RuleError(*self.compiled.program.sites[fault - FIRST_SITE])
+        if fault == HAND_FULL:
+            return hand_overflow(self.book)
+        if fault == STACK_FULL:
+            return RuleError(
+                "this position has more moves, or its rules make longer lists, than the engine has room for"
+            )
+        return IndexError("the kernel went outside one of its arrays")
+
+    def _failure(self, session: Session) -> BaseException:
+        self._local.session = self._session()
+        error = self.error(session.status[0])
+        # Nothing halts a short question, unless Ctrl-C came just as machine code called back.
+        return KeyboardInterrupt() if type(error) is TimeoutError and not error.__traceback__ else error
+
+    def _ask(self, entry: str, state: State, *numbers: int) -> tuple[int, Session]:
+        session = self._local.session
+        result = getattr(session, entry)(state, *numbers)
+        if session.status[0]:
+            raise self._failure(session)
+        return result, session
+
+    def state(self, setup: Setup) -> State:
+        state = self.states.state(setup)
+        self.prepare(state)
+        return state
+
+    def prepare(self, state: State) -> None:
+        """Ground the pieces of a state that `states` packed. Until then it is not fit for questions."""
+        self._ask("prepare", state)
+
+    # The next few are what a loop over positions calls, and so are written out.
+
+    def legal_numbers(self, state: State) -> tuple[list[int], bool]:
+        """The legal moves as the kernel has them, and whether some need a suffix to tell them apart."""
+        session = self._local.session
+        count = session.legal(state)
+        if session.status[0]:
+            raise self._failure(session)
+        return session.listed(abs(count)), count < 0
+
+    def make(self, state: State, move: EngineMove) -> State:
+        session = self._local.session
+        session.play(state, move.number)
+        if session.status[0]:
+            raise self._failure(session)
+        return session.result()
+
+    def replay(self, state: State, written: int) -> tuple[EngineMove, State] | None:
+        """The move that fits `kernel.entries.written`, and the next state, if just one plainly does."""
+        session = self._local.session
+        number = session.replay(state, written)
+        if session.status[0]:
+            raise self._failure(session)
+        return (self.moves[number], session.result()) if number else None
+
+    def in_check(self, state: State, side: int) -> bool:
+        session = self._local.session
+        result = session.in_check(state, side)
+        if session.status[0]:
+            raise self._failure(session)
+        return result != 0
+
+    def attackers(self, state: State, target: int) -> int:
+        """The squares of the pieces of either side that attack a square."""
+        session = self._local.session
+        session.attackers(state, target)
+        if session.status[0]:
+            raise self._failure(session)
+        return session.answer()
+
+    def named(self, state: State, numbers: list[int], has_twins: bool) -> list[EngineMove]:
+        moves = list(map(self.moves.__getitem__, numbers))
+        if not has_twins:
+            return moves
+        alike: dict[str, list[EngineMove]] = {}
+        for move in moves:
+            alike.setdefault(move.uci(), []).append(move)
+        moves, before = [], self.setup(state)
+        for group in alike.values():
+            twins = [(move.action, self.setup(self.make(state, move))) for move in group] if group[1:] else []
+            suffixes = distinguishing(self.book, before, twins) if twins else [""]
+            moves += [
+                EngineMove(self.moves, m.number, via) if via else m
+                for m, via in zip(group, suffixes, strict=True)
+            ]
+        return moves
+
+    def legal(self, state: State) -> list[EngineMove]:
+        return self.named(state, *self.legal_numbers(state))
+
+    def unopposed(self, state: State) -> list[EngineMove]:
+        """The legal moves, endings aside."""
+        count, session = self._ask("unopposed", state)
+        return self.named(state, session.listed(abs(count)), count < 0)
+
+    def victims(self, state: State, move: EngineMove) -> int:
+        """The squares of the pieces that a move captures."""
+        return self._ask("play", state, move.number)[1].answer()
+
+    def attacks(self, state: State, origin: int, target: int) -> bool:
+        return bool(self._ask("is_attacking", state, origin, target)[0])
+
+    def targets(self, state: State, origin: int) -> int:
+        """The squares that a piece attacks."""
+        return self._ask("targets", state, origin)[1].answer()
+
+    def can_move(self, state: State) -> bool:
+        return bool(self._ask("can_move", state)[0])
+
+    def is_stopped(self, state: State) -> bool:
+        return bool(self._ask("is_stopped", state)[0])
+
+    def is_decided(self, state: State) -> bool:
+        return bool(self._ask("is_decided", state)[0])

@@ -1,0 +1,109 @@
+"""One thread's way into the kernel, run as Python. `machine_code` has the other way."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Protocol
+
+from chesslogic.kernel import entries, records
+from chesslogic.kernel.records import HALTED, Work
+from chesslogic.kernel.searching import Aim
+from chesslogic.model.recursion import deep_stack
+from chesslogic.runtime.states import State, States
+
+Entry = Callable[..., int]
+_PYTHON_SLOT_BYTES = 120
+
+
+class Session(Protocol):
+    """It has each of `kernel.entries.ENTRIES`, as a function of a packed state and numbers."""
+
+    status: Sequence[int]
+    """Its item 0 is the fault. A session that has had one is of no more use."""
+
+    def __getattr__(self, entry: str) -> Entry: ...
+
+    def listed(self, count: int) -> list[int]: ...
+
+    def result(self) -> State: ...
+
+    def answer(self) -> int: ...
+
+    def halt(self) -> None:
+        """Make the call under way return soon. It may come from another thread."""
+
+    def aim(self, play: int, mate: bool, table_bytes: int) -> Any:
+        """What `reaches` takes. Sessions of one class may share it."""
+
+
+def last_slot(table_bytes: int, slot_bytes: int) -> int:
+    return (1 << max(0, (table_bytes // slot_bytes).bit_length() - 1)) - 1
+
+
+class _TimedWork(Work):
+    """Halts by itself when its time is up."""
+
+    __slots__ = ("deadline", "faults")
+    deadline: float
+    faults: list[int]
+
+    def __init__(self, result: records.State) -> None:
+        self.deadline, self.faults = float("inf"), [0]
+        sparse: list[Any] = [defaultdict(int) for _ in range(6)]
+        super().__init__(0, 0, 0, 0, 0, 0, 0, 0, result, *sparse)
+
+    @property
+    def fault(self) -> int:
+        if time.perf_counter() > self.deadline and not self.faults[0]:
+            self.faults[0] = HALTED
+        return self.faults[0]
+
+    @fault.setter
+    def fault(self, fault: int) -> None:
+        self.faults[0] = fault
+
+
+class PythonSession:
+    def __init__(self, states: States, on_work: Callable[[float], None]) -> None:
+        """`on_work` is told the seconds that each call took."""
+        self._states, self._on_work, self._is_deep = states, on_work, states.book.is_deep
+        self._last = (bytes(states.size), states.unpack(bytes(states.size)))
+        self.work = _TimedWork(self._last[1].clone())
+        self.status: Sequence[int] = self.work.faults
+        for entry in entries.ENTRIES:
+            setattr(self, entry.__name__, partial(self._call, entry))
+
+    def __getattr__(self, entry: str) -> Entry:
+        raise AttributeError(entry)
+
+    def _call(self, entry: Callable[..., int], state: State, *arguments: Any) -> int:
+        started, work = time.perf_counter(), self.work
+        if state is not self._last[0]:
+            self._last = (state, self._states.unpack(state))
+        # An exception, such as Ctrl-C, may have left the stacks anyhow.
+        work.listed = work.pending_top = work.heap_top = work.nested = 0
+        if self._is_deep:
+            with deep_stack():
+                result = entry(self._states.game, work, self._last[1], *arguments)
+        else:
+            result = entry(self._states.game, work, self._last[1], *arguments)
+        self._on_work(time.perf_counter() - started)
+        return result
+
+    def listed(self, count: int) -> list[int]:
+        return list(map(self.work.moves.__getitem__, range(count)))
+
+    def result(self) -> State:
+        self._last = (self._states.pack(self.work.result), self.work.result.clone())
+        return self._last[0]
+
+    def answer(self) -> int:
+        return self.work.answer
+
+    def halt(self) -> None:
+        self.work.fault = HALTED
+
+    def aim(self, play: int, mate: bool, table_bytes: int) -> Any:
+        slots: Any = defaultdict(int)
+        return Aim(play, mate, last_slot(table_bytes, _PYTHON_SLOT_BYTES), slots)

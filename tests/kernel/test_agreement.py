@@ -1,0 +1,83 @@
+"""The kernel is held to the referee. A share of the seeds also runs as machine code, which takes a compile each."""
+
+import random
+
+import pytest
+from agreement import assert_agrees, reaches_plainly
+from inventions import invented_position, invented_rules
+from support import EXHAUSTIVE, GAMES, HAS_LLVM, ROOT, random_game, ucis
+from typed_rules import typed_rules
+
+import chesslogic
+
+
+def walk(rules, chance, size, native):
+    for _ in range(2):
+        start = rules.position(invented_position(chance, size), puzzle=False)
+        for ply, (position, move) in enumerate(random_game(start, chance, 4)):
+            assert_agrees(position, native, attacks=ply == 1)
+            if move:
+                assert position.move(position.san(move)) == move
+                assert position.move(move.uci()) == move
+                assert position.why(move)
+    return start
+
+
+@pytest.mark.parametrize("seed", range(1500 if EXHAUSTIVE else 60))
+def test_on_invented_rules(seed, rules_of):
+    chance, native = random.Random(seed), HAS_LLVM and seed % 10 == 0
+    text, size = invented_rules(chance, [(9, 8), (12, 11)] if seed % 30 == 20 else [(5, 5), (6, 4), (4, 6)])
+    position = walk(rules_of(text), chance, size, native)
+    if not position.warnings() and len(position.legal_moves()) < 15:
+        for aim, kind, plies in (("#2", "direct", 3), ("=1", "direct", 1), ("s#1", "self", 2)):
+            found = position.solve(aim, native=native, variations=False).lines
+            assert sorted(found) == reaches_plainly(position, kind, plies, "#" in aim), (position.fen(), aim)
+
+
+@pytest.mark.parametrize("seed", range(600 if EXHAUSTIVE else 30))
+def test_on_rules_with_every_operator(seed, rules_of):
+    chance = random.Random(seed)
+    text, size = typed_rules(chance)
+    walk(rules_of(text), chance, size, HAS_LLVM and seed % 6 == 0)
+
+
+EXAMPLES = [ROOT / "examples" / f"{name}.rules" for name in ("circe", "madrasi", "cylinder")]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [*GAMES, "atomic+crazyhouse", "capablanca+kingofthehill", *EXAMPLES],
+    ids=lambda name: getattr(name, "stem", name),
+)
+def test_on_random_games(name):
+    for ply, (position, move) in enumerate(random_game(chesslogic.load(name).start, random.Random(1), 90)):
+        if ply % 15 == 14 or move is None:
+            assert_agrees(position, HAS_LLVM and (EXHAUSTIVE or name in GAMES))
+
+
+@pytest.mark.parametrize("name", chesslogic.load("fairy").pieces[6 :: 1 if EXHAUSTIVE else 32])
+def test_on_fairy_pieces(name):
+    white, black = f"({name.upper()})", f"({name.lower()})"
+    fen = f"3k4/2p1P3/1{black}3p2/3{white}4/2p2P2/1P2{black}3/4K1P1/7{white} w"
+    for position, _ in random_game(chesslogic.load("fairy").position(fen), random.Random(1), 4):
+        assert_agrees(position, HAS_LLVM)
+
+
+@pytest.mark.parametrize(
+    ("name", "fen"),
+    [
+        ("chess", "QQQQQQQQ/Q6Q/Q6Q/Q6Q/Q6q/q6q/q6q/qqqqqqqq w - - 0 1"),
+        ("chess", "QqQqQqQq/qQqQqQqQ/" * 3 + "QqQqQqQq/qQqQqQqQ w - - 0 1"),
+        ("crazyhouse", "k7/8/8/8/8/8/8/7K[" + "QRBNPqrbnp" * 30 + "] w - - 0 1"),
+        ("minishogi", "k4/5/1G3/5/4K[" + "RBGSPrbgsp" * 20 + "] w - - 0 1"),
+    ],
+)
+def test_on_crowded_positions(name, fen):
+    assert_agrees(chesslogic.load(name).position(fen), HAS_LLVM)
+
+
+def test_on_the_largest_board(rules_of):
+    rules = rules_of("use chess board 26 x 26")
+    position = rules.position("/".join(["k25", "r25", *["26"] * 22, "25Q", "K25"]) + " w - - 0 1")
+    assert_agrees(position, HAS_LLVM)
+    assert ucis(position.legal_moves()) == ["a1b1", "a1b2", "z2a2"]
