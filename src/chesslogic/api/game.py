@@ -1,5 +1,6 @@
 """A game: positions in order, for the rules that look back."""
 
+from functools import partial
 from typing import Any
 
 from chesslogic.api.position import Position
@@ -75,9 +76,20 @@ class Game:
 
 
 def moves_in(position: Position, line: str) -> list[str]:
-    """A line's moves one by one. Some notations can be told only from a whole line."""
+    """A line's moves one by one. If they can't be played as they stand, the whole line may show its notation."""
     book, moves = position.rules._context.book, split_moves(line)
-    return standard_moves(book, moves, {"FEN": position.fen()}) if book.dialects and moves[1:] else moves
+    standard = standard_moves(book, moves, {"FEN": position.fen()}) if book.dialects and moves[1:] else moves
+    return moves if standard == moves else max(moves, standard, key=partial(_playable, position))
+
+
+def _playable(position: Position, moves: list[str]) -> int:
+    """How many of the moves can be played."""
+    for count, move in enumerate(moves):
+        try:
+            position = position.play(move)
+        except MoveError:
+            return count
+    return len(moves)
 
 
 def _replayed(start: Position, moves: list[str]) -> Game:

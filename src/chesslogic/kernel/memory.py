@@ -77,7 +77,7 @@ class Memory:
             "index": Scalar(4),
             "static": Scalar(8),
         }
-        self.layout: Callable[[type[Record]], Layout] = cache(self._layout)
+        self.layout: Callable[[Any], Layout] = cache(self._layout)
         self.codec = cache(self._codec)
 
     def shape(self, annotation: Any) -> Shape | None:
