@@ -12,6 +12,7 @@ JOINED = FEN.replace(" ", "_")
 PLACEMENT = "2r5/8/8/8/8/2K5/8/6Nk"
 ROWS = ["  r     ", *[" " * 8] * 4, "  K     ", " " * 8, "      Nk"]
 CELLS = [list(row) for row in ROWS]
+FIGURINES = dict(zip("rKNk", "♜♔♘♚", strict=True))
 BORDER, SPACER = "+---a---b---c---d---e---f---g---h---+", "|" + " " * 35 + "|"
 
 
@@ -73,6 +74,15 @@ ARRAYS = {
     "no quotes": str(CELLS).replace("'", ""),
     "strings": json.dumps(ROWS, indent=2),
     "figurines": str(CELLS).translate(str.maketrans("rKNk", "♜♔♘♚")),
+    "figurines in JSON": json.dumps([[FIGURINES.get(cell, cell) for cell in row] for row in CELLS]),
+    "figurines and dots in JSON": json.dumps([[FIGURINES.get(cell, ".") for cell in row] for row in CELLS]),
+    "strings of figurines in JSON": json.dumps([row.translate(str.maketrans(FIGURINES)) for row in ROWS]),
+    "tuples": str(tuple(map(tuple, CELLS))),
+    "a list of tuples": str([tuple(cell.strip() or None for cell in row) for row in CELLS]),
+    "a call": f"np.array({CELLS}, dtype=str)",
+    "names": str(CELLS).replace("'r'", "'(rook)'"),
+    "names in tuples": str(tuple(map(tuple, CELLS))).replace("'r'", "'(rook)'"),
+    "colours": str([[{"r": "bR", "K": "wK", "N": "wn", "k": "bk"}.get(c, "") for c in row] for row in CELLS]),
 }
 
 

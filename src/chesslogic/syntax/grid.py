@@ -34,6 +34,7 @@ class _Row(NamedTuple):
 
 _COLOUR = re.compile(r"\b(?:white|black)\b", re.IGNORECASE)
 _ABOUT_THE_TURN = re.compile(r"\b(?:moves?|plays?|turn|starts?|begins?)\b", re.IGNORECASE)
+_COLOURED = re.compile(r"([wb])([A-Za-z])")
 _EMPTY_MARK = re.compile(r"(?<!\w)[_.·-](?![^\W_])")
 
 
@@ -117,6 +118,8 @@ def _from_array(array: list[tuple[list[Word], Span]], lines: list[Span], board: 
 
 def _array_cell(item: Word) -> GridCell:
     symbol = plain_symbol(item.text.rstrip("\ufe0e\ufe0f"))
+    if coloured := _COLOURED.fullmatch(symbol):
+        symbol = coloured[2].lower() if coloured[1] == "b" else coloured[2].upper()
     return GridCell("" if _EMPTY_MARK.fullmatch(symbol) else symbol, "", item.span)
 
 
