@@ -38,7 +38,7 @@ def test_python_chess_spellings(last_fen, kind):
         assert placement(last_fen(str(game))) == board.board_fen()
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", [*GAMES, "capahouse"])
 def test_a_game_as_pychess_exports_it(last_fen, name):
     pyffish = pytest.importorskip("pyffish")
     start, moves, chance = pyffish.start_fen(name), [], random.Random(2)
@@ -55,6 +55,7 @@ def test_a_game_as_pychess_exports_it(last_fen, name):
         *("", "Standard", "From Position", "Chess960", "Chess 960", "Fischer Random", "wild/fr", "Atomic960"),
         *("Crazyhouse", "Crazyhouse960", "King of the Hill", "Kingofthehill 960", "Three-check", "3check960"),
         *("Giveaway960", "Atomic Chess960", "atomic+fischerandom"),
+        *("Atomic Fischerandom", "Crazyhouse Fischer Random", "Atomic Fischer Random Chess"),
     ],
 )
 def test_free_castling(last_fen, tag):
@@ -63,7 +64,7 @@ def test_free_castling(last_fen, tag):
     )
 
 
-@pytest.mark.parametrize("tag", ["Caparandom", "Capablanca960", "Capablanca"])
+@pytest.mark.parametrize("tag", ["Caparandom", "Capablanca960", "Capablanca", "Capahouse960"])
 def test_free_castling_on_ten_files(last_fen, tag):
     text = f'[Variant "{tag}"]\n[FEN "1rk5r1/pppppppppp/10/10/10/10/10/1RK5R1 w KQkq - 0 1"]\n1. O-O *'
     assert placement(last_fen(text)).endswith("/1R5RK1")
