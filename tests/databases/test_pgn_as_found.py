@@ -123,3 +123,25 @@ def test_a_title_that_holds_a_move_is_not_dropped_in_silence(cli):
 @pytest.mark.parametrize("bad", ["1. P-K4 P-K4 *", "1. Sf3 d5 *", "1. Кf3 *", "e4 e5 oops Nc6 *"])
 def test_a_bad_game_with_no_tags_is_no_title(cli, bad):
     assert counted(cli, f"{bad}\n{MATE} *")[0] == (1, 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        (
+            '[FEN "4k3/8/8/8/8/8/8/3KK3 w - - 0 1"]\n1. Kc1 *',
+            "White has too many kings: 2, where chess allows 1",
+        ),
+        ("8/8/8/8/8/8/8/R3K3 w - - id x;", "Black has no king"),
+        ('[Variant "Antichess"]\n[FEN "4k3/8/8/8/8/8/8/3KK3 w - - 0 1"]\n1. Kc1 *', None),
+        ('[Variant "wild/4"]\n[FEN "qqqqkqqq/pppppppp/8/8/8/8/PPPPPPPP/QQQQKQQQ w - - 0 1"]\n1. e4 *', None),
+    ],
+)
+def test_a_first_position_that_the_game_cannot_have(cli, text, warning):
+    assert counted(cli, text) == ((0, 1, 0), [f"warning: standard input:1: {warning}"] if warning else [])
+
+
+@pytest.mark.parametrize(("white", "status"), [("bad", 2), ("good", 0), ("nobody", 0)])
+def test_games_that_a_tag_leaves_out_do_not_count_as_searched(cli, white, status):
+    text = f'[White "bad"]\n1. e5 *\n\n[White "good"]\n{MATE} *'
+    assert cli("search", "mate", "--tag", f"White={white}", stdin=text).status == status

@@ -157,7 +157,8 @@ def search_command(
                 common.say(
                     [TABLE_HEADING] * (form == "table" and search.matched == 1) + match_lines(item, form)
                 )
-    if not search.read:
+    # That no game has the wanted tags is an answer, unless something could not be read.
+    if not search.read and (search.skipped or not search.games):
         names = "standard input" if files in ((), ("-",)) else files[0] if len(files) == 1 else "these files"
         raise ChessLogicError(
             f"no game or position in {names} could be searched"

@@ -28,7 +28,7 @@ class _ChunkSearch:
     def __init__(self, job: Job, chunk: Chunk) -> None:
         self.job, self.chunk = job, chunk
         self.found: list[Match | Skipped | Notice] = []
-        self.games = self.plies = self.unread = 0
+        self.games = self.plies = self.chosen = self.unread = 0
         self._offset, self._line = 0, chunk.line
 
     def run(self) -> ChunkResult:
@@ -39,10 +39,11 @@ class _ChunkSearch:
                 continue
             self.games += 1
             if all(wanted in _tag(item, name) for name, wanted in self.job.tags):
+                self.chosen += 1
                 self._search(item)
         if chunk.flaw:
             self.found.append(Skipped(chunk.file, self.games + 1, self._line_of(len(chunk.text)), chunk.flaw))
-        return ChunkResult(self.games, self.plies, self.unread, self.found)
+        return ChunkResult(self.games, self.plies, self.chosen, self.unread, self.found)
 
     def _search(self, game: GameText) -> None:
         job, chunk = self.job, self.chunk

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from chesslogic.databases.variants import variant_of, with_free_castling
+from chesslogic.explain.material import impossible_material
 from chesslogic.language.linking import Recipe
 from chesslogic.model.errors import PositionError, RuleError
 from chesslogic.model.setup import Setup
@@ -46,7 +47,10 @@ def opening(recipe: Recipe, game: GameText) -> Opening:
             reading = reading if context is named else _first_position(context, game)
     except PositionError as error:
         raise Unreadable(f"bad FEN: {error.message}", game.start) from None
-    return Opening(context, reading.setup, reading.warnings, named)
+    warnings = reading.warnings
+    if reading.start and not variant.castling_fixed:  # The wild games have armies of their own.
+        warnings += tuple(impossible_material(context.book, reading.start, reading.setup))
+    return Opening(context, reading.setup, warnings, named)
 
 
 @lru_cache(maxsize=32)

@@ -68,7 +68,9 @@ class Notice(NamedTuple):
 class ChunkResult(NamedTuple):
     games: int
     plies: int
+    chosen: int
+    """How many of the games have the tags that were asked for."""
     unread: int
-    """How many of the games were skipped before their first move, with nothing found."""
+    """How many of those were skipped before their first move, with nothing found."""
     found: list[Match | Skipped | Notice]
     """Games are numbered from 1 within the chunk."""

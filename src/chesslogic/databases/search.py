@@ -46,7 +46,7 @@ class Search:
         self._jobs = jobs if can_start_workers() else 1
         self.games = self.plies = self.matched = self.skipped = self.notices = 0
         self.read = 0
-        """The games that could be read, at least in part."""
+        """The games with the wanted tags that could be read, at least in part."""
         self.on_warning: Callable[[str], None] = lambda text: warnings.warn(text, stacklevel=2)
         self.on_progress: Callable[[int], None] = lambda bytes_read: None
 
@@ -70,7 +70,7 @@ class Search:
             yield item._replace(game=item.game + games_before)
         self.games += result.games
         self.plies += result.plies
-        self.read += result.games - result.unread
+        self.read += result.chosen - result.unread
 
     def _pass_on(self, notice: Notice) -> None:
         self.notices += 1
