@@ -1,0 +1,126 @@
+"""Rule sets aimed at the moves that the kernel settles without playing them out."""
+
+import random
+
+import pytest
+from agreement import assert_agrees, reaches_plainly
+from support import EXHAUSTIVE, random_game
+
+LINE = "for d in {}, n in 1..4 if to == from + n * d and {}"
+PATH = "for k in 1..n - 1"
+LINES = ["symmetric(1, 0)", "symmetric(1, 1)", "symmetric(1, 0) + symmetric(1, 1)"]
+PATHS = [
+    f"all(empty(from + k * d) {PATH})",
+    f"all(empty(from + k * d) {PATH})",
+    f"count(occupied(from + k * d) {PATH}) == 1",
+    f"count(occupied(from + k * d) {PATH}) != 1",
+    "n > 1 and occupied(to - d) and all(empty(from + k * d) for k in 1..n - 2)",
+    "n == 2 and enemy(from + d)",
+    "n == 1 and occupied(to + d)",
+    "n == 1 and empty(to + d)",
+    "n == 1 and empty(from - d)",
+]
+ODD_CLAUSES = [
+    "goes if to - from in symmetric(1, 2)",
+    "moves if dx == 0 and dy == 2 then mark to - (0, 1)",
+    "goes if dx == 0 and dy == 2 then mark from",
+    "captures if marked(to - (0, 1)) and abs(dx) == 1",
+    "moves for d in symmetric(1, 0) if to == from + 2 * d and enemy(from + d) then remove from + d",
+    "stays for s in pieces if enemy(s) and s - from in symmetric(1, 1) then remove s",
+    "moves for s in pieces if friend(s) and to - s in symmetric(1, 0) and abs(dx) < 2 then move s to from",
+    "goes for s in pieces if enemy(s) and royal(s) and to == from + (sign(s.file - from.file), 1) then mark s",
+    "goes for d in symmetric(1, 0) if to == from + d then put friend B on from if empty(to + d)",
+    "may promote to K if to.rank > 3",
+    "may promote to B, C if to.rank > 2",
+    "promotes to A if to.rank == ranks and occupied(c3)",
+    "stands if here.file > 1",
+]
+OWN_ROYAL = "friend(s) and royal(s)"
+THEIR_ROYAL = "enemy(s) and royal(s)"
+OF_THE_BOARD = [
+    f"any({OWN_ROYAL} and attacked(s) for s in pieces)",
+    f"all(attacked(s) for s in pieces if {OWN_ROYAL})",
+    f"count({OWN_ROYAL} and attacked(s) for s in pieces) == 1",
+    f"any({THEIR_ROYAL} and guarded(s) for s in pieces)",
+    f"any({THEIR_ROYAL} and s.file < 3 for s in pieces)",
+    f"count({OWN_ROYAL} for s in pieces) > 1",
+    "any(is(s, B) and s.rank > 3 for s in pieces)",
+    "count(enemy(s) and is(s, C) for s in pieces) == 0",
+    "sum(value(s) for s in pieces if royal(s)) % 2 == 0",
+    "(friend(c3) or empty(c3))",
+    "(royal(b2) and attacked(b2))",
+]
+AFTER_THE_MOVE = ["check", "check", "exposed", "mate", "stalemate", "white_to_move", *OF_THE_BOARD]
+OF_THE_MOVE = ["capture", "drop", "promotion", "mover == A", "mover == K", "mover != B", "to.rank > 3"]
+WHOLE_GAME = [
+    "royals [K, C]",
+    "royals [K, A]",
+    "drops after capture then take kind(victim)",
+    "drops if to.rank < 4 or empty(to - (0, 1)) after move then take (K if mover == B else A) if held(A) < 2",
+    "after capture then remove to + e for e in symmetric(1, 0) if mover == B",
+    "after move then mark from if mover == A",
+    "after move if promotion then put enemy C on from",
+    "prefer if capture",
+]
+
+
+def _condition(chance, atoms, depth=2):
+    if depth and chance.random() < 0.5:
+        left, right = (_condition(chance, atoms, depth - 1) for _ in range(2))
+        return f"({left} {chance.choice(['and', 'and', 'or'])} {right})"
+    return chance.choice(["", "", "not "]) + chance.choice(atoms)
+
+
+def aimed_rules(chance):
+    lines = ["board 5 x 5"]
+    for value, name in enumerate("KABC", 1):
+        modes = chance.choice([["goes"], ["goes"], ["moves", "captures"]])
+        traits = [f"{mode} {LINE.format(chance.choice(LINES), chance.choice(PATHS))}" for mode in modes]
+        traits = ["goes if max(abs(dx), abs(dy)) == 1"] if name == "K" else traits
+        traits += chance.sample(ODD_CLAUSES, chance.choice([0, 0, 1, 1, 2]))
+        lines.append(f'{"royal " * (name == "K")}piece {name} "{name}" {{ value {value}')
+        lines += [*traits, "}"]
+    of_a_move = AFTER_THE_MOVE + OF_THE_MOVE * 2
+    rules = [
+        f"forbid if {_condition(chance, of_a_move)}",
+        f"forbid if {chance.choice(OF_THE_MOVE)} and {chance.choice(AFTER_THE_MOVE)}",
+        f"legal if not exposed or {_condition(chance, of_a_move)}",
+        f"check if {_condition(chance, OF_THE_BOARD, 1)}",
+        f"restrain if {chance.choice(['capture', 'drop', 'mover == A'])} and {_condition(chance, [*OF_THE_BOARD, 'dx > 0'], 1)}",
+    ]
+    chosen = chance.sample(rules, chance.choice([0, 1, 1, 2])) + chance.sample(
+        WHOLE_GAME, chance.randint(0, 2)
+    )
+    return "\n".join([*lines, *{rule.split()[0]: rule for rule in chosen}.values()])
+
+
+def scattered(chance):
+    cells = ["K", "k", *chance.choices("AaBbCcAaBbCcKk", k=chance.randint(2, 7))]
+    cells += ["."] * (25 - len(cells))
+    chance.shuffle(cells)
+    rows = [" ".join(cells[at : at + 5]) for at in range(0, 25, 5)]
+    return "\n".join([f"{chance.choice(['White', 'Black'])} to move", *rows])
+
+
+@pytest.mark.parametrize("seed", range(2000 if EXHAUSTIVE else 15))
+def test_on_aimed_rules(seed, rules_of):
+    chance = random.Random(seed)
+    rules = rules_of(aimed_rules(chance))
+    for _ in range(3):
+        for position, _ in random_game(rules.position(scattered(chance), puzzle=False), chance, 3):
+            assert_agrees(position)
+        if not position.warnings() and position.ask("any(enemy(s) and royal(s) for s in pieces)"):
+            found = position.solve("#1", native=False, variations=False).lines
+            assert sorted(found) == reaches_plainly(position, "direct", 1), position.fen()
+
+
+@pytest.mark.parametrize(
+    "bans",
+    [
+        'forbid "far" if 8 // (abs(dx) + abs(dy)) > 3 and mover == Knight forbid "checks" if check',
+        "forbid if mover == Knight and [s for s in pieces if is(s, Queen)][0].rank == 1",
+        "forbid if capture and min(s.rank for s in pieces if enemy(s) and is(s, Rook)) == 1",
+    ],
+)
+def test_a_ban_fails_only_on_a_move_that_the_position_has(bans, rules_of):
+    assert_agrees(rules_of(f"use chess {bans}").position("7k/P7/8/8/8/8/8/K7 w - - 0 1"))

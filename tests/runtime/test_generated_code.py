@@ -1,0 +1,80 @@
+"""What goes wrong inside generated code names its place, and nothing of a rule file's text gets into it."""
+
+import ast
+
+import pytest
+from support import BACK_ENDS
+
+import chesslogic
+from chesslogic import RuleError
+
+FAILING = """board 4 x 4
+piece Step "S" { moves if dx == 0 and dy == 1 }
+piece Divide "D" { moves if dy == 1 and dx == 4 // count(enemy(s) for s in pieces) }
+piece Index "I" { moves if dy == 1 and to == [s for s in pieces if enemy(s)][0] }
+piece Least "L" { moves if dy == 1 and dx == min(s.rank for s in pieces if enemy(s)) }
+piece Grow "G" { moves if dy == 1 and dx < 900000000 * (len(pieces) + 2) }
+piece Wide "W" { moves if dy == 1 and dx in [k for k in 1..20000 + len(pieces)] + [1] }
+piece Toil "T" { moves if dy == 1 and any(a + b < len(pieces) for a in 1..2000, b in 1..2000) }
+"""
+
+
+@pytest.fixture(scope="module")
+def failing(tmp_path_factory):
+    path = tmp_path_factory.mktemp("failing") / "failing.rules"
+    path.write_text(FAILING)
+    return chesslogic.load(path)
+
+
+@pytest.mark.parametrize("native", BACK_ENDS)
+@pytest.mark.parametrize(
+    ("letter", "line", "cause"),
+    [
+        ("d", 3, "divides by zero"),
+        ("i", 4, "no such item"),
+        ("l", 5, "empty list"),
+        ("g", 6, "limit of 1,000,000,000"),
+        ("w", 7, "limit of 10,000 items"),
+        ("t", 8, "limit of 2,000,000 steps"),
+    ],
+)
+def test_an_error_names_its_place(failing, letter, line, cause, native):
+    from chesslogic.runtime.searches import Search
+
+    engine, state = failing.position(f"{letter}3/4/4/4 b")._playable()
+    search = Search(engine, native)
+    with pytest.raises(RuleError, match=cause) as caught:
+        search.perft(state, 1)
+    assert (caught.value.span.line, "failing.rules" in str(caught.value)) == (line, True)
+    assert search.perft(failing.position("s3/4/4/S3 w")._playable()[1], 2) == 1
+
+
+@pytest.mark.parametrize("native", BACK_ENDS)
+def test_a_rule_set_still_answers_after_an_error(failing, native):
+    sound = failing.position("s3/4/4/S3 w")
+    assert sound.perft(1, native=native) == 1
+    for _ in range(2):
+        with pytest.raises(RuleError, match="divides by zero"):
+            failing.position("4/4/4/D3 w").legal_moves()
+        assert [move.uci() for move in sound.legal_moves()] == ["a1a2"]
+
+
+def test_generated_code_holds_no_text_of_the_rules(rules_of):
+    rules = rules_of("""
+        use chess
+        about "zebra"
+        let zebra_let(zebra_parameter) = min(zebra_item.rank for zebra_item in pieces) + zebra_parameter
+        zone ZebraZone = a1..b2
+        piece Zebra "Z" {
+          goes "zebra clause" for zebra_unknown in pieces if to == zebra_unknown + (0, zebra_let(1))
+            then mark zebra_unknown
+          promotes to Zebra if to in ZebraZone and empty(a1)
+        }
+        counter zebra_counter to 3 if capture
+        forbid "zebra'); import os #" if zebra_counter.mine > zebra_let(2)
+        win "zebra ending" if any(is(zebra_square, Zebra) for zebra_square in ZebraZone)
+    """)
+    compiled = rules.start._playable()[0].compiled
+    assert "zebra" not in (compiled.program.text + compiled.constants).lower()
+    constants = [node for node in ast.walk(ast.parse(compiled.program.text)) if type(node) is ast.Constant]
+    assert {type(node.value) for node in constants} == {int, bool}
