@@ -3,6 +3,7 @@
 import os
 import resource
 import shutil
+import statistics
 import subprocess
 import sys
 import time
@@ -13,15 +14,19 @@ DATA = Path(os.environ["CHESSLOGIC_DATA"]) if os.environ.get("CHESSLOGIC_DATA") 
 CHESSLOGIC = shutil.which("chesslogic", path=Path(sys.executable).parent)
 
 
-def best(*jobs, rounds=5, clock=time.perf_counter):
-    """Each job's best time. They take turns, so that a busy moment on the machine slows all alike."""
+def timings(*jobs, rounds=5, clock=time.perf_counter):
+    """Each job's times. They take turns, so that a busy moment on the machine slows all alike."""
     times = [[] for _ in jobs]
     for _ in range(rounds):
         for job, taken in zip(jobs, times, strict=True):
             began = clock()
             job()
             taken.append(clock() - began)
-    return [min(taken) for taken in times]
+    return times
+
+
+def best(*jobs, **options):
+    return list(map(min, timings(*jobs, **options)))
 
 
 def children_cpu():
@@ -48,13 +53,24 @@ def program(name):
 
 
 def faster(what, ours, peer, target=None):
-    goal = "" if target is None else f"at least {target} x{'' if peer / ours >= target else ': MISSED'}"
-    print(f"{what:58} {ours:8.4f} s  peer {peer:8.4f} s  {peer / ours:7.2f} x as fast   {goal}", flush=True)
+    """Report two jobs' `timings` by the median and the worst of the rounds' ratios, and give the median."""
+    ratios = [theirs / own for own, theirs in zip(ours, peer, strict=True)]
+    ratio = statistics.median(ratios)
+    goal = "" if target is None else f"at least {target} x{'' if ratio >= target else ': MISSED'}"
+    _report(what, ours, peer, f"{ratio:7.2f} x as fast, at worst {min(ratios):6.2f}   {goal}")
+    return ratio
 
 
-def within(what, ours, peer, target):
-    goal = f"at most {target} x{'' if ours / peer <= target else ': MISSED'}"
-    print(f"{what:58} {ours:8.4f} s  peer {peer:8.4f} s  {ours / peer:7.2f} x as long   {goal}", flush=True)
+def within(what, ours, peer, target=None):
+    ratios = [own / theirs for own, theirs in zip(ours, peer, strict=True)]
+    ratio = statistics.median(ratios)
+    goal = "" if target is None else f"at most {target} x{'' if ratio <= target else ': MISSED'}"
+    _report(what, ours, peer, f"{ratio:7.2f} x as long, at worst {max(ratios):6.2f}   {goal}")
+
+
+def _report(what, ours, peer, verdict):
+    times = f"{statistics.median(ours):8.4f} s  peer {statistics.median(peer):8.4f} s"
+    print(f"{what:58} {times}  {verdict}".rstrip(), flush=True)
 
 
 def memory(what, megabytes, target):

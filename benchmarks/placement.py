@@ -5,7 +5,7 @@ from itertools import combinations
 from pathlib import Path
 
 from constraint import BacktrackingSolver, Problem
-from measure import CHESSLOGIC, best, process, within
+from measure import CHESSLOGIC, process, timings, within
 
 PEACE = "not any(attacks(a, b) for a in pieces, b in pieces)"
 DOMINATION = "all(occupied(s) or any(attacks(a, s) for a in pieces) for s in squares)"
@@ -32,6 +32,6 @@ with tempfile.TemporaryDirectory() as folder:
         assert int(ours()) == count
         within(
             f"place {pieces}: {count} solutions, as a whole process",
-            *best(ours, eight_queens, rounds=3),
+            *timings(ours, eight_queens, rounds=3),
             target,
         )

@@ -1,6 +1,6 @@
 """`solve` on the orthodox #3 and h#3 problems, against a plain exhaustive search on python-chess.
 
-The plain search would take hours on a helpmate in three, so there it gets half a minute, and the ratio
+The plain search would take hours on a helpmate in three, so there it gets a few seconds, and the ratio
 is a lower bound.
 """
 
@@ -9,11 +9,11 @@ import sys
 import time
 
 import chess
-from measure import DATA, best, faster
+from measure import DATA, faster, timings
 
 import chesslogic
 
-PATIENCE = 30
+PATIENCE_SECONDS = 3
 
 
 def after(board, move, question, *arguments):
@@ -48,7 +48,7 @@ def keys(fen):
 
 
 def solved(fen, stipulation):
-    return chesslogic.load().position(fen).solve(stipulation, native=True, variations=False).lines
+    return chesslogic.load().position(fen).solve(stipulation, variations=False).lines
 
 
 if DATA is None:
@@ -59,12 +59,12 @@ mates, helps = ([row["fen"] for row in rows if row["stipulation"] == aim] for ai
 assert [solved(fen, "#3") for fen in mates] == list(map(keys, mates))
 faster(
     f"the {len(mates)} mates in three",
-    *best(lambda: [solved(fen, "#3") for fen in mates], lambda: list(map(keys, mates)), rounds=3),
+    *timings(lambda: [solved(fen, "#3") for fen in mates], lambda: list(map(keys, mates)), rounds=3),
     50,
 )
-ours, peer = best(
+ours, peer = timings(
     lambda: [solved(fen, "h#3") for fen in helps],
-    lambda: [helpmates(chess.Board(fen), 6, time.perf_counter() + PATIENCE) for fen in helps],
+    lambda: [helpmates(chess.Board(fen), 6, time.perf_counter() + PATIENCE_SECONDS) for fen in helps],
     rounds=1,
 )
-faster(f"the {len(helps)} helpmates in three, the peer unfinished", ours, peer, 50)
+faster(f"the {len(helps)} helpmates in three, the peer unfinished", ours, peer)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import chess
 import chess.pgn
-from measure import CHESSLOGIC, DATA, best, faster, memory, peak_megabytes, process, program, within
+from measure import CHESSLOGIC, DATA, faster, memory, peak_megabytes, process, program, timings, within
 
 
 def knight_fork(board):
@@ -56,18 +56,18 @@ def main():
     for name, (query, _) in QUERIES.items():
         ours, peer = process(*search(query, games)), process(sys.executable, __file__, name, games)
         assert ours() == peer()
-        faster(f"{name}, against python-chess", *best(ours, peer, rounds=3), 2)
+        faster(f"{name}, against python-chess", *timings(ours, peer, rounds=3), 2)
     once = process(*search("mate", games))
     if extract := program("pgn-extract"):
         faster(
             "mate, against pgn-extract",
-            *best(once, process(extract, "--checkmate", "--quiet", "-s", games), rounds=3),
+            *timings(once, process(extract, "--checkmate", "--quiet", "-s", games), rounds=3),
         )
     with tempfile.TemporaryDirectory() as folder:
         tenfold = Path(folder, "tenfold.pgn")
         tenfold.write_bytes((games.read_bytes() + b"\n") * 10)
         jobs = [process(*search("mate", path, jobs)) for path in (games, tenfold) for jobs in (1, 2)]
-        one, two, one_tenfold, two_tenfold = best(*jobs, rounds=2)
+        one, two, one_tenfold, two_tenfold = timings(*jobs, rounds=2)
         faster("two jobs against one", two, one, 1.7)
         faster("two jobs against one, ten times the file", two_tenfold, one_tenfold, 1.7)
         within("ten times the file against once", one_tenfold, one, 10)

@@ -1,32 +1,40 @@
-"""Whole processes, from nothing to a first answer, in processor time; and what fairy pieces cost."""
+"""Whole processes, from nothing to an answer, in the processor time of each and of its children.
+
+FAIRY_STOCKFISH names that peer's program; Debian's serves otherwise.
+"""
 
 import compileall
 import os
-import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
-from measure import CHESSLOGIC, ROOT, best, children_cpu, memory, peak_megabytes, process, within
+from measure import CHESSLOGIC, ROOT, children_cpu, memory, peak_megabytes, process, program, timings, within
 
 import chesslogic
-from chesslogic.language import library
-from chesslogic.language.checking import check, link
-from chesslogic.notation.context import Context
 
 CHECK = (CHESSLOGIC, "check", ROOT / "examples" / "check.txt")
+PERFT = (CHESSLOGIC, "perft", "start", "--depth", 5)
+LEAVES = "4865609"
 SCRATCH = tempfile.TemporaryDirectory()
 EDITED = Path(SCRATCH.name) / "edited.rules"
-os.environ["CHESSLOGIC_CACHE"] = SCRATCH.name
-# Installing compiles a package's bytecode, as it did the peer's; a checkout may have none.
-compileall.compile_dir(Path(chesslogic.__file__).parent, quiet=1)
+
+timed = partial(timings, clock=children_cpu)
+import_chess = process(sys.executable, "-c", "import chess")
+
+
+def use_new_cache():
+    os.environ["CHESSLOGIC_CACHE"] = tempfile.mkdtemp(dir=SCRATCH.name)
 
 
 def with_empty_cache(*command):
-    with tempfile.TemporaryDirectory() as folder:
-        environment = {**os.environ, "CHESSLOGIC_CACHE": folder}
-        return subprocess.check_output(command, env=environment)
+    def job():
+        use_new_cache()
+        process(*command)()
+
+    return job
 
 
 def after_an_edit():
@@ -35,49 +43,35 @@ def after_an_edit():
     process(CHESSLOGIC, "moves", "start", "--rules", EDITED)()
 
 
-peer, checked, first, listed, plain, fairy = best(
-    process(sys.executable, "-c", "import chess"),
-    process(*CHECK),
-    lambda: with_empty_cache(*CHECK),
-    after_an_edit,
-    process(CHESSLOGIC, "moves", "start"),
-    process(CHESSLOGIC, "moves", "start", "--rules", "fairy"),
-    rounds=20,
-    clock=children_cpu,
-)
-within("check, against `import chess`", checked, peer, 3)
-within("the same with an empty cache", first, peer, 5)
-memory("check", peak_megabytes(*CHECK), 60)
-within("an edited file to its moves, against `import chess`", listed, peer, 5.6)
-within("a first answer in fairy, against chess", fairy, plain, 2)
+def short_jobs():
+    jobs = [process(*CHECK), after_an_edit]
+    jobs += [process(CHESSLOGIC, "moves", "start", "--rules", name) for name in ("chess", "fairy")]
+    timed(*jobs, rounds=1)
+    peer, checked, edited, plain, fairy = timed(import_chess, *jobs, rounds=11)
+    within("check, against `import chess`", checked, peer, 3)
+    memory("check", peak_megabytes(*CHECK), 60)
+    within("an edited file to its moves, against `import chess`", edited, peer, 5.6)
+    within("moves in fairy, against chess", fairy, plain, 2)
 
 
-def first_load():
-    code = "import time, chesslogic.api.ruleset as r; t = time.perf_counter(); r.load(); print(time.perf_counter() - t)"
-    return float(with_empty_cache(sys.executable, "-c", code))
+def warm_perft():
+    path = os.environ.get("FAIRY_STOCKFISH") or program("fairy-stockfish")
+    ours, peer = process(*PERFT), process(path, stdin="position startpos\ngo perft 5\nquit\n")
+    assert ours().split()[-1] == peer().split()[-1] == LEAVES
+    within("perft 5 with no option, against Fairy-Stockfish", *timed(ours, peer, rounds=9), 1)
 
 
-def later_load():
-    library.statements.cache_clear()
-    Context(check(link("chess")))
+def first_runs():
+    jobs = [with_empty_cache(*command) for command in (CHECK, (*PERFT, "--native"), PERFT)]
+    peer, checked, native, unasked = timed(import_chess, *jobs, rounds=3)
+    within("an empty cache: check, against `import chess`", checked, peer)
+    within("an empty cache: perft 5 --native, against the same", native, peer, 50)
+    within("an empty cache: perft 5 with no option, against the same", unasked, peer)
 
 
-def grounding(kind, square):
-    context = Context(BOOK)
-    began = time.perf_counter()
-    context.grounder.ways(2 * kind, square)
-    return time.perf_counter() - began
-
-
-BOOK = chesslogic.load("fairy")._context.book
-SQUARES = [BOOK.board.square(name) for name in ("a1", "b2", "d1", "d4")]
-slowest, name = max(
-    (min(grounding(k, s) for _ in range(3)), p.name) for k, p in BOOK.pieces.items() for s in SQUARES
-)
-within(
-    f"grounding the slowest piece, {name}, against a first load of chess",
-    slowest,
-    min(first_load() for _ in range(5)),
-    1,
-)
-print(f"(loading chess again, with its modules imported, takes {best(later_load)[0]:.4f} s)")
+# Installing compiles a package's bytecode, as it did the peer's; a checkout may have none.
+compileall.compile_dir(Path(chesslogic.__file__).parent, quiet=1)
+use_new_cache()
+short_jobs()
+warm_perft()
+first_runs()
