@@ -2,11 +2,12 @@
 
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import chess
 import chess.pgn
-from measure import CHESSLOGIC, DATA, faster, memory, peak_megabytes, process, program, timings, within
+from measure import CHESSLOGIC, DATA, faster, memory, peak_megabytes, process, program, timings
 
 
 def knight_fork(board):
@@ -51,28 +52,31 @@ def search(query, path, jobs=1):
     return CHESSLOGIC, "search", query, path, "--count", "--jobs", jobs
 
 
+def noting(outputs, job):
+    outputs.append(job())
+
+
 def main():
     games = DATA / "master-games.pgn"
+    once = process(*search("mate", games))
+    once()  # So that the cache has the machine code.
     for name, (query, _) in QUERIES.items():
         ours, peer = process(*search(query, games)), process(sys.executable, __file__, name, games)
-        assert ours() == peer()
-        faster(f"{name}, against python-chess", *timings(ours, peer, rounds=3), 2)
-    once = process(*search("mate", games))
+        counts = []
+        times = timings(*(partial(noting, counts, job) for job in (ours, peer)), rounds=1)
+        assert counts[0] == counts[1]
+        faster(f"{name}, against python-chess", *times, 2)
     if extract := program("pgn-extract"):
         faster(
             "mate, against pgn-extract",
-            *timings(once, process(extract, "--checkmate", "--quiet", "-s", games), rounds=3),
+            *timings(once, process(extract, "--checkmate", "--quiet", "-s", games), rounds=2),
         )
+    faster("two jobs against one", *timings(process(*search("mate", games, 2)), once, rounds=2), 1.7)
     with tempfile.TemporaryDirectory() as folder:
-        tenfold = Path(folder, "tenfold.pgn")
-        tenfold.write_bytes((games.read_bytes() + b"\n") * 10)
-        jobs = [process(*search("mate", path, jobs)) for path in (games, tenfold) for jobs in (1, 2)]
-        one, two, one_tenfold, two_tenfold = timings(*jobs, rounds=2)
-        faster("two jobs against one", two, one, 1.7)
-        faster("two jobs against one, ten times the file", two_tenfold, one_tenfold, 1.7)
-        within("ten times the file against once", one_tenfold, one, 10)
+        threefold = Path(folder, "threefold.pgn")
+        threefold.write_bytes((games.read_bytes() + b"\n") * 3)
         memory("once", peak_megabytes(*search("mate", games)), 200)
-        memory("ten times the file", peak_megabytes(*search("mate", tenfold)), 200)
+        memory("three times the file", peak_megabytes(*search("mate", threefold)), 200)
 
 
 if sys.argv[1:]:

@@ -119,7 +119,7 @@ def test_on_aimed_rules(seed, rules_of):
     [
         'forbid "far" if 8 // (abs(dx) + abs(dy)) > 3 and mover == Knight forbid "checks" if check',
         "forbid if mover == Knight and [s for s in pieces if is(s, Queen)][0].rank == 1",
-        "forbid if capture and min(s.rank for s in pieces if enemy(s) and is(s, Rook)) == 1",
+        "forbid if capture and min(s.rank for s in pieces if friend(s) and is(s, Rook)) == 1",
     ],
 )
 def test_a_ban_fails_only_on_a_move_that_the_position_has(bans, rules_of):
