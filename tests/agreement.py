@@ -35,7 +35,9 @@ def assert_agrees(position, native=False, attacks=False):
         assert engine.can_move(state) == can_move, fen
         assert [engine.in_check(state, side) for side in (0, 1)] == checks, fen
         if attacks:
-            assert {(a, b) for a in origins for b in squares if engine.attacks(state, a, b)} == attacked, fen
+            assert {
+                (a, b) for a in origins for b in squares if engine.attackers(state, b) >> a & 1
+            } == attacked, fen
 
 
 def reaches_plainly(position, kind, plies, mate=True):

@@ -60,6 +60,56 @@ GAME_RULES = [
 ]
 
 
+CONDITION_RULES = [
+    "on transform if capture and not royal(to) then change side of to",
+    "on arrival if not royal(to) then become (B if capture else C)",
+    "on rebirth if capture then put before(piece(victim)) on (victim.file, ranks) if empty((victim.file, ranks))"
+    " then promote (victim.file, ranks) then give unmoved to (victim.file, ranks)",
+    "on rebirth if capture choose s in [nowhere] + [s for s in squares if empty(s) and s.rank < 3]"
+    " then put enemy captured on s then promote s",
+    'on return "home" if capture choose s in [(to.file, 1)] if empty(s) or s == to then move to to s attacks obey "home"',
+    "on return if capture choose s in [from, to] then move to to s then require not attacked(to)",
+    "on continue if capture choose s in enemy_reach(captured, to) then move to to s",
+    "on finish if check then change side of s for s in pieces if attacks(to, s) and not royal(s)",
+    "on finish if not drop and empty(from) then put hole on from",
+    "on finish if mover == B then put wall on from then remove arrival + (0, 1)",
+    "on finish if capture choose s in pieces if friend(s) and not royal(s) then turn s into captured",
+    "variable away = nobody variable spot = nowhere"
+    " on finish then put away on spot + to - from if empty(spot + to - from)"
+    " then set away to before(piece(victim)) then set spot to victim",
+    'variable taken per side = 0 after capture then set taken to taken.mine + 1 loss "two" if taken.theirs > 1',
+    'restrain "again" if mover == last.mover and last.capture prefer if to == last.from',
+    "prefer most dx * dx + dy * dy if not playing_white",
+    "prefer least victim.rank if capture",
+    "forbid several if check",
+    "forbid if check and not full_mate",
+    'forbid "lonely" if not any(occupied(to + d) for d in symmetric(1, 0)) attacks obey "lonely"',
+    'forbid "likes" if any(kind(a) == kind(b) and attacks(a, b) for a in [to], b in pieces if enemy(b)) attacks obey "likes"',
+    'restrain "patrol" if capture and not ignoring([], guarded(from))',
+    'restrain "cowed" if obeying(["patrol"], any(is(s, mover) and attacks(s, from) for s in pieces if enemy(s)))',
+    "restrain if capture and not threat and is(victim, B) and not royal_mover",
+    "restrain if moving_as == A and to.file == 1",
+    "extend every piece { goes as kind(from - (0, 1)) instead if friend(from - (0, 1)) }",
+    "extend every piece { captures as mover from (from.file, 1) instead }",
+    "extend every piece { moves as mover from (1, 1) }",
+    "extend K { goes as kind(s) instead if attacked(from) for s in pieces if enemy(s) and attacks(s, from) }",
+    "extend C { captures as mover from s to v for v in pieces if enemy(v) for s in enemy_reach(kind(v), from) }",
+    "extend B { captures as A if from.rank > 1  moves as C }",
+    "extend B { goes as k for k in [A, C] if any(is(s, k) and enemy_strikes(k, s, from) for s in pieces) }",
+    "extend A { joins if abs(dx) == 1 and dy == 0 then capture to }",
+    'extend every piece { captures "swap" if kind(to) == mover then move to to from }',
+    "attribute dark overlook if dark(here) != dark(from)"
+    " on finish then give dark to to if not before(dark(from)) then strip dark from to if before(dark(from))",
+    "attribute origin = here on rebirth if capture and empty(before(origin(victim)))"
+    " then put before(piece(victim)) on before(origin(victim))",
+    "attribute neutral",
+    "attribute neutral on finish if capture and not royal(to) then give neutral to to",
+    "attribute royal on finish if capture then turn s into captured for s in pieces if enemy(s) and royal(s)"
+    " then give royal to s for s in pieces if enemy(s) and s.file == 1",
+    "walls [b2] holes [c3]",
+]
+
+
 def _test(chance, depth=0):
     roll = chance.random()
     if roll < 0.2 and depth < 2:
@@ -78,7 +128,7 @@ def _clause(chance):
     return f"{mode} for d in {chance.choice(STEPS)}, n in 1..{chance.choice([1, 2, 4])} if {shape}{tests}{effects}"
 
 
-def invented_rules(chance, sizes=((5, 5), (6, 4), (4, 6))):
+def invented_rules(chance, sizes=((5, 5), (6, 4), (4, 6)), conditions=0):
     files, ranks = chance.choice(sizes)
     lines = [f"board {files} x {ranks}"]
     for value, name in enumerate("KABC", 1):
@@ -95,6 +145,7 @@ def invented_rules(chance, sizes=((5, 5), (6, 4), (4, 6))):
     extras = {}
     for rule in chance.sample(GAME_RULES, chance.choice([0, 0, 1, 1, 2])):
         extras[rule.split()[0]] = rule
+    lines += chance.sample(CONDITION_RULES, conditions)
     return "\n".join([*lines, *extras.values()]), (files, ranks)
 
 
@@ -105,3 +156,17 @@ def invented_position(chance, size):
     chance.shuffle(cells)
     rows = (" ".join(cells[at : at + files]) for at in range(0, len(cells), files))
     return "\n".join([f"{chance.choice(['White', 'Black'])} to move", *rows])
+
+
+def with_attributes(position, chance):
+    """The position with each attribute that a piece has or lacks given to some of its pieces."""
+    book, reading = position.rules._context.book, position._reading
+    cells, planes = list(reading.setup.cells), list(reading.setup.attributes)
+    for attribute in book.attributes.values():
+        for square in [
+            s for s, code in enumerate(cells) if code and not attribute.initial and chance.random() < 0.25
+        ]:
+            planes[attribute.plane] |= 1 << square
+            cells[square] &= ~(attribute.name == "neutral")
+    setup = reading.setup._replace(cells=tuple(cells), attributes=tuple(planes))
+    return type(position)(position.rules, reading._replace(setup=setup), False)

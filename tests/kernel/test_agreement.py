@@ -4,7 +4,7 @@ import random
 
 import pytest
 from agreement import assert_agrees, reaches_plainly
-from inventions import invented_position, invented_rules
+from inventions import invented_position, invented_rules, with_attributes
 from support import EXHAUSTIVE, GAMES, HAS_LLVM, ROOT, random_game, ucis
 from typed_rules import typed_rules
 
@@ -13,7 +13,7 @@ import chesslogic
 
 def walk(rules, chance, size, native):
     for _ in range(2):
-        start = rules.position(invented_position(chance, size), puzzle=False)
+        start = with_attributes(rules.position(invented_position(chance, size), puzzle=False), chance)
         for ply, (position, move) in enumerate(random_game(start, chance, 4)):
             assert_agrees(position, native, attacks=ply == 1)
             if move:
@@ -39,6 +39,13 @@ def test_on_rules_with_every_operator(seed, rules_of):
     chance = random.Random(seed)
     text, size = typed_rules(chance)
     walk(rules_of(text), chance, size, HAS_LLVM and seed % 6 == 0)
+
+
+@pytest.mark.parametrize("seed", range(1500 if EXHAUSTIVE else 80))
+def test_on_invented_conditions(seed, rules_of):
+    chance = random.Random(seed)
+    text, size = invented_rules(chance, conditions=1 + seed % 3)
+    walk(rules_of(text), chance, size, HAS_LLVM and seed % 10 == 2)
 
 
 EXAMPLES = [ROOT / "examples" / f"{name}.rules" for name in ("circe", "madrasi", "cylinder")]

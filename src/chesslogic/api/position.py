@@ -107,9 +107,7 @@ class Position:
         """The squares of the pieces that attack a square: of both sides, or of `"white"` or `"black"`."""
         engine, state, _ = self._as_asked()
         board = engine.book.board
-        found = engine.attackers(state, board.square(square))
-        if by is not None:
-            found &= engine.states.where(engine.book.side_codes[side_named(by)])(state)
+        found = engine.attackers(state, board.square(square), None if by is None else side_named(by))
         return sorted([board.names[origin] for origin in bits(found)]) if found else []
 
     def why_attacks(self, origin: str, target: str) -> Explanation:

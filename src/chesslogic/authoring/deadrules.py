@@ -166,7 +166,7 @@ class _Judge:
             captures = [False] * (clause.onto != Onto.ENEMY or clause.has_effect(Effect.MOVE))
             captures += [True] * bool(clause.onto & Onto.ENEMY or clause.has_effect(Effect.REMOVE))
             for way in self.grounder.clause_ways(code, origin, clause, 0):
-                facts = facts_of(way.action, symbolic.view, False)
+                facts = facts_of(way.action, symbolic.view)
                 offers = (symbolic.value(p.kinds, world, diagram=diagram, **facts) for p in piece.promotions)
                 promotes = origin != NOWHERE and not clause.partner and any(map(items_of, offers))
                 for capture, promotion in product(captures, {False, promotes}):

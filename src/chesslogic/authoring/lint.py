@@ -158,7 +158,7 @@ def _may_apply(context: Context, piece: Piece, promotion: Promotion) -> bool:
             )
             for code, origin in _standpoints(context, piece)
             for symbolic in [grounder.symbolic[code & 1]]
-            for facts in (facts_of(way.action, symbolic.view, False) for way in grounder.routes(code, origin))
+            for facts in (facts_of(way.action, symbolic.view) for way in grounder.routes(code, origin))
         )
     except RuleError:
         return True  # Solving the piece's clauses reports it.

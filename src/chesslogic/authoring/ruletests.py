@@ -20,7 +20,8 @@ from chesslogic.queries.questions import Question
 from chesslogic.queries.worlds import EndingWorld, StateWorld
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.states import State
-from chesslogic.solver.referee import GameWorld, Played
+from chesslogic.solver.playing import Played
+from chesslogic.solver.referee import GameWorld
 from chesslogic.syntax import tests, tree
 from chesslogic.syntax.grid import parse_grid
 from chesslogic.syntax.moves import split_moves

@@ -1,10 +1,11 @@
 """The kinds that can come into play from a position, numbered so that a state has room for those alone."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from chesslogic.language.book import Clause, Piece, RuleBook
-from chesslogic.language.node import PIECE, Node
-from chesslogic.model.setup import FIRST_KIND
+from chesslogic.language.builtins import AS_ANOTHER_PIECE
+from chesslogic.language.node import MAN, PIECE, Node
+from chesslogic.model.setup import CODE_FIELD, FIRST_KIND, Setup
 from chesslogic.model.ways import Effect
 
 _FEW_KINDS = 16
@@ -17,7 +18,7 @@ def _kinds_named(nodes: Iterable[Node]) -> set[int]:
 
 def _making(clauses: Iterable[Clause]) -> Iterator[Node]:
     for clause in clauses:
-        if clause.has_effect(Effect.PUT) or clause.has_effect(Effect.TAKE):
+        if any(map(clause.has_effect, (Effect.PUT, Effect.TAKE, Effect.TURN, Effect.SET))):
             yield from clause.nodes()
 
 
@@ -39,15 +40,37 @@ def kinds_from(book: RuleBook, present: Iterable[int]) -> tuple[int, ...]:
     return tuple(book.pieces) if len(book.pieces) <= _FEW_KINDS else reachable(book, present)
 
 
+def kinds_in(book: RuleBook, setup: Setup) -> set[int]:
+    """The kinds on the board, in hand, and in variables."""
+    kinds = {code >> 1 for code in {*setup.cells, *setup.hands}}
+    for variable in book.variables:
+        for number in setup.variables[variable.slot : variable.slot + 1 + variable.per_side]:
+            kinds.add(
+                number
+                if variable.type == PIECE
+                else (number & CODE_FIELD) >> 1
+                if variable.type == MAN
+                else 0
+            )
+    return kinds & book.pieces.keys()
+
+
 def reachable(book: RuleBook, present: Iterable[int]) -> tuple[int, ...]:
     """The kinds that are present, and every kind that some rule might make of them."""
     found: set[int] = set()
-    waiting = {*present, *_kinds_named(_making(book.drops + book.after))}
+    everywhere = [*_making(book.drops + book.after), *(node for rule in book.stages for node in rule.nodes())]
+    everywhere += (variable.initial for variable in book.variables)
+    if book.asks_as_another_piece:
+        everywhere += (
+            root for root in book.expressions() if any(part.op in AS_ANOTHER_PIECE for part in root.walk())
+        )
+    waiting = {*present, *_kinds_named(everywhere)}
     while waiting := (waiting - found) & book.pieces.keys():
         found |= waiting
         pieces = [book.pieces[kind] for kind in waiting]
         waiting = {book.unpromoted(kind) for kind in waiting}
         for piece in pieces:
+            waiting |= _kinds_named(borrowing.items for borrowing in piece.borrowings)
             waiting |= _kinds_named([*_making(piece.clauses), *(each.kinds for each in piece.promotions)])
     return tuple(sorted(found))
 
@@ -66,6 +89,22 @@ class Cast:
         self.own_codes = {code: own for own, code in enumerate(self.book_codes)}
         self.pieces = {self.own_kinds[kind]: book.pieces[kind] for kind in kinds}
         """By the kernel's kind."""
+
+    def own_man(self, man: int) -> int:
+        return man & ~CODE_FIELD | self.own_codes[man & CODE_FIELD]
+
+    def variables(self, numbers: Sequence[int], to_kernel: bool) -> list[int]:
+        """Stored values with their kinds renumbered, for the kernel or back from it."""
+        kinds: Sequence[int] | dict[int, int] = self.own_kinds if to_kernel else self.book_kinds
+        types = [variable.type for variable in self.book.variables for _ in range(1 + variable.per_side)]
+        return [
+            kinds[n]
+            if kind == PIECE
+            else n & ~(CODE_FIELD - 1) | 2 * kinds[(n & CODE_FIELD) >> 1]
+            if kind == MAN
+            else n
+            for n, kind in zip(numbers, types, strict=True)
+        ]
 
     def clauses(self, code: int, in_hand: bool) -> Iterable[Clause]:
         return self.book.drops if in_hand else self.pieces[code >> 1].clauses

@@ -9,6 +9,7 @@ from chesslogic.language.builtins import asks_the_position
 from chesslogic.language.node import BOOL, LOOP_FORMS, Node
 from chesslogic.model.errors import RuleError
 from chesslogic.model.formula import OCCUPIED, VACANT
+from chesslogic.model.setup import BUILT_IN_ATTRIBUTES
 from chesslogic.solver.branches import conjuncts_of, sought
 from chesslogic.solver.evaluator import Evaluator
 from chesslogic.solver.world import codes_tested
@@ -79,9 +80,9 @@ class Reader:
             found |= self.dependence(arg, known)
         if not asks_the_position(op) or op in ("white_to_move", "black_to_move"):
             return found
-        if op in ("check", "exposed") or (op == "mate" and not self.book.rules_of("check")):
+        if op in ("check", "exposed") or (op in ("mate", "full_mate") and not self.book.rules_of("check")):
             return self.of_check(self.turn ^ (op == "exposed"))  # With no threat there is no mate.
-        there = known.get(form_of(args[0])) if args else None
+        there = known.get(form_of(args[0])) if args and "neutral" not in self.book.attributes else None
         if there is not None and op in ("kind", "value", "is"):
             return found
         victims = self.side ^ (op == "guarded")
@@ -90,6 +91,8 @@ class Reader:
         return ANYTHING
 
     def of_check(self, side: int) -> Dependence:
+        if self.book.attributes.keys() & BUILT_IN_ATTRIBUTES:
+            return ANYTHING
         for rule in self.book.rules_of("check"):
             return Reader(self.evaluators, side, self.turn, {}).dependence(rule.condition)
         return Dependence(self._royal_codes(side), 1 << side)

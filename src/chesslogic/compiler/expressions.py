@@ -7,11 +7,13 @@ from chesslogic.compiler.cast import Cast
 from chesslogic.compiler.program import TOO_LARGE, Program
 from chesslogic.compiler.scopes import FALSE, TRUE, Scope, Term, denied, joined
 from chesslogic.compiler.sieves import Sieve
+from chesslogic.language.builtins import RULE_CHOOSERS
 from chesslogic.language.node import BOOL, PAIR, Node
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
 from chesslogic.solver.evaluator import BudgetError
 from chesslogic.solver.operations import is_total
+from chesslogic.solver.stored import slot_of
 
 _MOST_NESTING = 16
 """Python's parser takes only so many brackets, so what lies deeper becomes a function."""
@@ -64,10 +66,7 @@ class Coder:
         if scope.arguments and not node.reads and node.free <= scope.arguments.fixed and is_total(node):
             return scope.arguments.term(node)
         if scope.nesting > _MOST_NESTING:
-            function = self.program.function(scope.locals_in(node))
-            term = self.term(node, scope._replace(nesting=0))
-            function.add(f"return {term.text}")
-            return Term(f"bool({function.call})" if node.type == BOOL else function.call, term.most)
+            return self.elsewhere("pass", node, scope)
         made = self.loops.lists_made
         term = self._operation(node, scope._replace(nesting=scope.nesting + 1))
         if self.loops.lists_made > made and not node.type.startswith("["):
@@ -75,8 +74,19 @@ class Coder:
             return Term(f"bool({text})" if node.type == BOOL else text, term.most)
         return term
 
+    def elsewhere(self, change: str, node: Node, scope: Scope) -> Term:
+        """An expression in a function of its own, which first changes the position or the depth."""
+        function = self.program.function(scope.locals_in(node))
+        function.add(change)
+        term = self.term(node, scope._replace(nesting=0))
+        function.add(f"return {term.text}")
+        return Term(f"bool({function.call})" if node.type == BOOL else function.call, term.most)
+
     def _operation(self, node: Node, scope: Scope) -> Term:
         op, args = node.op, node.args
+        if op == "before" or op in RULE_CHOOSERS:
+            change = "state = before" if op == "before" else f"depth = depth & ~3 | {self.book.ignored(node)}"
+            return self.elsewhere(change, args[0], scope)
         if op in loops.FORMS or (node.type.startswith("[") and op not in ("choice", "index")):
             return self.loops.term(node, scope)
         if (mask := self.sieve.passing(node, scope)) is not None:
@@ -116,7 +126,24 @@ class Coder:
             case "attacked" | "guarded":
                 return Term(f"attacked(game, work, state, {square()}, {side ^ (op == 'attacked')}, depth)", 1)
             case "attacks":
-                return Term(f"attacks(game, work, state, {square()}, {square(1)}, depth)", 1)
+                return Term(f"attacks(game, work, state, {square()}, {square(1)}, {side}, depth)", 1)
+            case "strikes" | "enemy_strikes":
+                code = f"2 * {self.text(node.args[0], scope)} + {side ^ (op != 'strikes')}"
+                return Term(f"strikes(game, work, state, {code}, {square(1)}, {square(2)})", 1)
+            case "piece":
+                return Term(f"man_at(game, state, {square()})")
+            case "kind of":
+                return Term(f"(({self.text(node.args[0], scope)} & CODE_FIELD) >> 1)")
+            case "flag":
+                held = f"square_held(game, state, {square()}, {node.value.plane}, {node.value.planes})"
+                return Term(self.at_square(f"restored_square(game, {held})", scope).text, limits.BOARD_SIDE)
+            case "variable":
+                value = f"state.variables[{slot_of(self.book, node.value[0], side ^ node.value[1])}]"
+                if node.type == PAIR:
+                    return Term(
+                        self.at_square(f"restored_square(game, {value})", scope).text, limits.BOARD_SIDE
+                    )
+                return Term(f"({value} != 0)", 1) if node.type == BOOL else Term(value)
             case "held" | "enemy_held":
                 code = f"2 * {self.text(node.args[0], scope)} + {side ^ (op == 'enemy_held')}"
                 return Term(f"held(game, state, {code})", limits.HAND)
@@ -124,8 +151,12 @@ class Coder:
                 return Term(f"state.counters[{2 * node.value[0] + (side ^ node.value[1])}]", limits.COUNTER)
             case "check" | "exposed":
                 return Term(f"in_check(game, work, state, state.turn ^ {int(op == 'exposed')})", 1)
-            case "mate" | "stalemate":
-                return Term(f"is_stuck(game, work, state, {op == 'mate'})", 1) if scope.sees_mate else FALSE
+            case "mate" | "full_mate" | "stalemate":
+                return (
+                    Term(f"is_stuck(game, work, state, {op != 'stalemate'}, {op == 'full_mate'})", 1)
+                    if scope.sees_mate
+                    else FALSE
+                )
             case "white_to_move" | "black_to_move":
                 return Term(f"(state.turn == {int(op == 'black_to_move')})", 1)
         return None

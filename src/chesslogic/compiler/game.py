@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 from chesslogic.compiler.cast import Cast
 from chesslogic.compiler.expressions import Coder
-from chesslogic.compiler.rules import STAGES, Stages
+from chesslogic.compiler.rules import BY_TARGET, HOOKS, Hooks
 from chesslogic.compiler.shortcuts import Shortcuts
 from chesslogic.compiler.storage import Storage
 from chesslogic.compiler.tables import TableFiller
@@ -20,6 +20,7 @@ from chesslogic.model import cache, limits
 from chesslogic.model.board import mask_of
 from chesslogic.model.recursion import stack_for
 from chesslogic.model.setup import FIRST_KIND
+from chesslogic.model.ways import Effect
 from chesslogic.solver.dividing import Divider
 
 _SMALL_BOARD = 128
@@ -35,7 +36,7 @@ class CompiledGame:
         self.game = game = Game()
         coder = Coder(cast)
         with stack_for(self.book.is_deep):
-            stages = Stages(coder, divider)
+            hooks = Hooks(coder, divider)
             self.program = program = coder.program
             functions = program.load()
             _set_sizes(game, cast, len(program.regions))
@@ -43,12 +44,12 @@ class CompiledGame:
             _set_rules(game, cast)
             Shortcuts(cast, divider.solver.evaluators).apply_to(game)
         self.constants = repr(sorted(vars(game).items()))
-        for stage in STAGES:
-            setattr(game, stage, functions[stage])
+        for hook in HOOKS:
+            setattr(game, hook, functions[hook])
 
         self.memory = Memory(game)
         self.storage = Storage(self.memory)
-        self._filler = TableFiller(cast, divider, self.storage, program.pool, stages.ways)
+        self._filler = TableFiller(cast, divider, self.storage, program.pool, hooks.ways)
         self._lock = threading.Lock()
         self.seconds_grounding = self._seconds_saved = 0.0
         texts = [(file.location.name, file.source.text) for file in self.book.program.files.values()]
@@ -120,6 +121,8 @@ def _set_sizes(game: Game, cast: Cast, regions: int) -> None:
     way_bits = 20 if is_small else 21
     game.side_count, game.code_count, game.region_count = 2, codes, regions
     game.hand_count, game.counter_count = codes * book.has_hands, 2 * len(book.counters)
+    game.plane_count, game.planes, game.variable_count = book.planes, tuple(range(book.planes)), book.slots
+    game.obstacle_count = 2 * (book.has_walls or book.has_holes)
     game.table_count, game.threat_table_length = codes * game.stride, codes * board.size**2
     game.way_capacity, game.pool_length = 1 << way_bits, 1 << 22
     game.list_length, game.heap_length, game.memo_length = 1 << 20, 1 << 22, 1 << (21 if is_small else 19)
@@ -133,7 +136,9 @@ def _set_sizes(game: Game, cast: Cast, regions: int) -> None:
     game.lands_shift = game.code_shift + code_bits
     game.capture_flag = 1 << game.lands_shift + code_bits
     game.castling_flag = 2 * game.capture_flag
-    game.way_shift = game.castling_flag.bit_length()
+    game.late_flag, game.threat_flag = 4 * game.capture_flag, 8 * game.capture_flag
+    game.way_shift = game.threat_flag.bit_length()
+    game.arrival_shift = game.way_shift + square_bits
     game.pick_shift = game.way_shift + way_bits
 
 
@@ -177,8 +182,32 @@ def _set_rules(game: Game, cast: Cast) -> None:
         bool(book.drops),
     )
     game.has_restraints = bool(book.rules_of("restrain"))
-    game.restrains_by_target = any("to" in rule.condition.free for rule in book.rules_of("restrain"))
+    game.restrains_by_target = any(rule.condition.free & BY_TARGET for rule in book.rules_of("restrain"))
     game.own_check, game.own_legality = bool(book.rules_of("check")), bool(book.rules_of("legal"))
     game.has_bans = game.own_legality or bool(book.rules_of("forbid"))
     game.preferences = len(book.rules_of("prefer"))
-    game.preferences_read = any(rule.condition.reads for rule in book.rules_of("prefer"))
+    facts = {
+        name
+        for rule in book.rules_of("prefer")
+        for node in (rule.condition, rule.measure)
+        if node
+        for name in node.free
+    }
+    game.preferences_read = bool(
+        book.stages or "victim" in facts or any(rule.reads for rule in book.rules_of("prefer"))
+    )
+    game.exclusions = len(book.rules_of("forbid several"))
+
+    game.has_neutrals, game.has_royal_attribute = "neutral" in book.attributes, "royal" in book.attributes
+    game.borrowers = (False,) * FIRST_KIND + tuple(bool(piece.borrowings) for piece in cast.pieces.values())
+    game.borrows, game.overlooks = any(game.borrowers), bool(book.rules_of("overlook"))
+    game.lends, game.roams = game.borrows or book.asks_as_another_piece, game.borrows or game.overlooks
+    game.obeys, game.continues = bool(book.obeyed), book.continues
+    game.has_stages = bool(book.stages) or game.obeys
+    game.has_later_effects = any(rule.effect >= Effect.SET for rule in book.effects())
+    game.chooses = (
+        any(rule.choice for rule in book.stages)
+        or game.continues
+        or any(r.effect is Effect.PROMOTE for r in book.effects())
+    )
+    game.choice_length = game.list_length * game.chooses

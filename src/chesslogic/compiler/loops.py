@@ -98,7 +98,7 @@ class Loops:
         return Term(out.call, most)
 
     def _membership(self, node: Node, scope: Scope, out: Function) -> Term:
-        wanted, levels = self._kept(self.coder.term(node.args[0], scope), out), node.args[0].type.count("[")
+        wanted, levels = self.kept(self.coder.term(node.args[0], scope), out), node.args[0].type.count("[")
 
         def compare(item: Term, _: Scope) -> None:
             same = f"same_lists(game, work, {wanted.text}, {item.text}, {levels})"
@@ -157,7 +157,7 @@ class Loops:
 
             def bound(item: Term, inner: Scope) -> None:
                 outer = scope._replace(rounds=inner.rounds)
-                self.each(rest, outer.binding(bind.value, self._kept(item, out)), out, inside, in_order)
+                self.each(rest, outer.binding(bind.value, self.kept(item, out)), out, inside, in_order)
 
             if mask:
                 self._each_square(mask, bind, scope, out, bound)
@@ -181,7 +181,7 @@ class Loops:
                 rest.append(step)
         return " & ".join(masks), rest
 
-    def _kept(self, term: Term, out: Function) -> Term:
+    def kept(self, term: Term, out: Function) -> Term:
         """A value in a variable, so that it is worked out once."""
         if term.local and term.local in (term.text, term.square):
             return term
@@ -236,6 +236,15 @@ class Loops:
             op = ""
         if op == "pieces":
             self._each_square(OCCUPIED, node, scope, out, each)
+        elif op in ("reach", "enemy_reach"):
+            code = f"2 * {coder.text(node.args[0], scope)} + {scope.side ^ (op != 'reach')}"
+            self._each_square(
+                f"quiet_reach(game, work, state, {code}, {coder.square(node.args[1], scope)})",
+                node,
+                scope,
+                out,
+                each,
+            )
         elif op == "list":
             self.each(
                 node.args[1:],
@@ -247,12 +256,12 @@ class Loops:
         elif op == "items" and len(node.args) == 1:
             each(coder.term(node.args[0], scope), scope)
         elif op in ("range", "rectangle", "between"):
-            a, b = (self._kept(coder.term(arg, scope), out) for arg in node.args)
+            a, b = (self.kept(coder.term(arg, scope), out) for arg in node.args)
             {"range": self._range, "rectangle": self._rectangle, "between": self._between}[op](
                 a, b, node, scope, out, each
             )
         else:
-            handle = self._kept(coder.term(node, scope), out)
+            handle = self.kept(coder.term(node, scope), out)
 
             def item(at: str, inner: Scope) -> None:
                 each(Term(f"word(game, work, {at})", handle.most), inner)
@@ -270,7 +279,7 @@ class Loops:
 
     def _rectangle(self, a: Term, b: Term, node: Node, scope: Scope, out: Function, each: EachItem) -> None:
         width, most = (
-            self._kept(Term(f"abs(x_of({a.text}) - x_of({b.text})) + 1"), out).text,
+            self.kept(Term(f"abs(x_of({a.text}) - x_of({b.text})) + 1"), out).text,
             max(a.most, b.most),
         )
         corner = f"min(x_of({a.text}), x_of({b.text})) + (min(y_of({a.text}), y_of({b.text})) << 32)"
@@ -283,8 +292,8 @@ class Loops:
 
     def _between(self, a: Term, b: Term, node: Node, scope: Scope, out: Function, each: EachItem) -> None:
         dx, dy = (f"({half}({b.text}) - {half}({a.text}))" for half in ("x_of", "y_of"))
-        steps = self._kept(Term(f"max(1, gcd({dx}, {dy}))"), out).text
-        step = self._kept(Term(f"{dx} // {steps} + ({dy} // {steps} << 32)"), out).text
+        steps = self.kept(Term(f"max(1, gcd({dx}, {dy}))"), out).text
+        step = self.kept(Term(f"{dx} // {steps} + ({dy} // {steps} << 32)"), out).text
 
         def item(at: str, inner: Scope) -> None:
             each(Term(f"({a.text} + {at} * {step})", max(a.most, b.most)), inner)

@@ -11,22 +11,46 @@ from contextlib import contextmanager
 from typing import Any
 
 from chesslogic.compiler.cast import Cast
-from chesslogic.kernel import attacks, board, changes, moves, records, selecting, subset, values
-from chesslogic.language.node import PAIR, PIECE
+from chesslogic.kernel import (
+    attacks,
+    board,
+    changes,
+    gaits,
+    moves,
+    promoting,
+    records,
+    selecting,
+    subset,
+    threats,
+    values,
+)
+from chesslogic.language.node import MAN, PAIR, PIECE
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
 from chesslogic.model.source import Span
 
 FILE_NAME = "<compiled rules>"
-AMBIENT = "game, work, state, depth, move, args"
+AMBIENT = "game, work, before, state, depth, move, args"
 """What every generated function is given, as `kernel.records.Rule` describes."""
 TOO_LARGE = f"this number goes past the limit of {limits.INTEGER:,}"
 TOO_LONG = f"this list goes past the limit of {limits.LIST_ITEMS:,} items"
-_HEADING = "game: Game, work: Work, state: State, depth: int, move: int, args: int"
+_HEADING = "game: Game, work: Work, before: State, state: State, depth: int, move: int, args: int"
 _ONLY_NAMES_AND_NUMBERS = re.compile(r"[\w\s()\[\].,:=<>!+\-*/%&|^~]*", re.ASCII)
 _KERNEL_NAMES = {
     name: value
-    for module in (subset, records, moves, board, changes, values, attacks, selecting)
+    for module in (
+        subset,
+        records,
+        moves,
+        board,
+        promoting,
+        changes,
+        gaits,
+        values,
+        threats,
+        attacks,
+        selecting,
+    )
     for name, value in vars(module).items()
     if not name.startswith("_")
 }
@@ -72,6 +96,8 @@ class Pool:
     def number(self, value: Any, kind: str, span: Span) -> int:
         if kind.startswith("["):
             return self.place((len(value), *[self.number(item, kind[1:-1], span) for item in value]))
+        if kind == MAN:
+            return self.cast.own_man(value)
         if max(map(abs, value if kind == PAIR else [value])) > 2 * limits.INTEGER:
             raise RuleError(TOO_LARGE, span)
         if kind == PAIR:

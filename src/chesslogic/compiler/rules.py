@@ -1,4 +1,4 @@
-"""The functions that the kernel calls for a game's rules: one for each stage of a move."""
+"""The functions that the kernel calls for a game's rules: its hooks, one for each thing that a rule can decide."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,30 +7,28 @@ from typing import NamedTuple
 from chesslogic.compiler.expressions import Coder
 from chesslogic.compiler.program import Function
 from chesslogic.compiler.scopes import FALSE, Arguments, Scope, Term, denied, joined
-from chesslogic.language.book import EffectRule, Piece, Rule
+from chesslogic.compiler.stages import (
+    in_force,
+    write_borrowings,
+    write_effect,
+    write_overlooked,
+    write_stage_rule,
+)
+from chesslogic.kernel import records
+from chesslogic.kernel.records import Game
+from chesslogic.language.book import STAGES, Piece, Rule, StageRule
 from chesslogic.language.node import BOOL, Node, Reads
-from chesslogic.model.ways import Effect
+from chesslogic.model import patience
 from chesslogic.solver.dividing import Divider, Division
 
-STAGES = [
-    "solves",
-    "effects",
-    "aftermath",
-    "offers",
-    "paralyses",
-    "restrains",
-    "bans",
-    "prefers",
-    "counts_up",
-    "resets_clock",
-    "checks",
-    "stops",
-    "decides",
-]
+HOOKS = tuple(name for name, kind in Game.__annotations__.items() if kind is records.Rule)
+BY_TARGET = frozenset(["to", "victim"])
+"""A restraint that reads neither of these is asked once for a piece, not once for each move."""
+_LOWEST_SCORE = -1 << 62
 _MOVERS_SIDE = "mover_of(game, move) & 1"
+_WAY = "game.ways[way_of(game, move)]"
 _NO_CODE = 1
 """The rule of the special ways that masks decide and that have no effects."""
-_SHALLOW = "depth >= DEEPEST"
 
 Writer = Callable[[Function], None]
 
@@ -42,7 +40,7 @@ class WayCode(NamedTuple):
     arguments: list[Node]
 
 
-class Stages:
+class Hooks:
     def __init__(self, coder: Coder, divider: Divider) -> None:
         self.coder, self.cast, self.book, self.program = coder, coder.cast, coder.book, coder.program
         self.evaluators = divider.solver.evaluators
@@ -53,24 +51,29 @@ class Stages:
         self._stage(
             "aftermath", _MOVERS_SIDE, {side: partial(self._aftermath, side) for side in (0, 1) if book.after}
         )
-        promoting = {
-            2 * kind + side: piece
-            for kind, piece in self.cast.pieces.items()
+        offers = {
+            2 * kind + side: self._metered(partial(self._offers, piece, side))
             if piece.promotions
+            else FALSE.text
+            for kind, piece in self.cast.pieces.items()
             for side in (0, 1)
         }
-        self._stage(
-            "offers",
-            "mover_of(game, move)",
-            {c: partial(self._offers, p, c & 1) for c, p in promoting.items()},
-        )
+        self._dispatch("offers", "mover_of(game, move)", offers)
         self._conditions()
+        self._gaits()
+        for name, is_leg in (("legs", True), ("stages", False)):
+            rules = [rule for rule in book.stages if (rule.stage == STAGES[0]) == is_leg]
+            self._stage(name, _MOVERS_SIDE, {side: partial(self._staged, rules, side) for side in (0, 1)})
 
     def _scope(self, side: int) -> Scope:
         scope = Scope(self.evaluators[side], {}, {"diagram": self.cast.diagram})
         terms = {
             "from": self.coder.at_square("origin_of(game, move)", scope),
             "to": self.coder.at_square("target_of(game, move)", scope),
+            "victim": self.coder.at_square("victim_of(game, move)", scope),
+            "arrival": self.coder.at_square("(move >> game.arrival_shift)", scope),
+            "moving_as": Term("(lands_of(game, move) >> 1)"),
+            "threat": Term("(move & game.threat_flag != 0)", 1),
             "mover": Term("(mover_of(game, move) >> 1)"),
             "capture": Term("(move & game.capture_flag != 0)", 1),
             "castling": Term("(move & game.castling_flag != 0)", 1),
@@ -81,6 +84,7 @@ class Stages:
 
     def _metered(self, write: Writer) -> str:
         """A function's call, with a fresh budget of steps if any of its loops might run long."""
+        patience.check()
         out, meters = self.program.function([]), self.coder.loops.meters
         write(out)
         return (
@@ -120,10 +124,10 @@ class Stages:
         def any_of(nodes: Sequence[Node]) -> Callable[[Scope], str]:
             return lambda scope: joined([text(node, scope) for node in nodes], every=False)
 
-        def numbered(name: str, nodes: Sequence[Node]) -> None:
+        def numbered(name: str, builds: Sequence[Callable[[Scope], str]]) -> None:
             cases = {
-                2 * at + side: self._condition(any_of([node]), side)
-                for at, node in enumerate(nodes)
+                2 * at + side: self._condition(build, side)
+                for at, build in enumerate(builds)
                 for side in (0, 1)
             }
             self._dispatch(name, f"2 * args + ({_MOVERS_SIDE})", cases)
@@ -133,9 +137,14 @@ class Stages:
             [ending for ending in book.endings if ending.stops_play],
         )
         for name, reads_target in (("paralyses", False), ("restrains", True)):
-            rules = [rule for rule in restraints if ("to" in rule.condition.free) == reads_target]
-            by_side(name, _MOVERS_SIDE, partial(self._restraints, rules))
+            rules = [rule for rule in restraints if bool(rule.condition.free & BY_TARGET) == reads_target]
+            by_side(name, _MOVERS_SIDE, partial(self._any_in_force, rules))
         by_side("bans", _MOVERS_SIDE, self._bans)
+        by_side(
+            "obeyed_bans",
+            _MOVERS_SIDE,
+            partial(self._any_in_force, [r for r in book.rules_of("forbid") if r.obeyed]),
+        )
         by_side(
             "resets_clock", _MOVERS_SIDE, any_of([rule.condition for rule in book.rules_of("reset clock")])
         )
@@ -144,24 +153,69 @@ class Stages:
         by_side(
             "decides", "args", any_of([ending.condition for ending in stopping if ending.result != "draw"])
         )
-        numbered("prefers", [rule.condition for rule in book.rules_of("prefer")])
-        numbered("counts_up", [counter.condition for counter in book.counters])
+        numbered("prefers", [partial(self._score, rule) for rule in book.rules_of("prefer")])
+        numbered("excludes", [partial(self._ban, rule, True) for rule in book.rules_of("forbid several")])
+        numbered("counts_up", [any_of([counter.condition]) for counter in book.counters])
 
-    def _restraints(self, rules: list[Rule], scope: Scope) -> str:
-        parts = []
-        for rule in rules:
-            guard = [denied(f"({_SHALLOW})")] if rule.condition.reads & Reads.ATTACKS else []
-            parts.append(joined([*guard, self.coder.text(rule.condition, scope)], every=True))
-        return joined(parts, every=False)
+    def _holds(self, rule: Rule, scope: Scope) -> str:
+        """The attacks that a rule asks about ignore that rule."""
+        if rule.bit and rule.reads & Reads.ATTACKS:
+            return self.coder.elsewhere(f"depth |= {rule.bit}", rule.condition, scope).text
+        return self.coder.text(rule.condition, scope)
+
+    def _any_in_force(self, rules: list[Rule], scope: Scope) -> str:
+        return joined(
+            [joined([in_force(rule), self._holds(rule, scope)], every=True) for rule in rules], every=False
+        )
+
+    def _ban(self, rule: Rule, if_it_holds: bool, scope: Scope) -> str:
+        holds, guard = (
+            self._holds(rule, scope),
+            ["(work.level < MATE_LEVELS)"] if rule.reads & Reads.MOVES else [],
+        )
+        return joined([*guard, holds if if_it_holds else denied(holds)], every=True)
 
     def _bans(self, scope: Scope) -> str:
-        parts = []
-        for keyword in ("legal", "forbid"):
-            for rule in self.book.rules_of(keyword):
-                holds = self.coder.text(rule.condition, scope)
-                guard = ["(not work.nested)"] if rule.condition.reads & Reads.MOVES else []
-                parts.append(joined([*guard, holds if keyword == "forbid" else denied(holds)], every=True))
-        return joined(parts, every=False)
+        rules = [
+            (rule, keyword == "forbid")
+            for keyword in ("legal", "forbid")
+            for rule in self.book.rules_of(keyword)
+        ]
+        return joined([self._ban(*each, scope) for each in rules], every=False)
+
+    def _score(self, rule: Rule, scope: Scope) -> str:
+        holds = self.coder.text(rule.condition, scope)
+        return (
+            f"({self.coder.text(rule.measure, scope)} if {holds} else {_LOWEST_SCORE})"
+            if rule.measure
+            else holds
+        )
+
+    def _gaits(self) -> None:
+        """Pieces with the same borrowings, as `extend every piece` gives them, share their code."""
+        calls: dict[tuple[int, ...], str] = {}
+        cases = {}
+        for kind, piece in self.cast.pieces.items():
+            for side in (0, 1):
+                key = (side, *map(id, piece.borrowings))
+                if piece.borrowings and key not in calls:
+                    calls[key] = self._metered(
+                        partial(write_borrowings, self.coder, piece.borrowings, self._scope(side))
+                    )
+                cases[2 * kind + side] = calls.get(key, FALSE.text)
+        self._dispatch("borrowings", "mover_of(game, move)", cases)
+        rules = self.book.rules_of("overlook")
+        writers: dict[int, Writer] = {
+            side: partial(write_overlooked, self.coder, rules, self._scope(side)) for side in (0, 1) if rules
+        }
+        self._stage("overlooked", _MOVERS_SIDE, writers)
+
+    def _staged(self, rules: list[StageRule], side: int, out: Function) -> None:
+        for rule in rules:
+            call = self._metered(partial(write_stage_rule, self.coder, rule, self._scope(side)))
+            with out.block(f"if move and {in_force(rule)}"):
+                out.add(f"move = {call}")
+        out.add("return move")
 
     def _clauses(self, divisions: list[Division]) -> None:
         solves: dict[int, Writer] = {}
@@ -173,12 +227,15 @@ class Stages:
                     continue
                 arguments, rule = Arguments(division.fixed), len(self.ways) + _NO_CODE + 1
                 scope = self._scope(side)._replace(arguments=arguments)
+                if self.book.borrows:  # The piece that moves may be another, on another square.
+                    scope = scope.binding("from", self.coder.at_square(f"{_WAY}.start", scope))
+                    scope = scope.binding("mover", Term(f"({_WAY}.lender >> 1)"))
                 self.ways[division, side] = WayCode(rule, arguments.nodes)
                 effects[rule] = partial(self._effects, division, scope)
                 if division.rest:
                     solves[rule] = partial(self._solves, division, scope, lambda inner, out: None)
-        self._stage("solves", "game.ways[way_of(game, move)].rule", solves)
-        self._stage("effects", "game.ways[way_of(game, move)].rule", effects)
+        self._stage("solves", f"{_WAY}.rule", solves)
+        self._stage("effects", f"{_WAY}.rule", effects)
 
     def _solves(
         self, division: Division, scope: Scope, then: Callable[[Scope, Function], None], out: Function
@@ -199,13 +256,15 @@ class Stages:
         steps = [
             Node("or", (shallow, s), BOOL, s.span) if s in division.asks_attacks else s for s in division.rest
         ]
-        self.coder.loops.each(steps, scope.binding(shallow.value, Term(f"({_SHALLOW})", 1)), out, found)
+        self.coder.loops.each(
+            steps, scope.binding(shallow.value, Term("(depth & DEEPEST != 0)", 1)), out, found
+        )
         out.add("return False")
 
     def _effects(self, division: Division, scope: Scope, out: Function) -> None:
         def plan(inner: Scope, out: Function) -> None:
             for rule in division.clause.effects:
-                self._effect(rule, inner, out)
+                write_effect(self.coder, rule, inner, out)
 
         if division.forks:
             self._solves(division, scope, plan, out)
@@ -213,28 +272,13 @@ class Stages:
             plan(scope, out)
             out.add("return True")
 
-    def _effect(self, rule: EffectRule, scope: Scope, out: Function) -> None:
-        item, *steps = rule.items.args
-
-        def plan(inner: Scope) -> None:
-            square, value = "0", "0"
-            if rule.effect in (Effect.PUT, Effect.TAKE):
-                value = f"2 * {self.coder.text(item.args[0], inner)} + {inner.side ^ rule.hostile}"
-            if rule.effect is not Effect.TAKE:
-                square = self.coder.square(item.args[rule.effect is Effect.PUT], inner)
-            if rule.effect is Effect.MOVE:
-                value = self.coder.square(item.args[1], inner)
-            out.add(f"plan(game, work, {rule.effect.name}, {square}, {value})")
-
-        self.coder.loops.each(steps, scope, out, plan)
-
     def _aftermath(self, side: int, out: Function) -> None:
         scope, end, at, victim = self._scope(side), *(self.program.variable() for _ in range(3))
         out.add(f"{end} = work.pending_top")
         for clause in self.book.after:
             if clause.mode == "after move":
                 for rule in clause.effects:
-                    self._effect(rule, scope, out)
+                    write_effect(self.coder, rule, scope, out)
                 continue
             with (
                 out.block(f"for {at} in range(args, {end})"),
@@ -242,8 +286,11 @@ class Stages:
             ):
                 out.add(f"{victim} = square_in(work.pending[{at}])")
                 for rule in clause.effects:
-                    self._effect(
-                        rule, scope.binding("victim", self.coder.at_square(victim, scope, victim)), out
+                    write_effect(
+                        self.coder,
+                        rule,
+                        scope.binding("victim", self.coder.at_square(victim, scope, victim)),
+                        out,
                     )
         out.add("return True")
 

@@ -11,12 +11,14 @@ from typing import NamedTuple
 
 from chesslogic.compiler.cast import Cast, promotable
 from chesslogic.compiler.dependence import Dependence, Facts, Reader, is_empty, settled
-from chesslogic.kernel.moves import move_of
+from chesslogic.compiler.rules import BY_TARGET
+from chesslogic.kernel.moves import move_of, record_of
 from chesslogic.kernel.records import Game
 from chesslogic.language.book import Piece, codes_of
 from chesslogic.model.setup import FIRST_KIND
 from chesslogic.model.ways import Effect
 from chesslogic.solver.evaluator import Evaluator
+from chesslogic.solver.operations import is_total
 
 
 class Manner(Enum):
@@ -48,14 +50,20 @@ class Shortcuts:
 
     def _alters_the_board(self, facts: Facts) -> bool:
         clauses = [c for c in self.book.after if c.mode == "after move" or facts.get("capture", True)]
-        effects = [rule for clause in clauses for rule in clause.effects if rule.effect <= Effect.PUT]
+        effects = [rule for clause in clauses for rule in clause.effects if rule.effect.alters_the_board]
+        for stage in self.book.stages:
+            may_fail = stage.choice or any(rule.effect is Effect.REQUIRE for rule in stage.effects)
+            if any(settled(stage.condition, evaluator, facts) is not False for evaluator in self.evaluators):
+                if may_fail:
+                    return True
+                effects += (rule for rule in stage.effects if rule.effect.alters_the_board)
         return any(
             not is_empty(rule.items, evaluator, facts) for rule in effects for evaluator in self.evaluators
         )
 
     def _restrainable(self, piece: Piece, *manners: Manner) -> bool:
         return any(
-            settled(rule.condition, evaluator, self._facts(piece, manner)) is not False
+            settled(rule.condition, evaluator, {**self._facts(piece, manner), "threat": False}) is not False
             for rule in self.book.rules_of("restrain")
             for evaluator in self.evaluators
             for manner in manners
@@ -82,11 +90,18 @@ class Shortcuts:
                         read = {*(read or ()), *rule.condition.free}
             changed = moved & book.side_codes[side]
             if manner is Manner.CAPTURE:
-                changed |= book.side_codes[1 - side] & ~book.royal_code_set
+                changed |= (
+                    (-1 if "neutral" in book.attributes else book.side_codes[1 - side])
+                    & ~book.royal_code_set
+                    & ~1
+                )
             if found.codes & changed:
                 return Verdict(True)
             minds_exposure |= bool(found.threats_on >> side & 1)
             minds_check |= bool(found.threats_on >> 1 - side & 1)
+        bans = [*book.rules_of("legal"), *book.rules_of("forbid")]
+        if read is not None and not all(is_total(rule.condition) for rule in bans):
+            return Verdict(True)  # A sample is no real move, so a ban might have no value for it.
         sample = None if read is None else frozenset((name, facts.get(name)) for name in read)
         return Verdict(False, minds_check, minds_exposure, sample)
 
@@ -111,7 +126,9 @@ class Shortcuts:
             game.own_check or game.own_legality or any(v.minds_exposure for v in verdicts.values())
         )
         samples = {
-            verdict.sample: move_of(game, 2 * kind, 0, 0) | game.capture_flag * (manner is Manner.CAPTURE)
+            verdict.sample: record_of(
+                game, move_of(game, 2 * kind, 0, 0), 0 if manner is Manner.CAPTURE else game.size
+            )
             for (kind, manner), verdict in verdicts.items()
             if verdict.sample is not None and manner is not Manner.DROP
         }
@@ -123,16 +140,30 @@ class Shortcuts:
         game.drop_restrainable = none + tuple(self._restrainable(p, Manner.DROP) for p in pieces.values())
         # An open path to a royal piece is then check for certain, and needs no playing out either.
         attacks_are_free = all(
-            settled(rule.condition, evaluator, {"capture": True, "drop": False}) is False
+            settled(rule.condition, evaluator, {"capture": True, "drop": False, "threat": True}) is False
             for rule in book.rules_of("restrain")
             for evaluator in self.evaluators
         )
-        game.restrains_attacks = not attacks_are_free
-        game.exact = attacks_are_free and not game.own_check and not game.own_legality
-        game.checks_are_plain = not game.own_check and not self._alters_the_board({})
-        preferences = [rule.condition for rule in book.rules_of("prefer")]
-        game.captures_first = len(preferences) == 1 and all(
-            settled(preferences[0], evaluator, {"capture": capture}) is capture
+        game.vets_attacks = (
+            not attacks_are_free or game.obeys or game.lends or book.has_walls or book.has_holes
+        )
+        game.exact = (
+            not (game.own_check or game.own_legality or game.obeys or game.lends) and attacks_are_free
+        )
+        game.restrains_quiet_by_target = any(
+            settled(rule.condition, evaluator, {"capture": False, "threat": False}) is not False
+            for rule in book.rules_of("restrain")
+            if rule.condition.free & BY_TARGET
             for evaluator in self.evaluators
-            for capture in (False, True)
+        )
+        game.checks_are_plain = not (game.own_check or game.roams) and not self._alters_the_board({})
+        preferences = book.rules_of("prefer")
+        game.captures_first = (
+            len(preferences) == 1
+            and not preferences[0].measure
+            and all(
+                settled(preferences[0].condition, evaluator, {"capture": capture}) is capture
+                for evaluator in self.evaluators
+                for capture in (False, True)
+            )
         )

@@ -4,14 +4,27 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from chesslogic.compiler.scopes import Scope, Terms
-from chesslogic.language.node import PAIR, PAIRS, Node
+from chesslogic.language.node import BOOL, PAIR, PAIRS, Node
 from chesslogic.model.board import mask_of
 from chesslogic.model.errors import RuleError
+from chesslogic.model.setup import NEUTRAL
 from chesslogic.solver.operations import is_total
 
 OCCUPIED = "(state.sides[0] | state.sides[1])"
 _FLAGS = ("unmoved", "promoted", "marked")
-SQUARE_TESTS = ("empty", "occupied", "friend", "enemy", "white", "black", "royal", "is", *_FLAGS)
+SQUARE_TESTS = (
+    "empty",
+    "occupied",
+    "friend",
+    "enemy",
+    "white",
+    "black",
+    "royal",
+    "is",
+    "neutral",
+    "flag",
+    *_FLAGS,
+)
 
 
 def form_of(node: Node) -> Hashable:
@@ -33,13 +46,19 @@ class Sieve:
     def passing(self, test: Node, scope: Scope) -> str | None:
         """Code for the squares that pass a test such as `enemy(s)`; None if it is no such test."""
         op, side = test.op, scope.side
-        if op not in SQUARE_TESTS:
+        book = self.coder.book
+        if op not in SQUARE_TESTS or test.type != BOOL:
             return None
+        if op in ("neutral", "flag"):
+            plane = test.value.plane if op == "flag" else NEUTRAL
+            return f"state.attributes[{plane}]" if book.planes else "0"
+        if op == "occupied" and book.has_walls:
+            return f"({OCCUPIED} | state.obstacles[WALLS])"
         if op in _FLAGS:
             return f"state.{op}"
         if op != "is":
             return {
-                "empty": f"~{OCCUPIED}",
+                "empty": "~occupancy(game, state)",
                 "occupied": OCCUPIED,
                 "royal": "(royals_of(game, state, 0) | royals_of(game, state, 1))",
             }.get(op) or f"state.sides[{ {'friend': side, 'enemy': 1 - side, 'white': 0, 'black': 1}[op] }]"
@@ -79,6 +98,14 @@ class Sieve:
         core, probe = node.core, Node("var", (), PAIR, node.span, variable)
         if sifted := self.sifted(core, probe, variable, scope):
             return sifted.mask, True
+        if core.op in ("==", "!=") and core.args[0].type == BOOL:
+            for asked, other in (core.args, core.args[::-1]):
+                if variable not in other.free and (sifted := self.sifted(asked, probe, variable, scope)):
+                    same = f"({self.coder.text(other, scope)}) == {core.op == '=='}"
+                    return (
+                        f"(game.everywhere & {sifted.mask} if {same} else game.everywhere & ~{sifted.mask})",
+                        True,
+                    )
         if not core.reads and core.free - scope.constants.keys() == {variable}:
             view, test = scope.evaluator.view, scope.evaluator.value
             try:

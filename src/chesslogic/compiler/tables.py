@@ -10,7 +10,7 @@ from chesslogic.compiler.rules import WayCode
 from chesslogic.compiler.storage import Storage
 from chesslogic.kernel.records import Count, Ride, Table, Threat, Way
 from chesslogic.model.board import NOWHERE, bits, mask_of
-from chesslogic.model.ways import Effect, Onto
+from chesslogic.model.ways import Action, Effect, Onto
 from chesslogic.solver.actions import naming_square
 from chesslogic.solver.dividing import Divider, Division, Solution
 from chesslogic.solver.needs import NOTHING, Needs
@@ -64,8 +64,18 @@ class TableFiller:
         """`ready` is written last, so that a thread which sees it finds the rest in place."""
         game, in_hand = self.game, origin == self.game.size
         ways = self._grounded(code, NOWHERE if in_hand else origin)
-        promoting = mask_of(way.target for way in ways if self._may_promote(code, way))
-        ways = [way for way in ways if game.standing[code] >> way.target & 1 or self._may_promote(code, way)]
+        start = NOWHERE if in_hand else origin
+        targets = range(game.size) if game.borrowers[code >> 1] else {way.target for way in ways}
+        promoting = mask_of(
+            target for target in targets if not in_hand and self._may_promote(code, origin, target)
+        )
+        if not game.lends:
+            ways = [
+                w
+                for w in ways
+                if (game.standing[code] | promoting * (w.solution.action.partner == NOWHERE)) >> w.target & 1
+            ]
+        ends = self._ends(code, start, promoting)
         twins = _twins(ways)
         special = [way for at, way in enumerate(ways) if at in twins or not way.division.is_plain]
         plain = [way for at, way in enumerate(ways) if at not in twins and way.division.is_plain]
@@ -80,7 +90,8 @@ class TableFiller:
         table = Table(
             quiet=mask_of(way.target for way in leaps if way.onto & Onto.EMPTY),
             takes=mask_of(way.target for way in leaps if way.onto & Onto.ENEMY),
-            unusual=promoting | mask_of(way.target for way in marking),
+            marking=mask_of(way.target for way in marking),
+            ends=ends,
             wake=mask_of(square for way in special for square in bits(way.needs.marked)),
             first_ride=first_ride,
             end_ride=self.storage.tops["rides"],
@@ -91,7 +102,7 @@ class TableFiller:
             promoting=promoting,
             threatens=0
             if in_hand
-            else self._threaten(code, origin, plain, zip(special, numbers, strict=False)),
+            else self._threaten(code, origin, ends, plain, zip(special, numbers, strict=False)),
         )
         self.store_pool()
         game.tables[code * game.stride + origin] = table
@@ -117,12 +128,25 @@ class TableFiller:
                     found.append(Ground(division, solution, onto, naming_square(self.cast.book, action)))
         return found
 
-    def _may_promote(self, code: int, way: Ground) -> bool:
-        action, _, env = way.solution
-        promotions = self.cast.pieces[code >> 1].promotions
-        if not promotions or action.origin == NOWHERE or action.partner != NOWHERE:
+    def _ends(self, code: int, origin: int, promoting: int) -> int:
+        piece, own, standing = (
+            self.cast.pieces[code >> 1],
+            self.cast.book_codes[code],
+            self.game.standing[code],
+        )
+        actions = (Action(own, origin, target, own, NOWHERE, ()) for target in bits(promoting & ~standing))
+        return standing | mask_of(action.target for action in actions if self.solver.may_end(piece, action))
+
+    def _may_promote(self, code: int, origin: int, target: int) -> bool:
+        piece, pairs = self.cast.pieces[code >> 1], self.solver.evaluators[code & 1].view.pairs
+        if not (promotions := piece.promotions):
             return False
-        facts = {name: env[name] for name in ("from", "to", "mover")} | {"diagram": self.cast.diagram}
+        facts = {
+            "from": pairs[origin],
+            "to": pairs[target],
+            "mover": piece.kind,
+            "diagram": self.cast.diagram,
+        }
         key = (code, *[facts[name] for promotion in promotions for name in promotion.kinds.free])
         if key not in self._promotes:
             evaluator = self.solver.evaluators[code & 1]
@@ -136,7 +160,22 @@ class TableFiller:
         for masks, low, high in needs.counts:
             for at, mask in enumerate(masks, 1):
                 self.storage.append("counts", Count(mask, low, high, at < len(masks)))
-        blank = dict.fromkeys(("onto", "partner", "named", "rule", "args", "tested", "forks", "twin"), 0)
+        blank = dict.fromkeys(
+            (
+                "onto",
+                "partner",
+                "named",
+                "lender",
+                "start",
+                "removes",
+                "rule",
+                "args",
+                "tested",
+                "forks",
+                "twin",
+            ),
+            0,
+        )
         counts = (first_count, self.storage.tops["counts"])
         return self.storage.append(
             "ways",
@@ -155,6 +194,9 @@ class TableFiller:
             onto=way.onto,
             partner=self.game.size if action.partner == NOWHERE else action.partner,
             named=way.named,
+            lender=self.cast.own_codes[action.code],
+            start=self.game.size if action.origin == NOWHERE else action.origin,
+            removes=division.clause.has_effect(Effect.REMOVE),
             rule=rule,
             args=self.pool.place(values) if values else 0,
             tested=bool(division.rest),
@@ -179,10 +221,10 @@ class TableFiller:
         self.storage.append("rides", Ride(reads if memo else 0, *masks, memo, first_way, end_way))
 
     def _threaten(
-        self, code: int, origin: int, plain: list[Ground], special: Iterable[tuple[Ground, int]]
+        self, code: int, origin: int, ends: int, plain: list[Ground], special: Iterable[tuple[Ground, int]]
     ) -> int:
         """Enter a piece's threats by their targets, and give those."""
-        game, piece = self.game, self.cast.pieces[code >> 1]
+        game = self.game
         found: dict[int, dict[tuple[int, int], None]] = {}
         for way, number in [*((way, 0) for way in plain), *special]:
             clause, target = way.division.clause, way.target
@@ -190,13 +232,17 @@ class TableFiller:
             for rule in clause.effects:
                 if rule.effect is Effect.REMOVE:
                     victims |= self.divider.removable(rule, code & 1, way.solution.env, way.division.fixed)
-            if not victims or not (
-                game.standing[code] >> target & 1 or self.solver.may_end(piece, way.solution.action)
-            ):
+            for items in way.division.carried:
+                evaluator = self.solver.evaluators[code & 1]
+                ((square, destination),) = evaluator.compile(items)(way.solution.env)
+                if square in evaluator.view.index and destination in evaluator.view.index:
+                    victims &= ~(1 << evaluator.view.index[square])
+            if not victims or not (game.lends or ends >> target & 1):
                 continue
             needs_code = (
                 way.division.rest or way.needs.marked or way.needs.unmoved or clause.has_effect(Effect.MOVE)
             )
+            needs_code = needs_code or (number and game.obeys)
             for victim in bits(victims & game.everywhere & ~(1 << origin)):
                 if (needs := way.needs.given_piece_on(victim)) is None:
                     continue

@@ -6,6 +6,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits, mask_of
+from chesslogic.model.errors import RuleError
 from chesslogic.model.formula import VACANT, Cells, all_of, assume, conjuncts, leaves
 from chesslogic.model.setup import EMPTY, Setup, as_victim, code_of
 from chesslogic.model.ways import Onto, Way
@@ -13,7 +14,7 @@ from chesslogic.notation.context import Context
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.states import State
-from chesslogic.solver.solver import BoardWorld
+from chesslogic.solver.clauses import BoardWorld
 
 
 class Sign(Enum):
@@ -137,17 +138,22 @@ def piece_diagram(context: Context, kind: int, side: int = 0, origin: int | None
             for m in moves_from(engine, engine.state(board), origin)
         }
 
+    try:
+        shown(setup)
+    except RuleError:  # Its rules speak of other pieces, such as the enemy king, and the board has none.
+        setup = _with_company(context, setup)
     ways = [
         way for way in context.grounder.ways(code, origin, setup.diagram) if way.action.partner == NOWHERE
     ]
     ways.sort(key=lambda way: abs(book.board.distance(origin, way.action.target) - 9))
     bare, added = shown(setup), dict.fromkeys([Onto.EMPTY, Onto.ENEMY, Onto.EITHER, Onto.FRIEND], 0)
     for way in ways:
-        target, before = way.action.target, shown(setup)
+        target = way.action.target
         alike = way.onto is not Onto.ENEMY and (target, False) in bare
         most = _MOST_EXAMPLES if way.onto is not Onto.ENEMY else 2
         if alike or added[way.onto] >= most or _holds(context, setup, way):
             continue
+        before = shown(setup)
         for staged in _stagings(context, setup, way):
             after = shown(staged)
             if before - bare <= after and any(square == target for square, _ in after - before):
@@ -156,6 +162,18 @@ def piece_diagram(context: Context, kind: int, side: int = 0, origin: int | None
     piece = book.pieces[kind]
     about = piece.details.get("about")
     return moves_diagram(context, setup, origin, piece.name + (f": {about}" if about else ""))
+
+
+def _with_company(context: Context, setup: Setup) -> Setup:
+    """A piece for each side, royal if the game has one, as near its own corner as it may stand."""
+    book = context.book
+    kind = min(book.pieces.values(), key=lambda piece: not piece.royal).kind
+    for side, view in enumerate(book.board.views):
+        code, squares = code_of(kind, side), (view.index[pair] for pair in view.pairs)
+        free = (s for s in squares if not setup.cells[s] and not context.solver.misplacement(code, s))
+        for square in islice(sorted(free, key=lambda s: view.pair(s)[::-1]), 1):
+            setup = setup.put(square, code)
+    return setup
 
 
 def _showplace(context: Context, code: int) -> int:

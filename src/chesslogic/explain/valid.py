@@ -10,8 +10,8 @@ from chesslogic.notation.patterns import MovePattern, pattern_of
 from chesslogic.solver import explaining
 from chesslogic.solver.actions import victims_of
 from chesslogic.solver.blame import with_article
+from chesslogic.solver.clauses import Route
 from chesslogic.solver.plans import satisfying
-from chesslogic.solver.solver import Route
 
 
 class Succession:
@@ -58,10 +58,7 @@ class Succession:
                     setup if victim in (None, origin) else setup.put(victim or 0, as_victim(EMPTY, code & 1))
                 )
                 for route in self.solver.routes(board, code, origin, clause, pattern.target):
-                    if (
-                        bool(victims_of(route.action, route.action.changes, board.cells))
-                        == pattern.written.takes
-                    ):
+                    if bool(victims_of(route.action, route.action.changes, board)) == pattern.written.takes:
                         yield from self._landings(board, route, pattern)
 
     def _sequels(self, arrival: Route) -> Iterator[Route]:

@@ -1,7 +1,7 @@
 """Why a move is legal or not, in a player's words. It all comes from the solver."""
 
 from chesslogic.explain.checks import royal_noun
-from chesslogic.language.book import Clause, Rule
+from chesslogic.language.book import Clause, Rule, StageRule
 from chesslogic.model.board import NOWHERE, SIDE_NAMES
 from chesslogic.model.explanation import Explanation, Reason
 from chesslogic.model.setup import Setup, code_of
@@ -10,9 +10,10 @@ from chesslogic.notation.patterns import MovePattern, meant, pattern_of
 from chesslogic.solver import explaining
 from chesslogic.solver.actions import coordinates
 from chesslogic.solver.blame import fault_in, nearest_miss, with_article
+from chesslogic.solver.clauses import Route
 from chesslogic.solver.evaluator import environment
-from chesslogic.solver.referee import Objection, Played
-from chesslogic.solver.solver import Route
+from chesslogic.solver.playing import Played
+from chesslogic.solver.referee import Objection
 
 _NUMBERS = {2: "two", 3: "three", 4: "four"}
 
@@ -85,7 +86,7 @@ class _Inquiry:
         routes = (played.route for played in self.legal.values())
         return [
             Reason(f"castling is written {'O-O' if action.partner > action.origin else 'O-O-O'}", clause.span)
-            for action, clause, _ in routes
+            for action, clause, *_ in routes
             if clause.partner and action.origin in starts and action.target == pattern.target
         ]
 
@@ -134,7 +135,7 @@ class _Inquiry:
             for each in landings
             if pattern.written.plus and coordinates(self.book, each.action).endswith("+")
         ] or fitting
-        played = self.referee.play(setup, (fitting or landings or [route])[0])
+        played = next(self.referee.outcomes(setup, (fitting or landings or [route])[0]))
         objection = self.referee.objection(setup, played)
         if objection and (fitting or (landings and not pattern.promotion)):
             return self._objection(played, objection)
@@ -165,6 +166,8 @@ class _Inquiry:
 
     def _objection(self, played: Played, objection: Objection) -> Reason:
         solver, after, side = self.solver, played.after, self.setup.turn
+        if isinstance(objection.rule, StageRule):
+            return Reason(f"{objection.rule.label or 'a rule'}: the move has no way on", objection.rule.span)
         if objection.rule and objection.kind == "restrain":
             return explaining.restrained(solver, self.setup, played.route.action, objection.rule)
         if objection.kind == "royal taken":
@@ -182,7 +185,7 @@ class _Inquiry:
                     )
                     return reason._replace(squares=(self.names[origin], self.names[royal]))
         rule: Rule = objection.rule or self.book.rules_of("check")[0]
-        world, facts = self.referee.after_world(played)
+        world, facts = self.referee.after_world(played), played.facts
         fault = fault_in(solver.evaluators[side], rule.condition, environment(world, **facts), after)
         return explaining.broken(solver, rule, "a rule of the game is against it", fault)
 

@@ -1,15 +1,10 @@
 """Who attacks a square, from the attackers' own ways: bent paths are not symmetric."""
 
-from chesslogic.kernel.board import lift, royals_of
-from chesslogic.kernel.changes import note_victims
-from chesslogic.kernel.moves import move_of
-from chesslogic.kernel.records import Game, State, Work
-from chesslogic.kernel.subset import Mask, bit, inline, rare, squares
-from chesslogic.kernel.ways import counts_hold, fits
-
-DEEPEST = 2
-"""At this depth of questions about attacks, nothing attacks."""
-_STAND_IN = 2
+from chesslogic.kernel.board import code_for, occupancy, royals_of
+from chesslogic.kernel.records import DEEPEST, Game, State, Work
+from chesslogic.kernel.subset import Mask, bit, inline, squares
+from chesslogic.kernel.threats import any_captures, first_threat
+from chesslogic.kernel.ways import counts_hold
 
 
 @inline
@@ -18,97 +13,67 @@ def suspects(game: Game, state: State, target: int, by: int) -> Mask:
     found: Mask = 0
     for kind in game.kinds:
         code = 2 * kind + by
-        found |= state.pieces[code] & game.origins[code * game.stride + target]
+        found |= (
+            state.pieces[code]
+            if game.borrowers[kind]
+            else state.pieces[code] & game.origins[code * game.stride + target]
+        )
     return found
 
 
-def first_threat(game: Game, code: int, origin: int, target: int) -> int:
-    return game.first_threat[(code * game.size + target) * game.size + origin]
-
-
-def is_restrained(game: Game, work: Work, lifted: State, depth: int, move: int) -> bool:
-    return bool(
-        game.paralyses(game, work, lifted, depth, move, 0)
-        or game.restrains(game, work, lifted, depth, move, 0)
-    )
-
-
-@rare
-def _would_capture(
-    game: Game, work: Work, state: State, origin: int, target: int, at: int, depth: int
-) -> bool:
-    """Stage an enemy on the target, and put the question to the way's own code and to the restraints."""
-    code, way = state.cells[origin], game.ways[at]
-    side, staged = code & 1, state.clone()
-    lift(staged, origin)
-    if not staged.sides[1 - side] & bit(target):
-        lift(staged, target)
-        staged.cells[target] = _STAND_IN + 1 - side
-        staged.sides[1 - side] |= bit(target)
-        staged.pieces[_STAND_IN + 1 - side] |= bit(target)
-    if not way.rule:
-        return not is_restrained(
-            game, work, staged, depth, move_of(game, code, origin, target) | game.capture_flag
-        )
-    if not fits(game, staged, way, side, staged.sides[0] | staged.sides[1]):
-        return False
-    move = move_of(game, code, origin, way.target) | at << game.way_shift | game.capture_flag
-    if way.partner != game.size:
-        move |= game.castling_flag
-    while not way.tested or game.solves(game, work, staged, depth, move, way.args):
-        first = work.pending_top
-        game.effects(game, work, staged, depth, move, way.args)
-        victims = note_victims(game, work, staged, side, way.target, first)
-        work.pending_top = first
-        if victims & bit(target):
-            return not is_restrained(game, work, staged, depth, move)
-        if not way.forks or work.fault:
-            break
-        move += 1 << game.pick_shift
-    return False
-
-
 @inline
-def _strikes(game: Game, work: Work, state: State, origin: int, target: int, depth: int) -> bool:
-    occupied = state.sides[0] | state.sides[1]
-    at = first_threat(game, state.cells[origin], origin, target)
-    while at:
-        threat = game.threats[at]
-        at = threat.next
-        if threat.clear & occupied:
-            continue
-        if threat.way:
-            way = game.ways[threat.way]
-            if way.marked & ~state.marked or not (way.rule or counts_hold(game, way, occupied)):
+def _any_attacks(
+    game: Game, work: Work, state: State, origins: Mask, target: int, by: int, depth: int
+) -> bool:
+    doubtful: Mask = origins if game.roams else 0
+    occupied = occupancy(game, state)
+    for origin in squares(origins ^ doubtful):
+        at = first_threat(game, code_for(game, state, origin, by), origin, target)
+        while at:
+            threat = game.threats[at]
+            at = threat.next
+            if threat.clear & occupied:
                 continue
-            if not way.rule and not game.restrains_attacks:
+            if threat.way:
+                way = game.ways[threat.way]
+                if way.rule:
+                    doubtful |= 0 if way.marked & ~state.marked else bit(origin)
+                    continue
+                if not counts_hold(game, way, occupied):
+                    continue
+            if not game.vets_attacks:
                 return True
-        elif not game.restrains_attacks:
-            return True
-        if _would_capture(game, work, state, origin, target, threat.way, depth + 1):
-            return True
-    return False
+            doubtful |= bit(origin)
+    return doubtful != 0 and any_captures(game, work, state, doubtful, target, by, depth + 1)
 
 
-def attacks(game: Game, work: Work, state: State, origin: int, target: int, depth: int) -> bool:
-    """Whether the piece on `origin` would capture an enemy on `target`. Either may be off the board."""
-    if depth >= DEEPEST or origin == game.size or target == game.size:
+def attacks_for(game: Game, work: Work, state: State, origin: int, target: int, by: int, depth: int) -> bool:
+    return _any_attacks(game, work, state, state.sides[by] & bit(origin), target, by, depth)
+
+
+def attacks(game: Game, work: Work, state: State, origin: int, target: int, viewer: int, depth: int) -> bool:
+    """Whether the piece on `origin` would capture an enemy on `target`. Either may be off the board.
+
+    A neutral piece attacks for the viewer's enemy, unless that is whose piece the target is.
+    """
+    if depth & DEEPEST or origin == game.size or target == game.size or state.cells[origin] < 4:
         return False
-    return _strikes(game, work, state, origin, target, depth)
+    by = state.cells[origin] & 1
+    if game.has_neutrals and state.sides[0] & state.sides[1] & bit(origin):
+        by = viewer if state.sides[1 - viewer] & ~state.sides[viewer] & bit(target) else 1 - viewer
+    return attacks_for(game, work, state, origin, target, by, depth)
 
 
 def attacked(game: Game, work: Work, state: State, target: int, by: int, depth: int) -> bool:
-    if depth < DEEPEST and target != game.size:
-        for origin in squares(suspects(game, state, target, by)):
-            if _strikes(game, work, state, origin, target, depth):
-                return True
-    return False
+    if depth & DEEPEST or target == game.size:
+        return False
+    return _any_attacks(game, work, state, suspects(game, state, target, by), target, by, depth)
 
 
 def in_check(game: Game, work: Work, state: State, side: int) -> bool:
     if game.own_check:
-        return bool(game.checks(game, work, state, 0, 0, side))
-    for royal in squares(royals_of(game, state, side)):  # noqa: SIM110 - the subset has no generators
+        return bool(game.checks(game, work, state, state, 0, 0, side))
+    for royal in squares(royals_of(game, state, side)):
         if attacked(game, work, state, royal, 1 - side, 0):
             return True
     return False
@@ -121,4 +86,10 @@ def may_attack(game: Game, state: State, target: int) -> Mask:
 
 def may_be_attacked(game: Game, state: State, origin: int) -> Mask:
     """The squares that the piece on a square attacks in some position."""
-    return 0 if origin == game.size else game.tables[state.cells[origin] * game.stride + origin].threatens
+    if origin == game.size:
+        return 0
+    code = state.cells[origin]
+    if game.borrowers[code >> 1]:
+        return game.everywhere
+    found = game.tables[code * game.stride + origin].threatens
+    return found | game.tables[(code ^ 1) * game.stride + origin].threatens if game.has_neutrals else found

@@ -1,19 +1,48 @@
-"""Reading and changing the squares of a state."""
+"""Reading and changing the squares of a state. A neutral piece is in the masks of both sides."""
 
 from chesslogic.kernel.moves import fail
-from chesslogic.kernel.records import HALTED, Game, State, Work
+from chesslogic.kernel.records import HALTED, HOLES, WALLS, Game, State, Work
 from chesslogic.kernel.subset import Mask, bit, inline, rare
+from chesslogic.model.setup import CODE_FIELD, FIRST_PLANE_SHIFT, HOLE, NEUTRAL, PROMOTED_BIT, ROYAL, WALL
 
 
 def royals_of(game: Game, state: State, side: int) -> Mask:
-    found: Mask = 0
+    found: Mask = state.attributes[ROYAL] & state.sides[side] if game.has_royal_attribute else 0
     for kind in game.royal_kinds:
         found |= state.pieces[2 * kind + side]
     return found
 
 
+def obstacles(game: Game, state: State) -> Mask:
+    return state.obstacles[WALLS] | state.obstacles[HOLES] if game.obstacle_count else 0
+
+
+def occupancy(game: Game, state: State) -> Mask:
+    """The squares that are not empty."""
+    return state.sides[0] | state.sides[1] | obstacles(game, state)
+
+
 def bit_or_none(game: Game, square: int) -> Mask:
     return 0 if square == game.size else bit(square)
+
+
+def code_for(game: Game, state: State, square: int, side: int) -> int:
+    """The code of a piece that is known to be one of `side` or neutral."""
+    return state.cells[square] & ~1 | side if game.has_neutrals else state.cells[square]
+
+
+def man_at(game: Game, state: State, square: int) -> int:
+    if square == game.size:
+        return 0
+    here, man = bit(square), state.cells[square]
+    if not man:
+        return 0 if not obstacles(game, state) & here else WALL if state.obstacles[WALLS] & here else HOLE
+    if game.tracks_promoted and state.promoted & here:
+        man |= PROMOTED_BIT
+    for plane in game.planes:
+        if state.attributes[plane] & here:
+            man |= 1 << FIRST_PLANE_SHIFT + plane
+    return man
 
 
 @rare
@@ -25,25 +54,56 @@ def fill_table(game: Game, work: Work, code: int, origin: int) -> None:
 
 
 @inline
-def lift(state: State, square: int) -> None:
-    """Empty a square. Its flags are left as they are."""
-    code = state.cells[square]
-    if code:
-        here = bit(square)
-        state.pieces[code] ^= here
-        state.sides[code & 1] ^= here
-        state.cells[square] = 0
+def see_to_table(game: Game, work: Work, code: int, square: int) -> None:
+    if not game.ready[code] & bit(square):
+        fill_table(game, work, code, square)
 
 
 @inline
-def place(game: Game, work: Work, state: State, square: int, code: int) -> None:
-    """Put a piece on an empty square, and see that its table is filled."""
-    here = bit(square)
-    state.pieces[code] |= here
-    state.sides[code & 1] |= here
+def lift(game: Game, state: State, square: int) -> None:
+    """Take up the piece on a square. Its flags are left as they are."""
+    code = state.cells[square]
+    if code:
+        others = ~bit(square)
+        state.pieces[code] &= others
+        state.sides[code & 1] &= others
+        state.cells[square] = 0
+        if game.has_neutrals:
+            state.pieces[code ^ 1] &= others
+            state.sides[1 - (code & 1)] &= others
+
+
+@inline
+def _enter(game: Game, work: Work, state: State, square: int, code: int) -> None:
+    state.pieces[code] |= bit(square)
+    state.sides[code & 1] |= bit(square)
     state.cells[square] = code
-    if not game.ready[code] & here:
-        fill_table(game, work, code, square)
+    see_to_table(game, work, code, square)
+
+
+@inline
+def replace(game: Game, work: Work, state: State, square: int, man: int) -> None:
+    """Whatever stood on the square goes, and its flags with it. A hole stays a hole."""
+    here = bit(square)
+    if game.obstacle_count:
+        if state.obstacles[HOLES] & here:
+            return
+        state.obstacles[WALLS] &= ~here
+        if man & CODE_FIELD == WALL:
+            state.obstacles[WALLS if man == WALL else HOLES] |= here
+            man = 0
+    lift(game, state, square)
+    state.unmoved &= ~here
+    if game.tracks_promoted:
+        state.promoted = state.promoted | here if man & PROMOTED_BIT else state.promoted & ~here
+    for plane in game.planes:
+        flagged = state.attributes[plane]
+        state.attributes[plane] = flagged | here if man >> FIRST_PLANE_SHIFT + plane & 1 else flagged & ~here
+    if game.has_neutrals and man >> FIRST_PLANE_SHIFT + NEUTRAL & 1:
+        _enter(game, work, state, square, man & CODE_FIELD | 1)
+        man &= ~1
+    if man:
+        _enter(game, work, state, square, man & CODE_FIELD)
 
 
 def pass_turn(state: State) -> None:

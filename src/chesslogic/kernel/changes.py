@@ -1,24 +1,25 @@
-"""The changes that effects plan before a move, and applying them.
+"""The changes that effects plan, and applying them.
 
-A change is one number on the pending stack: what to do, a square, a second square or a code, and the piece
-that it has picked up.
+A change is one number on the pending stack: an effect, a square, and a value as `model.ways.Change` has it. A
+MOVE also keeps the man that it has picked up, above its destination.
 """
 
-from chesslogic.kernel.board import lift, place
-from chesslogic.kernel.moves import fail, push
-from chesslogic.kernel.records import HAND_FULL, Game, State, Work
-from chesslogic.kernel.subset import Mask, bit, inline
+from chesslogic.kernel.board import man_at, replace
+from chesslogic.kernel.moves import fail, push, target_of
+from chesslogic.kernel.promoting import as_kind, promote
+from chesslogic.kernel.records import HAND_FULL, HOLES, Game, State, Work
+from chesslogic.kernel.subset import Mask, bit
 from chesslogic.model.limits import HAND
+from chesslogic.model.setup import CODE_FIELD, FIRST_KIND, UNMOVED_BIT, WALL
 
-REMOVE, MOVE, PUT, MARK, TAKE, VICTIM = range(6)
-"""The first five are `model.ways.Effect`. A VICTIM only notes a capture."""
-_SQUARE, _VALUE, _CARRIED = 3, 13, 23
+REMOVE, MOVE, PUT, MARK, TAKE, SET, TURN, FLIP, GIVE, STRIP, PROMOTE, VICTIM = range(12)
+"""All but the last are `model.ways.Effect`. A VICTIM only notes a capture."""
+_SQUARE, _VALUE, _CARRIED = 4, 14, 24
 _FIELD = 1023
-_WAS_PROMOTED = 1 << 33
 
 
 def effect_of(change: int) -> int:
-    return change & 7
+    return change & 15
 
 
 def square_in(change: int) -> int:
@@ -26,66 +27,109 @@ def square_in(change: int) -> int:
 
 
 def plan(game: Game, work: Work, effect: int, square: int, value: int) -> None:
-    """A change that names no square or no piece does nothing."""
-    names_piece = (effect == PUT) + (effect == TAKE)
-    if square == game.size or (effect == MOVE and value == game.size):
-        return
-    if not names_piece or 4 <= value < game.code_count:
+    """A change that names no square does nothing."""
+    if effect == SET or (square != game.size and (effect != MOVE or value != game.size)):
         push(game, work, effect | square << _SQUARE | value << _VALUE)
 
 
+def plan_piece(game: Game, work: Work, effect: int, square: int, kind: int, side: int) -> None:
+    """PUT, TAKE or TURN. One that names no piece does nothing."""
+    if 2 * FIRST_KIND <= 2 * kind < game.code_count:
+        plan(game, work, effect, square, kind if effect == TURN else 2 * kind + side)
+
+
+def plan_man(game: Game, work: Work, square: int, man: int) -> None:
+    if man & CODE_FIELD >= 2 * FIRST_KIND or man & CODE_FIELD == WALL:
+        plan(game, work, PUT, square, man)
+
+
 def note_victims(game: Game, work: Work, lifted: State, side: int, target: int, first: int) -> Mask:
-    """The enemies captured by landing, or by the removals from `first` on. Each is also pushed, in order."""
-    end, open_ = work.pending_top, lifted.sides[1 - side]
+    """The pieces captured by landing, or by the removals from `first` on. Each is also pushed, in order."""
+    end, open_ = work.pending_top, lifted.sides[0] | lifted.sides[1]
     for at in range(first, end):
         if effect_of(work.pending[at]) == MOVE:
             open_ &= ~bit(square_in(work.pending[at]))
-    victims = open_ & bit(target)
+    victims = open_ & lifted.sides[1 - side] & bit(target)
     if victims:
         plan(game, work, VICTIM, target, 0)
     for at in range(first, end):
-        square = square_in(work.pending[at])
-        if effect_of(work.pending[at]) == REMOVE and open_ & ~victims & bit(square):
-            victims |= bit(square)
-            plan(game, work, VICTIM, square, 0)
+        change = work.pending[at]
+        if effect_of(change) == REMOVE:
+            here = open_ & ~victims & bit(square_in(change))
+            if here and (change >> _VALUE or here & lifted.sides[1 - side]):
+                victims |= here
+                plan(game, work, VICTIM, square_in(change), 0)
     return victims
 
 
-@inline
-def replace(game: Game, work: Work, state: State, square: int, code: int, promoted: bool) -> None:
-    """Whatever stood on the square goes, and its flags with it."""
-    lift(state, square)
-    state.unmoved &= ~bit(square)
-    if game.tracks_promoted:
-        state.promoted = state.promoted | bit(square) if promoted else state.promoted & ~bit(square)
-    if code:
-        place(game, work, state, square, code)
+def first_victim(game: Game, work: Work, first: int) -> int:
+    for at in range(first, work.pending_top):
+        if effect_of(work.pending[at]) == VICTIM:
+            return square_in(work.pending[at])
+    return game.size
 
 
 def pick_up(game: Game, work: Work, state: State, first: int) -> None:
-    """Carried pieces leave the board before the mover lands."""
+    """Carried pieces leave the board before any comes down. Nothing moves into a hole or out of one."""
     for at in range(first, work.pending_top):
         change = work.pending[at]
         if effect_of(change) == MOVE:
-            square = square_in(change)
-            flag = _WAS_PROMOTED if state.promoted & bit(square) else 0
-            work.pending[at] = change | state.cells[square] << _CARRIED | flag
-            replace(game, work, state, square, 0, False)
+            square, destination = square_in(change), change >> _VALUE
+            if not (game.obstacle_count and state.obstacles[HOLES] & (bit(square) | bit(destination))):
+                work.pending[at] = change | man_at(game, state, square) << _CARRIED
+                replace(game, work, state, square, 0)
 
 
-def apply(game: Game, work: Work, state: State, first: int) -> None:
+def apply(game: Game, work: Work, state: State, first: int, mover: int, has_landed: bool, depth: int) -> int:
+    """The result is the mover's square. If it `has_landed` just now, no change was about it."""
+    stood = mover
     for at in range(first, work.pending_top):
         change = work.pending[at]
-        effect, square, value = effect_of(change), square_in(change), change >> _VALUE & _FIELD
+        effect, square, value = effect_of(change), square_in(change), change >> _VALUE
         if effect == MARK:
             state.marked |= bit(square)
         elif effect == TAKE:
             _take(game, work, state, value)
-        elif effect != VICTIM:
+        elif effect <= PUT:
             if effect == MOVE:
-                square, value = value, change >> _CARRIED & _FIELD
-            if value or effect == REMOVE:
-                replace(game, work, state, square, value, change & _WAS_PROMOTED != 0)
+                if change >> _CARRIED and square == stood and not has_landed:
+                    mover = value & _FIELD
+                square, value = value & _FIELD, change >> _CARRIED
+            if effect == REMOVE:
+                if not (value and has_landed and square == stood):
+                    replace(game, work, state, square, 0)
+            elif value:
+                replace(game, work, state, square, value)
+        elif game.has_later_effects and effect != VICTIM:
+            _alter(game, work, state, effect, square, value, depth)
+    return mover
+
+
+def perform(game: Game, work: Work, state: State, depth: int, record: int, first: int) -> int:
+    """Apply one effect of a stage. The result is the move's record, with the square where the mover now is."""
+    pick_up(game, work, state, first)
+    mover = apply(game, work, state, first, target_of(game, record), False, depth)
+    work.pending_top = first
+    return record & ~game.square_field | mover
+
+
+def _alter(game: Game, work: Work, state: State, effect: int, square: int, value: int, depth: int) -> None:
+    if effect == SET:
+        if game.variable_count:
+            state.variables[square] = value
+    elif effect == PROMOTE:
+        if game.chooses:
+            promote(game, work, state, square, depth)
+    elif state.cells[square]:
+        man, unmoved = man_at(game, state, square), state.unmoved & bit(square)
+        if effect < GIVE:
+            replace(game, work, state, square, as_kind(man, value) if effect == TURN else man ^ 1)
+            return
+        man |= UNMOVED_BIT if unmoved else 0
+        man = man | value if effect == GIVE else man & ~value
+        replace(game, work, state, square, man & ~UNMOVED_BIT)
+        if man & UNMOVED_BIT:
+            state.unmoved |= bit(square)
 
 
 def _take(game: Game, work: Work, state: State, code: int) -> None:

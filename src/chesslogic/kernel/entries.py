@@ -4,8 +4,8 @@ Each takes a state, which it leaves as it is. Moves are answered in `work.moves`
 and a state in `work.result`.
 """
 
-from chesslogic.kernel.attacks import attacks, in_check, may_attack, may_be_attacked
-from chesslogic.kernel.board import fill_table
+from chesslogic.kernel.attacks import attacks, attacks_for, in_check, may_be_attacked, suspects
+from chesslogic.kernel.board import code_for, see_to_table
 from chesslogic.kernel.generating import LISTING, generate
 from chesslogic.kernel.making import make
 from chesslogic.kernel.moves import lands_of, mover_of, origin_of, target_of
@@ -19,9 +19,9 @@ _FIELD = 1023
 
 def prepare(game: Game, work: Work, state: State) -> int:
     """Fill the tables of a state that was read rather than played to. Every other question needs them."""
-    for square in squares(state.sides[0] | state.sides[1]):
-        if not game.ready[state.cells[square]] & bit(square):
-            fill_table(game, work, state.cells[square], square)
+    for side in range(2):
+        for square in squares(state.sides[side]):
+            see_to_table(game, work, code_for(game, state, square, side), square)
     return 0
 
 
@@ -37,9 +37,9 @@ def legal(game: Game, work: Work, state: State) -> int:
     return 0 if is_stopped(game, work, state) else unopposed(game, work, state)
 
 
-def play(game: Game, work: Work, state: State, move: int) -> int:
+def play(game: Game, work: Work, state: State, move: int, choice: int) -> int:
     work.result.assign(state)
-    work.answer = make(game, work, work.result, move)
+    work.answer, _, _ = make(game, work, state, work.result, move, choice, 0)
     return move
 
 
@@ -52,10 +52,10 @@ def replay(game: Game, work: Work, state: State, text: int) -> int:
     """Play the one legal move that fits what is written. 0 leaves any other case to the caller."""
     target, rank, file = text >> 1 & _FIELD, text >> 11 & _FIELD, text >> 21 & _FIELD
     code, lands = 2 * (text >> 31 & _FIELD) + state.turn, 2 * (text >> 41) + state.turn
-    if is_stopped(game, work, state):
+    if game.chooses or is_stopped(game, work, state):
         return 0
     work.listed = 0
-    if game.preferences:
+    if game.preferences or game.exclusions:
         count = select(game, work, state, LISTING)
     else:
         count = generate(game, work, state, state.pieces[code], False, LISTING)
@@ -72,26 +72,28 @@ def replay(game: Game, work: Work, state: State, text: int) -> int:
             if found or (move & game.capture_flag != 0) != text & 1:
                 return 0
             found = move
-    return play(game, work, state, found) if found else 0
+    return play(game, work, state, found, 0) if found else 0
 
 
-def attackers(game: Game, work: Work, state: State, target: int) -> int:
+def attackers(game: Game, work: Work, state: State, target: int, sides: int) -> int:
+    """`sides` has a bit for each side whose pieces are asked about."""
     found: Mask = 0
-    for origin in squares(may_attack(game, state, target)):
-        if attacks(game, work, state, origin, target, 0):
-            found |= bit(origin)
+    for by in range(2):
+        for origin in squares(suspects(game, state, target, by) if sides & by + 1 else 0):
+            if attacks_for(game, work, state, origin, target, by, 0):
+                found |= bit(origin)
     work.answer = found
     return 0
 
 
-def is_attacking(game: Game, work: Work, state: State, origin: int, target: int) -> bool:
-    return attacks(game, work, state, origin, target, 0)
+def is_attacking(game: Game, work: Work, state: State, origin: int, target: int, viewer: int) -> bool:
+    return attacks(game, work, state, origin, target, viewer, 0)
 
 
-def targets(game: Game, work: Work, state: State, origin: int) -> int:
+def targets(game: Game, work: Work, state: State, origin: int, viewer: int) -> int:
     found: Mask = 0
     for target in squares(may_be_attacked(game, state, origin)):
-        if attacks(game, work, state, origin, target, 0):
+        if attacks(game, work, state, origin, target, viewer, 0):
             found |= bit(target)
     work.answer = found
     return 0
@@ -99,7 +101,7 @@ def targets(game: Game, work: Work, state: State, origin: int) -> int:
 
 def is_decided(game: Game, work: Work, state: State) -> bool:
     """Whether play has stopped with a winner."""
-    return bool(game.decides(game, work, state, 0, 0, state.turn))
+    return bool(game.decides(game, work, state, state, 0, 0, state.turn))
 
 
 ENTRIES = (

@@ -1,8 +1,10 @@
 """The moves that no rule objects to. Most are settled by masks, a piece at a time, and never played out."""
 
 from chesslogic.kernel.board import fill_table
+from chesslogic.kernel.gaits import QUIET, gait_of
 from chesslogic.kernel.moves import list_move, move_of
 from chesslogic.kernel.records import Game, State, Table, Work
+from chesslogic.kernel.roaming import list_roaming
 from chesslogic.kernel.safety import (
     Outlook,
     checking_squares,
@@ -22,7 +24,7 @@ LISTING, COUNTING, SEEKING = range(3)
 
 def _list_all(game: Game, work: Work, start: int, targets: Mask, occupied: Mask) -> None:
     for target in squares(targets):
-        list_move(game, work, start | target | (game.capture_flag if occupied & bit(target) else 0))
+        list_move(game, work, start | target | (game.capture_flag if occupied & bit(target) else 0), 0)
 
 
 @inline
@@ -40,10 +42,17 @@ def _settle(
     """List one piece's plain moves. The result counts those that a mode other than LISTING left unlisted."""
     odd = targets & doubtful
     if game.is_ever_unusual[kind]:
-        odd |= targets & (table.unusual if mode == LISTING else table.promoting)
+        odd |= targets & (table.promoting | table.marking if mode == LISTING else table.promoting)
     if odd:
         list_one_by_one(
-            game, work, state, table, move_of(game, 2 * kind + state.turn, origin, 0), odd, doubtful
+            game,
+            work,
+            state,
+            table,
+            table.promoting,
+            move_of(game, 2 * kind + state.turn, origin, 0),
+            odd,
+            doubtful,
         )
     if mode != LISTING:
         return popcount(targets ^ odd)
@@ -75,6 +84,8 @@ def _targets(
     game: Game, work: Work, state: State, outlook: Outlook, table: Table, kind: Static, origin: int
 ) -> Mask:
     targets = reach(game, work, table, kind, outlook.occupied, outlook.vacant, outlook.prey)
+    if game.lends:
+        targets &= game.standing[2 * kind + state.turn] | table.promoting
     if game.restrainable[kind] and targets:
         return unrestrained(game, work, state, move_of(game, 2 * kind + state.turn, origin, 0), targets)
     return targets
@@ -96,14 +107,16 @@ def _involved_piece(
         if outlook.royals != here:
             evasions, _, exposing = exposure(game, state, outlook.royals & ~here, 1 - side, lifted)
             watched |= exposing
-        if game.is_royal[kind]:
+        if game.is_royal[kind] or (game.has_royal_attribute and outlook.royals & here):
             attacked, unknown = danger(game, state, targets, 1 - side, lifted)
             evasions &= ~attacked
             watched |= unknown
+        if game.has_neutrals and state.sides[1 - side] & here:
+            evasions = game.everywhere  # It may itself be one of the threats.
         allowed, doubtful = _limits(game, state, outlook, kind, evasions, watched)
         count = _settle(game, work, state, table, kind, origin, targets & allowed, doubtful, mode)
     if game.has_specials[kind] and (table.restless or table.wake & state.marked):
-        list_specials(game, work, state, outlook, table, 2 * kind + side, origin)
+        list_specials(game, work, state, outlook, table, move_of(game, 2 * kind + side, origin, 0), 0, 0)
     return count
 
 
@@ -119,6 +132,7 @@ def _drops(game: Game, work: Work, state: State, outlook: Outlook, kind: int, mo
         fill_table(game, work, code, game.size)
     table, start = game.tables[code * game.stride + game.size], move_of(game, code, game.size, 0)
     targets = reach(game, work, table, kind, outlook.occupied, outlook.vacant, 0)
+    targets &= game.standing[code]
     doubtful = outlook.watched | outlook.exposing
     if game.tries_drops[kind] or (game.drop_sampled[kind] and passing_is_banned(game, work, state, start)):
         doubtful = game.everywhere
@@ -133,25 +147,22 @@ def _drops(game: Game, work: Work, state: State, outlook: Outlook, kind: int, mo
         targets = unrestrained(game, work, state, start, targets)
     count = _settle(game, work, state, table, kind, game.size, targets, doubtful, mode)
     if table.restless or table.wake & state.marked:
-        list_specials(game, work, state, outlook, table, code, game.size)
+        list_specials(game, work, state, outlook, table, start, gait_of(game, code, game.size, QUIET), 0)
     return count
 
 
-def generate(game: Game, work: Work, state: State, among: Mask, captures_only: bool, mode: Static) -> int:
-    """How many moves the pieces on `among` and in hand have. With LISTING they are left on the list."""
+@inline
+def _board_moves(game: Game, work: Work, state: State, outlook: Outlook, among: Mask, mode: Static) -> int:
     side, first, count = state.turn, work.listed, 0
-    outlook = Outlook()
-    survey(game, work, state, outlook, captures_only)
+    involved = (outlook.shields | outlook.openers | outlook.royals) & state.sides[side] & among
+    free, watched = among & ~involved, outlook.watched | outlook.exposing
     for kind in game.royal_kinds:
         for origin in squares(state.pieces[2 * kind + side] & among):
             count += _involved_piece(game, work, state, outlook, kind, origin, mode)
-    if mode == SEEKING and (count or work.listed > first):
-        work.listed = first
-        return 1
-
-    involved = (outlook.shields | outlook.openers) & state.sides[side] & among & ~outlook.royals
-    free, watched = among & ~involved, outlook.watched | outlook.exposing
+        involved &= ~state.pieces[2 * kind + side]
     for kind in game.common_kinds:
+        if mode == SEEKING and (count or work.listed > first):
+            return count
         code = 2 * kind + side
         origins = state.pieces[code] & free
         if origins:
@@ -161,10 +172,24 @@ def generate(game: Game, work: Work, state: State, among: Mask, captures_only: b
                 targets = _targets(game, work, state, outlook, table, kind, origin) & allowed
                 count += _settle(game, work, state, table, kind, origin, targets, doubtful, mode)
                 if game.has_specials[kind] and (table.restless or table.wake & state.marked):
-                    list_specials(game, work, state, outlook, table, code, origin)
+                    list_specials(game, work, state, outlook, table, move_of(game, code, origin, 0), 0, 0)
     for origin in squares(involved):
         count += _shield(game, work, state, outlook, origin, mode)
-    if game.has_drops:
+    return count
+
+
+def generate(game: Game, work: Work, state: State, among: Mask, captures_only: bool, mode: Static) -> int:
+    """How many moves the pieces on `among` and in hand have. With LISTING they are left on the list."""
+    side, first, count = state.turn, work.listed, 0
+    outlook = Outlook()
+    survey(game, work, state, outlook, captures_only)
+    if game.roams:
+        for origin in squares(state.sides[side] & among):
+            if mode != SEEKING or work.listed == first:
+                list_roaming(game, work, state, outlook, origin)
+    else:
+        count = _board_moves(game, work, state, outlook, among, mode)
+    if game.has_drops and not (mode == SEEKING and (count or work.listed > first)):
         for dropped in range(2, game.code_count // 2):
             if state.hands[2 * dropped + side]:
                 count += _drops(game, work, state, outlook, dropped, mode)

@@ -1,81 +1,116 @@
-"""Making a move, and judging the position that it leaves."""
+"""Making a move: its clause's effects, the rules after it, and then its stages."""
 
-from chesslogic.kernel.attacks import in_check
-from chesslogic.kernel.board import bit_or_none, lift, royals_of
-from chesslogic.kernel.changes import VICTIM, apply, note_victims, pick_up, plan, replace
-from chesslogic.kernel.moves import lands_of, mover_of, origin_of, target_of, way_of
+from chesslogic.kernel.board import lift, man_at, replace
+from chesslogic.kernel.changes import VICTIM, apply, first_victim, note_victims, pick_up, plan
+from chesslogic.kernel.gaits import hide
+from chesslogic.kernel.moves import (
+    landing_as,
+    lands_of,
+    mover_of,
+    origin_of,
+    record_of,
+    target_of,
+    way_of,
+    with_arrival,
+)
+from chesslogic.kernel.promoting import choose_arrival, push_arrivals
 from chesslogic.kernel.records import Game, State, Work
-from chesslogic.kernel.subset import Mask, bit, popcount
+from chesslogic.kernel.subset import Mask, Static, bit, inline
+from chesslogic.model.setup import CODE_FIELD, PROMOTED_BIT
 
 
-def make(game: Game, work: Work, state: State, move: int) -> Mask:
-    """Turn a state into the one after a move. The result is the squares of the pieces captured."""
+@inline
+def _land(game: Game, work: Work, before: State, state: State, move: int, depth: int) -> tuple[Mask, int]:
+    """The move as its clause and the rules `after` a move have it, all read before anything has changed."""
     code, origin, target = mover_of(game, move), origin_of(game, move), target_of(game, move)
     side, lands, at = code & 1, lands_of(game, move), way_of(game, move)
     first, heap_top = work.pending_top, work.heap_top
     is_drop = game.hand_count != 0 and origin == game.size
     if not is_drop:
-        lift(state, origin)
-
-    # Every effect is read now, with the mover lifted and nothing else changed.
+        lift(game, state, origin)
     if at:
-        game.effects(game, work, state, 1, move, game.ways[at].args)
+        if game.overlooks and not is_drop:
+            seen = state.clone()
+            hide(game, work, before, seen, depth, move)
+            game.effects(game, work, before, seen, depth, move, game.ways[at].args)
+        else:
+            game.effects(game, work, before, state, depth, move, game.ways[at].args)
         victims = note_victims(game, work, state, side, target, first)
+        record = record_of(game, move, first_victim(game, work, first) if victims else game.size)
     else:
         victims = state.sides[1 - side] & bit(target)
+        record = record_of(game, move, target if victims else game.size)
         if victims and game.has_aftermath:
             plan(game, work, VICTIM, target, 0)
-    move = move | game.capture_flag if victims else move & ~game.capture_flag
     if game.has_aftermath:
-        game.aftermath(game, work, state, 1, move, first)
+        game.aftermath(game, work, before, state, depth, record, first)
 
-    left = bit_or_none(game, origin) if game.hand_count else bit(origin)
-    promoted = lands != code or state.promoted & left != 0
+    man = lands if lands == code else lands | PROMOTED_BIT
     if is_drop:
         state.hands[code] -= 1
-    state.unmoved &= ~left
-    if game.tracks_promoted:
-        state.promoted &= ~left
+    else:
+        man |= man_at(game, before, origin) & ~CODE_FIELD
+        replace(game, work, state, origin, 0)
     state.marked = 0
     if work.pending_top != first:
         pick_up(game, work, state, first)
-    replace(game, work, state, target, lands, promoted)
+    replace(game, work, state, target, man)
     if work.pending_top != first:
-        apply(game, work, state, first)
+        apply(game, work, state, first, target, True, depth)
     work.pending_top, work.heap_top = first, heap_top
-
     state.turn = 1 - side
-    state.number += side
-    state.clock = 0 if game.resets_clock(game, work, state, 0, move, 0) else state.clock + 1
-    if game.counter_count:
-        _count(game, work, state, move, side)
-    return victims
+    return victims, record
 
 
-def _count(game: Game, work: Work, state: State, move: int, side: int) -> None:
+def _through_stages(game: Game, work: Work, before: State, state: State, record: int, depth: int) -> int:
+    first, heap_top, inner = work.pending_top, work.heap_top, depth if depth else 1
+    record = game.legs(game, work, before, state, depth, record, 0)
+    record = with_arrival(game, record) if record else 0
+    if record & game.late_flag:
+        push_arrivals(game, work, before, inner, record)
+        if work.pending_top > first:
+            lands = choose_arrival(game, work, state, target_of(game, record), mover_of(game, record), first)
+            record = landing_as(game, record, lands)
+        elif not depth:
+            record = 0
+    if record:
+        record = game.stages(game, work, before, state, depth, record, 0)
+    work.pending_top, work.heap_top = first, heap_top
+    return record
+
+
+def make(
+    game: Game, work: Work, before: State, state: State, move: int, choice: int, depth: Static
+) -> tuple[Mask, int, int]:
+    """Turn a copy of a state into the one after a move. With a `depth`, the move is only a threat.
+
+    It gives the squares of the pieces captured; the move's record, or 0 if a stage left it no way on; and the
+    next choice, or 0 if this was the last.
+    """
+    if game.has_stages and move & game.late_flag:
+        move = landing_as(game, move, mover_of(game, move))
+    victims, record = _land(game, work, before, state, move, depth if depth else 1)
+    following = 0
+    if game.has_stages:
+        outer_choice, outer_scale, outer_next = work.choice, work.scale, work.next_choice
+        work.choice, work.scale, work.next_choice = choice, 1, 0
+        record = _through_stages(game, work, before, state, record, depth)
+        following = work.next_choice
+        work.choice, work.scale, work.next_choice = outer_choice, outer_scale, outer_next
+    if not depth and (record or not game.has_stages):
+        state.number += 1 - state.turn
+        state.clock = 0 if game.resets_clock(game, work, before, state, 0, record, 0) else state.clock + 1
+        if game.counter_count:
+            _count(game, work, before, state, record)
+    return victims, record, following
+
+
+def _count(game: Game, work: Work, before: State, state: State, record: int) -> None:
     """Every counter is read before any has changed."""
     read = state.clone()
     for counter in range(game.counter_count // 2):
-        at = 2 * counter + side
+        at = 2 * counter + 1 - state.turn
         if state.counters[at] < game.counter_limits[counter] and game.counts_up(
-            game, work, read, 0, move, counter
+            game, work, before, read, 0, record, counter
         ):
             state.counters[at] += 1
-
-
-def judged(game: Game, work: Work, before: State, move: int) -> int:
-    """Play a move out. The result is the move, flagged if it captures, or 0 if a rule is against it."""
-    side, after = before.turn, before.clone()
-    victims = make(game, work, after, move)
-    if victims:
-        move |= game.capture_flag
-    if not game.own_legality:
-        if victims & royals_of(game, before, 1 - side):
-            return 0
-        if popcount(royals_of(game, after, side)) < popcount(royals_of(game, before, side)):
-            return 0
-        if in_check(game, work, after, side):
-            return 0
-    if game.has_bans and game.bans(game, work, after, 0, move, 0):
-        return 0
-    return move

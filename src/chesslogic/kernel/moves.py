@@ -1,4 +1,7 @@
-"""A move as one number: its squares, who goes and who arrives, its way if it is special, and its facts."""
+"""A move as one number: its squares, who goes and who arrives, its way if it is special, and its flags.
+
+Its *record*, which rules read, has the first victim's square and the end of the last leg in place of the way.
+"""
 
 from chesslogic.kernel.records import STACK_FULL, Game, Work
 
@@ -31,6 +34,20 @@ def landing_as(game: Game, move: int, lands: int) -> int:
     return move & ~(game.code_field << game.lands_shift) | lands << game.lands_shift
 
 
+def record_of(game: Game, move: int, victim: int) -> int:
+    flags = move & (1 << game.way_shift) - 1 & ~game.capture_flag
+    record = flags | victim << game.way_shift | target_of(game, move) << game.arrival_shift
+    return record if victim == game.size else record | game.capture_flag
+
+
+def with_arrival(game: Game, record: int) -> int:
+    return record & (1 << game.arrival_shift) - 1 | target_of(game, record) << game.arrival_shift
+
+
+def victim_of(game: Game, record: int) -> int:
+    return record >> game.way_shift & game.square_field
+
+
 def fail(work: Work, fault: int) -> int:
     """The first fault stands. The result serves for any value that is missing."""
     if not work.fault:
@@ -38,12 +55,24 @@ def fail(work: Work, fault: int) -> int:
     return 0
 
 
-def list_move(game: Game, work: Work, move: int) -> None:
+def list_move(game: Game, work: Work, move: int, choice: int) -> None:
     if work.listed == game.list_length:
         fail(work, STACK_FULL)
     else:
         work.moves[work.listed] = move
+        if game.chooses:
+            work.choices[work.listed] = choice
         work.listed += 1
+
+
+def choice_at(game: Game, work: Work, at: int) -> int:
+    return work.choices[at] if game.chooses else 0
+
+
+def keep_move(game: Game, work: Work, at: int, place: int) -> None:
+    work.moves[place] = work.moves[at]
+    if game.chooses:
+        work.choices[place] = work.choices[at]
 
 
 def push(game: Game, work: Work, item: int) -> None:

@@ -10,6 +10,9 @@ from typing import Annotated, Self
 from chesslogic.kernel.subset import Code, Index, Mask, Record, Short
 
 ONTO_EMPTY, ONTO_ENEMY, ONTO_FRIEND = 1, 2, 4
+WALLS, HOLES = range(2)
+DEEPEST = 2
+"""At this depth of questions about attacks, nothing attacks."""
 
 HALTED, STACK_FULL, OUT_OF_BOUNDS, HAND_FULL, FIRST_SITE = range(1, 6)
 """Faults. From FIRST_SITE on, each stands for a place in the rules that has no value."""
@@ -30,6 +33,9 @@ class State(Record):
     cells: Annotated[list[Code], "size"]
     hands: Annotated[list[Short], "hand_count"]
     counters: Annotated[list[Short], "counter_count"]
+    attributes: Annotated[list[Mask], "plane_count"]
+    obstacles: Annotated[list[Mask], "obstacle_count"]
+    variables: Annotated[list[int], "variable_count"]
 
     def clone(self) -> Self:
         return type(self)(
@@ -44,6 +50,9 @@ class State(Record):
             self.cells[:],
             self.hands[:],
             self.counters[:],
+            self.attributes[:],
+            self.obstacles[:],
+            self.variables[:],
         )
 
 
@@ -54,8 +63,8 @@ class Table(Record):
     quiet: Mask
     """The empty squares that it leaps to."""
     takes: Mask
-    unusual: Mask
-    """The targets of plain ways that may promote or leave marks."""
+    promoting: Mask
+    """The targets on which it may promote."""
     wake: Mask
     """Unless it is `restless`, its special ways matter only if one of these squares is marked."""
     first_ride: Index
@@ -65,7 +74,10 @@ class Table(Record):
     end_marking: Index
     """The plain ways that leave marks follow the special ones."""
     restless: Index
-    promoting: Mask
+    marking: Mask
+    """The targets of those."""
+    ends: Mask
+    """Where it may be after a capture, as itself or promoted. Only a game that `lends` has ways to other squares."""
     threatens: Mask
     """The squares that it attacks in some position."""
 
@@ -98,6 +110,10 @@ class Way(Record):
     partner: Index
     named: Index
     """The square by which coordinates know it."""
+    lender: Index
+    start: Index
+    """The code and the square of its table, which another piece may borrow."""
+    removes: Index
     rule: Index
     """Which generated code has the rest of its condition, and its effects."""
     args: Index
@@ -134,8 +150,11 @@ class Work(Record):
     """One thread's stacks and memo. Once `fault` is set, every answer is meaningless and comes soon."""
 
     fault: int
-    nested: int
-    """Set while a ban asks about mate: the replies are then judged without such bans."""
+    level: int
+    """How many questions about mate led here."""
+    choice: int
+    scale: int
+    next_choice: int
     steps: int
     listed: int
     has_twins: int
@@ -144,6 +163,8 @@ class Work(Record):
     answer: Mask
     result: State
     moves: Annotated[list[int], "list_length"]
+    choices: Annotated[list[int], "choice_length"]
+    """Beside each move, the choices that its stages ask for."""
     pending: Annotated[list[int], "list_length"]
     """The changes of the moves being planned, and the items of the lists being built."""
     heap: Annotated[list[int], "heap_length"]
@@ -152,9 +173,9 @@ class Work(Record):
     history: Annotated[list[int], "history_length"]
 
 
-Rule = Callable[["Game", Work, State, int, int, int], int]
-"""Generated code. It takes the position to read, the depth of attacks (0 outside any clause, 1 in one, 2 in
-one that another asked about), a move, and one number of its own."""
+Rule = Callable[["Game", Work, State, State, int, int, int], int]
+"""Generated code. It takes the position before the move, the position to read, a depth as the referee's worlds
+have it, a move or its record, and one number of its own."""
 
 
 class Game(Record):
@@ -197,7 +218,11 @@ class Game(Record):
     way_capacity: int
     pool_length: int
     region_count: int
+    plane_count: int
+    obstacle_count: int
+    variable_count: int
     list_length: int
+    choice_length: int
     heap_length: int
     memo_length: int
     ply_count: int
@@ -214,6 +239,10 @@ class Game(Record):
     way_field: int
     capture_flag: int
     castling_flag: int
+    late_flag: int
+    """On a move whose promotion is chosen as it is played."""
+    threat_flag: int
+    arrival_shift: int
 
     kinds: tuple[int, ...]
     common_kinds: tuple[int, ...]
@@ -228,6 +257,22 @@ class Game(Record):
     standing: tuple[Mask, ...]
     """By code, where the piece may stand."""
     counter_limits: tuple[int, ...]
+    planes: tuple[int, ...]
+    has_neutrals: bool
+    has_royal_attribute: bool
+    borrowers: tuple[bool, ...]
+    borrows: bool
+    lends: bool
+    """Whether a table may be used by a piece that is not its own, or that is not on its square."""
+    overlooks: bool
+    roams: bool
+    """Whether it `borrows` or `overlooks`."""
+    has_stages: bool
+    has_later_effects: bool
+    continues: bool
+    chooses: bool
+    obeys: bool
+    exclusions: int
     tracks_promoted: bool
     has_aftermath: bool
     has_restraints: bool
@@ -241,7 +286,8 @@ class Game(Record):
 
     # The shortcuts that the compiler derived; `compiler.shortcuts` says what each means.
     exact: bool
-    restrains_attacks: bool
+    vets_attacks: bool
+    restrains_quiet_by_target: bool
     captures_first: bool
     restrainable: tuple[bool, ...]
     drop_restrainable: tuple[bool, ...]
@@ -266,7 +312,15 @@ class Game(Record):
     paralyses: Rule
     """The restraints that don't read the target."""
     restrains: Rule
+    borrowings: Rule
+    """Pushes gaits, and gives the modes that the piece loses."""
+    overlooked: Rule
+    legs: Rule
+    """The stage `continue`. Like `stages`, it gives the move's new record, or 0 if the move has no way on."""
+    stages: Rule
     bans: Rule
+    obeyed_bans: Rule
+    excludes: Rule
     prefers: Rule
     counts_up: Rule
     resets_clock: Rule

@@ -6,10 +6,11 @@ Where a threat is a clear path, that gives pins and evasions exactly; any other 
 
 from dataclasses import dataclass
 
-from chesslogic.kernel.attacks import first_threat, suspects
-from chesslogic.kernel.board import pass_turn, royals_of
+from chesslogic.kernel.attacks import suspects
+from chesslogic.kernel.board import code_for, occupancy, pass_turn, royals_of
 from chesslogic.kernel.records import Game, State, Work
 from chesslogic.kernel.subset import Mask, Record, bit, inline, squares
+from chesslogic.kernel.threats import first_threat
 from chesslogic.kernel.ways import counts_hold
 
 
@@ -28,7 +29,7 @@ class Outlook(Record):
     """Targets that the rules' own verdict is needed for, whichever piece moves."""
     exposing: Mask = 0
     openers: Mask = 0
-    """The pieces that might give check by moving away, if the rules mind that."""
+    """The pieces whose every move is played out: neutral ones, and any that might discover a check that is minded."""
     captures_only: int = 0
 
 
@@ -44,7 +45,7 @@ def exposure(game: Game, state: State, royals: Mask, by: int, occupied: Mask) ->
     watched: Mask = 0
     for royal in squares(royals):
         for origin in squares(suspects(game, state, royal, by)):
-            at = first_threat(game, state.cells[origin], origin, royal)
+            at = first_threat(game, code_for(game, state, origin, by), origin, royal)
             while at:
                 threat = game.threats[at]
                 at = threat.next
@@ -72,7 +73,7 @@ def danger(game: Game, state: State, targets: Mask, by: int, occupied: Mask) -> 
     unknown: Mask = 0
     for target in squares(targets):
         for origin in squares(suspects(game, state, target, by)):
-            at = first_threat(game, state.cells[origin], origin, target)
+            at = first_threat(game, code_for(game, state, origin, by), origin, target)
             while at:
                 threat = game.threats[at]
                 at = threat.next
@@ -87,7 +88,7 @@ def danger(game: Game, state: State, targets: Mask, by: int, occupied: Mask) -> 
 
 def discoveries(game: Game, state: State) -> tuple[Mask, Mask]:
     """The origins and the targets of moves that might make another piece give check."""
-    side, occupied = state.turn, state.sides[0] | state.sides[1]
+    side, occupied = state.turn, occupancy(game, state)
     evasions, shields, watched = exposure(game, state, royals_of(game, state, 1 - side), side, occupied)
     return shields, watched if evasions == game.everywhere else game.everywhere
 
@@ -104,25 +105,30 @@ def passing_is_banned(game: Game, work: Work, state: State, move: int) -> bool:
     """Whether the bans would object to a move with these facts that changed nothing."""
     passed = state.clone()
     pass_turn(passed)
-    return bool(game.bans(game, work, passed, 0, move, 0))
+    return bool(game.bans(game, work, state, passed, 0, move, 0))
 
 
 @inline
 def survey(game: Game, work: Work, state: State, outlook: Outlook, captures_only: bool) -> None:
-    side, occupied = state.turn, state.sides[0] | state.sides[1]
+    side, occupied = state.turn, occupancy(game, state)
     royals, untouchable = royals_of(game, state, side), royals_of(game, state, 1 - side)
     outlook.occupied, outlook.royals, outlook.captures_only = occupied, royals, captures_only
     outlook.vacant = 0 if captures_only else game.everywhere & ~occupied
     outlook.prey = state.sides[1 - side] if game.own_legality else state.sides[1 - side] & ~untouchable
+    if game.roams:
+        outlook.evasions, outlook.watched = game.everywhere, game.everywhere
+        return
     outlook.evasions, outlook.shields, outlook.exposing = exposure(game, state, royals, 1 - side, occupied)
     watched: Mask = untouchable if game.own_legality else 0
     if game.any_minds_check:
         outlook.openers, opening = discoveries(game, state)
         watched |= opening
+    if game.has_neutrals:
+        outlook.openers |= state.sides[0] & state.sides[1]
     # A position with no threat stands for every quiet move that makes none. One with a threat does not.
     if game.minds_exposure and (outlook.evasions != game.everywhere or outlook.exposing == game.everywhere):
         watched = game.everywhere
-    if game.own_check and not game.own_legality and game.checks(game, work, state, 0, 0, side):
+    if game.own_check and not game.own_legality and game.checks(game, work, state, state, 0, 0, side):
         watched = game.everywhere
     for sample in game.samples:
         if watched != game.everywhere and passing_is_banned(

@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from chesslogic.kernel.attacks import first_threat, in_check
-from chesslogic.kernel.board import bit_or_none, royals_of
+from chesslogic.kernel.attacks import in_check
+from chesslogic.kernel.board import bit_or_none, occupancy, royals_of
 from chesslogic.kernel.generating import COUNTING, LISTING
 from chesslogic.kernel.making import make
-from chesslogic.kernel.moves import lands_of, origin_of, target_of, way_of
+from chesslogic.kernel.moves import choice_at, keep_move, lands_of, origin_of, target_of, way_of
 from chesslogic.kernel.records import Game, State, Work
 from chesslogic.kernel.safety import discoveries
 from chesslogic.kernel.selecting import can_move, is_stopped, select
 from chesslogic.kernel.subset import Record, bit, squares
+from chesslogic.kernel.threats import first_threat
 
 DIRECT, SELF, HELP = range(3)
 _KILLER_SCORE = 1 << 60
@@ -38,7 +39,7 @@ def perft(game: Game, work: Work, state: State, depth: int) -> int:
     first, count = work.listed, 0
     for at in range(first, first + select(game, work, state, LISTING)):
         after = state.clone()
-        make(game, work, after, work.moves[at])
+        make(game, work, state, after, work.moves[at], choice_at(game, work, at), 0)
         count += perft(game, work, after, depth - 1)
     work.listed = first
     return count
@@ -63,10 +64,10 @@ def keep_checks(game: Game, work: Work, state: State, first: int) -> None:
         for royal in squares(royals):
             threat = first_threat(game, lands, target, royal)
             while threat and not may_check:
-                may_check = not game.threats[threat].clear & (state.sides[0] | state.sides[1]) & ~left
+                may_check = not game.threats[threat].clear & occupancy(game, state) & ~left
                 threat = game.threats[threat].next
         if may_check or royals & bit(target):
-            work.moves[kept] = move
+            keep_move(game, work, at, kept)
             kept += 1
     work.listed = kept
 
@@ -84,6 +85,8 @@ def _bring_forward(game: Game, work: Work, at: int, end: int, plies: int) -> int
         if score > best_score:
             best, best_score = other, score
     work.moves[at], work.moves[best] = work.moves[best], work.moves[at]
+    if game.chooses:
+        work.choices[at], work.choices[best] = work.choices[best], work.choices[at]
     return best_score
 
 
@@ -112,7 +115,7 @@ def reaches(game: Game, work: Work, state: State, aim: Aim, plies: int) -> bool:
     for at in range(first, end):
         ordering = ordering and _bring_forward(game, work, at, end, plies) > 0
         move, after = work.moves[at], state.clone()
-        make(game, work, after, move)
+        make(game, work, state, after, move, choice_at(game, work, at), 0)
         after.clock, after.number = 0, 0  # No stipulation reads them, and they would hide transpositions.
         if reaches(game, work, after, aim, plies - 1) == seeks:
             work.killers[plies] = move

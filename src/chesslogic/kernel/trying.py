@@ -1,132 +1,174 @@
 """The moves that masks can't settle, taken one at a time: promotions, special ways and doubtful targets."""
 
-from chesslogic.kernel.attacks import is_restrained
-from chesslogic.kernel.board import bit_or_none, lift
-from chesslogic.kernel.making import judged, make
+from chesslogic.kernel.attacks import in_check
+from chesslogic.kernel.board import bit_or_none, lift, royals_of
+from chesslogic.kernel.changes import first_victim, note_victims
+from chesslogic.kernel.gaits import CASTLING, QUIET, TAKING, goals_of, hide
+from chesslogic.kernel.making import make
 from chesslogic.kernel.moves import (
+    choice_at,
     fail,
+    keep_move,
     landing_as,
     lands_of,
     list_move,
-    move_of,
     mover_of,
     origin_of,
+    push,
+    record_of,
     target_of,
     way_of,
 )
+from chesslogic.kernel.promoting import push_arrivals
 from chesslogic.kernel.records import ONTO_EMPTY, ONTO_ENEMY, STACK_FULL, Game, State, Table, Work
 from chesslogic.kernel.safety import Outlook
-from chesslogic.kernel.subset import Mask, bit, inline, rare, squares
+from chesslogic.kernel.subset import Mask, bit, inline, popcount, rare, squares
+from chesslogic.kernel.threats import is_restrained
 from chesslogic.kernel.ways import fits
 
 
 @inline
+def _is_legal(game: Game, work: Work, before: State, after: State, victims: Mask, record: int) -> bool:
+    side = before.turn
+    if not game.own_legality:
+        if victims and victims & (royals_of(game, before, 0) | royals_of(game, before, 1)):
+            return False
+        if popcount(royals_of(game, after, side)) < popcount(royals_of(game, before, side)):
+            return False
+        if in_check(game, work, after, side):
+            return False
+    return not (game.has_bans and game.bans(game, work, before, after, 0, record, 0))
+
+
+def play_out(game: Game, work: Work, state: State, move: int) -> None:
+    """List a move once for each set of choices that no rule is against."""
+    choice, first = 0, work.listed
+    while True:
+        after = state.clone()
+        victims, record, following = make(game, work, state, after, move, choice, 0)
+        if record and _is_legal(game, work, state, after, victims, record):
+            played = landing_as(game, move, lands_of(game, record)) if game.continues else move
+            list_move(game, work, played & ~game.capture_flag | record & game.capture_flag, choice)
+        if not game.chooses or not following or work.fault:
+            break
+        choice = following
+    if game.chooses and work.listed > first + 1:
+        merge_twins(game, work, state, first)
+
+
+@inline
 def _list_if_legal(game: Game, work: Work, state: State, move: int, is_safe: bool) -> None:
-    if not is_safe:
-        move = judged(game, work, state, move)
-    if move:
-        list_move(game, work, move)
-
-
-def _list_landings(game: Game, work: Work, state: State, move: int, is_safe: bool) -> None:
-    """A move that may promote, once for each piece that may arrive by it."""
-    code, target = mover_of(game, move), bit(target_of(game, move))
-    first, heap_top = work.pending_top, work.heap_top
-    if game.promotion_reads:
-        lifted = state.clone()
-        lift(lifted, origin_of(game, move))
-        forced = game.offers(game, work, lifted, 1, move, 0)
+    if is_safe:
+        list_move(game, work, move, 0)
     else:
-        forced = game.offers(game, work, state, 1, move, 0)
-    if not forced and game.standing[code] & target:
+        play_out(game, work, state, move)
+
+
+def _list_arrivals(game: Game, work: Work, state: State, move: int, is_safe: bool, may_promote: bool) -> None:
+    """A move once for each piece that may arrive by it. Where moves go on, that is settled as they are played."""
+    if game.continues and (may_promote or not is_safe) and origin_of(game, move) != game.size:
+        play_out(game, work, state, move if move & game.castling_flag else move | game.late_flag)
+    elif not may_promote:
         _list_if_legal(game, work, state, move, is_safe)
-    is_safe = is_safe and not game.is_royal[code >> 1] and not game.minds_check[code >> 1]
-    for at in range(first, work.pending_top):
-        lands = 2 * work.pending[at] + (code & 1)
-        is_new = 4 <= lands < game.code_count and (forced != 0 or lands != code)
-        for earlier in range(first, at):
-            is_new = is_new and work.pending[earlier] != work.pending[at]
-        if is_new and game.standing[lands] & target:
-            _list_if_legal(
-                game, work, state, landing_as(game, move, lands), is_safe and not game.is_royal[lands >> 1]
-            )
-    work.pending_top, work.heap_top = first, heap_top
+    else:
+        first, code = work.pending_top, mover_of(game, move)
+        push_arrivals(game, work, state, 1, move)
+        promotes_safely = is_safe and not game.is_royal[code >> 1] and not game.minds_check[code >> 1]
+        for at in range(first, work.pending_top):
+            lands = work.pending[at]
+            is_sure = is_safe if lands == code else promotes_safely and not game.is_royal[lands >> 1]
+            _list_if_legal(game, work, state, landing_as(game, move, lands), is_sure)
+        work.pending_top = first
 
 
 @rare
 def list_one_by_one(
-    game: Game, work: Work, state: State, table: Table, start: int, targets: Mask, doubtful: Mask
+    game: Game,
+    work: Work,
+    state: State,
+    table: Table,
+    promoting: Mask,
+    start: int,
+    targets: Mask,
+    doubtful: Mask,
 ) -> None:
-    """List plain moves, where `start` is a move but for its target."""
+    """List plain moves by a table's ways, where `start` is a move but for its target."""
     for target in squares(targets):
         move, here = start | target, bit(target)
-        if state.cells[target]:
+        takes = state.cells[target] != 0 and target != origin_of(game, start)
+        if takes:
             move |= game.capture_flag
-        if table.unusual & here:
+        if table.marking & here:
             for at in range(table.end_special, table.end_marking):
                 way = game.ways[at]
-                if way.target == target and way.onto & (ONTO_ENEMY if state.cells[target] else ONTO_EMPTY):
+                if way.target == target and way.onto & (ONTO_ENEMY if takes else ONTO_EMPTY):
                     move |= at << game.way_shift
-        if table.promoting & here:
-            _list_landings(game, work, state, move, not doubtful & here)
-        else:
-            _list_if_legal(game, work, state, move, not doubtful & here)
+        _list_arrivals(game, work, state, move, not doubtful & here, promoting & here != 0)
 
 
 @rare
 def unrestrained(game: Game, work: Work, state: State, start: int, targets: Mask) -> Mask:
-    """The targets of plain moves that no restraint keeps a piece from."""
+    """The targets of plain moves that no restraint keeps a piece from. `start` lands as the ways' own piece."""
     lifted, origin = state.clone(), origin_of(game, start)
     if origin != game.size:
-        lift(lifted, origin)
-    takes = targets & (state.sides[0] | state.sides[1])
-    if targets & ~takes and game.paralyses(game, work, lifted, 1, start, 0):
+        lift(game, lifted, origin)
+    takes = targets & (lifted.sides[0] | lifted.sides[1])
+    if targets & ~takes and game.paralyses(game, work, state, lifted, 1, start, 0):
         targets = takes
-    if takes and game.paralyses(game, work, lifted, 1, start | game.capture_flag, 0):
+    if takes and game.paralyses(game, work, state, lifted, 1, start | game.capture_flag, 0):
         targets &= ~takes
     if game.restrains_by_target:
-        for target in squares(targets):
-            move = start | target | (game.capture_flag if takes & bit(target) else 0)
-            if game.restrains(game, work, lifted, 1, move, 0):
+        for target in squares(targets if game.restrains_quiet_by_target else targets & takes):
+            record = record_of(game, start | target, target if takes & bit(target) else game.size)
+            if game.restrains(game, work, state, lifted, 1, record, 0):
                 targets ^= bit(target)
     return targets
 
 
 @rare
 def list_specials(
-    game: Game, work: Work, state: State, outlook: Outlook, table: Table, code: int, origin: int
+    game: Game, work: Work, state: State, outlook: Outlook, table: Table, start: int, gait: int, hidden: Mask
 ) -> None:
-    first, occupied = work.listed, outlook.occupied & ~bit_or_none(game, origin)
-    has_twins = False
+    """List the moves by a table's special ways that a gait's modes allow."""
+    code, origin, first, has_twins = mover_of(game, start), origin_of(game, start), work.listed, False
+    occupied = outlook.occupied & ~bit_or_none(game, origin) & ~hidden
+    promoting = game.tables[code * game.stride + origin].promoting
     for at in range(table.first_special, table.end_special):
         way = game.ways[at]
-        if fits(game, state, way, code & 1, occupied):
-            move = move_of(game, code, origin, way.target) | at << game.way_shift
-            _list_way(game, work, state, outlook, table, move)
+        if not fits(game, state, way, code & 1, occupied):
+            continue
+        here, castles = bit(way.target), way.partner != game.size
+        if game.roams:
+            mode = (
+                CASTLING
+                if castles
+                else TAKING
+                if way.removes or (way.onto & ONTO_ENEMY and occupied & here)
+                else QUIET
+            )
+            if not gait & mode or not goals_of(game, gait) & here & ~hidden:
+                continue
+        may_promote = not castles and promoting & here != 0
+        if not game.lends or may_promote or game.standing[code] & here:
+            move = start | way.target | at << game.way_shift
+            _list_way(game, work, state, outlook, move | game.castling_flag if castles else move, may_promote)
             has_twins = has_twins or way.twin != 0
     if has_twins and work.listed > first + 1:
-        _merge_twins(game, work, state, first)
+        merge_twins(game, work, state, first)
 
 
 @rare
-def _list_way(game: Game, work: Work, state: State, outlook: Outlook, table: Table, move: int) -> None:
-    way, origin, lifted = game.ways[way_of(game, move)], origin_of(game, move), state.clone()
+def _list_way(game: Game, work: Work, state: State, outlook: Outlook, move: int, may_promote: bool) -> None:
+    way, origin, seen = game.ways[way_of(game, move)], origin_of(game, move), state.clone()
     if origin != game.size:
-        lift(lifted, origin)
-    if way.partner != game.size:
-        move |= game.castling_flag
-    while not way.tested or game.solves(game, work, lifted, 1, move, way.args):
-        kept = work.listed
-        if way.partner == game.size and table.promoting & bit(way.target):
-            _list_landings(game, work, state, move, False)
-        else:
-            _list_if_legal(game, work, state, move, False)
-        if work.listed > kept:  # Only now is it known whether the move captures.
-            played = work.moves[kept]
-            if (outlook.captures_only and not played & game.capture_flag) or (
-                game.has_restraints and is_restrained(game, work, lifted, 1, played)
-            ):
-                work.listed = kept
+        lift(game, seen, origin)
+        if game.overlooks:
+            hide(game, work, state, seen, 1, move)
+    while not way.tested or game.solves(game, work, state, seen, 1, move, way.args):
+        if not (game.has_restraints or outlook.captures_only) or _is_wanted(
+            game, work, state, seen, outlook, move
+        ):
+            _list_arrivals(game, work, state, move, False, may_promote)
         if not way.forks or work.fault:
             break
         move += 1 << game.pick_shift
@@ -134,28 +176,50 @@ def _list_way(game: Game, work: Work, state: State, outlook: Outlook, table: Tab
             fail(work, STACK_FULL)
 
 
+def _is_wanted(game: Game, work: Work, state: State, seen: State, outlook: Outlook, move: int) -> bool:
+    """Whether a special way is free of restraints, and captures if it must. Only its effects can tell."""
+    way, origin, first, lifted = (
+        game.ways[way_of(game, move)],
+        origin_of(game, move),
+        work.pending_top,
+        state.clone(),
+    )
+    if origin != game.size:
+        lift(game, lifted, origin)
+    game.effects(game, work, state, seen, 1, move, way.args)
+    note_victims(game, work, lifted, state.turn, way.target, first)
+    victim, work.pending_top = first_victim(game, work, first), first
+    if outlook.captures_only and victim == game.size:
+        return False
+    return not is_restrained(
+        game, work, state, lifted, 1, record_of(game, landing_as(game, move, way.lender), victim)
+    )
+
+
+def _named(game: Game, move: int) -> int:
+    return game.ways[way_of(game, move)].named if way_of(game, move) else target_of(game, move)
+
+
 @rare
-def _merge_twins(game: Game, work: Work, state: State, first: int) -> None:
-    """Two routes with the same coordinates and one result are one move."""
-    kept = first
+def merge_twins(game: Game, work: Work, state: State, first: int) -> None:
+    """Of one piece's moves from `first` on, two with the same coordinates and one result are one move."""
+    once: Mask = 0
+    again: Mask = 0
+    for at in range(first, work.listed):
+        here = bit(_named(game, work.moves[at]))
+        again |= once & here
+        once |= here
+    kept, keys = first, work.pending_top
     for at in range(first, work.listed):
         move, is_new = work.moves[at], True
-        way = game.ways[way_of(game, move)]
-        if way.twin:
-            after = state.clone()
-            make(game, work, after, move)
-            for earlier in range(first, kept):
-                other = work.moves[earlier]
-                if game.ways[way_of(game, other)].named == way.named and lands_of(game, other) == lands_of(
-                    game, move
-                ):
-                    twin = state.clone()
-                    make(game, work, twin, other)
-                    if twin.same(after):
-                        is_new = False
-                        break
-                    work.has_twins = 1
+        if again & bit(_named(game, move)):
+            after, work.has_twins = state.clone(), 1
+            make(game, work, state, after, move, choice_at(game, work, at), 0)
+            key = after.fingerprint() ^ (lands_of(game, move) << 10 | _named(game, move))
+            for earlier in range(keys, work.pending_top):
+                is_new = is_new and work.pending[earlier] != key
+            push(game, work, key)
         if is_new:
-            work.moves[kept] = move
+            keep_move(game, work, at, kept)
             kept += 1
-    work.listed = kept
+    work.listed, work.pending_top = kept, keys

@@ -46,6 +46,22 @@ def held(game: Game, state: State, code: int) -> int:
     return state.hands[code] if game.hand_count and code < game.code_count else 0
 
 
+def square_held(game: Game, state: State, square: int, plane: int, planes: int) -> int:
+    """The value of an attribute that holds a square, as a position stores it."""
+    number = 0
+    for at in range(planes):
+        number += number + holds(game, state.attributes[plane + planes - 1 - at], square)
+    return number
+
+
+def stored_square(game: Game, square: int) -> int:
+    return 0 if square == game.size else square + 1
+
+
+def restored_square(game: Game, number: int) -> int:
+    return number - 1 if number else game.size
+
+
 def bounded(work: Work, number: int, site: int) -> int:
     return number if -INTEGER <= number <= INTEGER else fail(work, site)
 

@@ -22,10 +22,10 @@ def fits(game: Game, state: State, way: Way, side: int, occupied: Mask) -> bool:
     if way.clear & occupied or way.marked & ~state.marked or way.unmoved & ~state.unmoved:
         return False
     target = bit(way.target) & occupied
-    there = ONTO_EMPTY if not target else ONTO_FRIEND if target & state.sides[side] else ONTO_ENEMY
-    if not way.onto & there:
+    there = ONTO_ENEMY if target & state.sides[1 - side] else ONTO_FRIEND if target & state.sides[side] else 0
+    if not way.onto & (there if target else ONTO_EMPTY) and way.target != way.partner:
         return False
-    if way.partner != game.size and not state.sides[side] & bit(way.partner):
+    if way.partner != game.size and not state.sides[side] & occupied & bit(way.partner):
         return False
     return counts_hold(game, way, occupied)
 

@@ -1,14 +1,16 @@
 """A checked rule set: the pieces and the whole-game rules, ready for the solver."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import TYPE_CHECKING, NamedTuple
 
+from chesslogic.language.builtins import AS_ANOTHER_PIECE
 from chesslogic.language.dialects import Dialect
-from chesslogic.language.node import Node, Reads
+from chesslogic.language.node import MAN, Node, Reads
 from chesslogic.model.board import Board
 from chesslogic.model.errors import ChessLogicError, suggestion
-from chesslogic.model.setup import STAND_IN, code_of
+from chesslogic.model.setup import HOLE, ROYAL, STAND_IN, UNMOVED_BIT, WALL, code_of
 from chesslogic.model.source import Span
 from chesslogic.model.ways import Effect, Onto
 from chesslogic.syntax.tree import Word
@@ -23,6 +25,12 @@ class EffectRule(NamedTuple):
     """Whether PUT places an enemy piece."""
     items: Node
     """A list of the effect's arguments, one tuple for each time that it applies."""
+    operand: int = 0
+    """The man's bit for GIVE and STRIP, the variable for SET, and 1 for a REMOVE that always captures."""
+
+    @property
+    def arguments(self) -> tuple[Node, ...]:
+        return self.items.args[0].args
 
 
 class Clause(NamedTuple):
@@ -48,6 +56,78 @@ class Clause(NamedTuple):
         yield from self.steps
         yield from (rule.items for rule in self.effects)
 
+    def borrowed(self, mode: str) -> "Clause | None":
+        """What is left of it under `moves as`, `captures as`, `goes as` or `castles as`."""
+        if "castles" in (mode, self.mode):
+            return self if mode == self.mode else None
+        removes = self.has_effect(Effect.REMOVE)
+        if mode == "goes" or (mode == "captures" and removes):
+            return self
+        if removes or self.mode not in (
+            ("goes", "captures") if mode == "captures" else ("goes", "moves", "joins", "stays")
+        ):
+            return None
+        return self._replace(mode=mode) if self.mode == "goes" else self
+
+
+class Borrowing(NamedTuple):
+    """Moving as another kind would, or from another square, where only the position can say which."""
+
+    mode: str
+    label: str | None
+    instead: bool
+    guard: Node
+    items: Node
+    """A list of tuples: the kind, the square that it starts from and, if it is limited to one, its target."""
+    span: Span
+
+    @property
+    def reads(self) -> int:
+        return self.guard.reads | self.items.reads
+
+
+STAGES = ("continue", "arrival", "return", "rebirth", "transform", "finish")
+
+
+class StageRule(NamedTuple):
+    stage: str
+    label: str | None
+    condition: Node
+    choice: tuple[Node, ...]
+    """The unknowns that the player chooses, and their conditions."""
+    effects: tuple[EffectRule, ...]
+    span: Span
+    bit: int = 0
+    obeyed: bool = False
+
+    def nodes(self) -> Iterator[Node]:
+        yield from (self.condition, *self.choice, *(rule.items for rule in self.effects))
+
+    @property
+    def reads(self) -> int:
+        return reduce(or_, (node.reads for node in self.nodes()))
+
+
+class Attribute(NamedTuple):
+    name: str
+    code: str
+    """Popeye's word for it."""
+    plane: int
+    planes: int
+    initial: Node | None
+    """For one that holds a square, its value in a position that doesn't say."""
+    span: Span
+
+
+class Variable(NamedTuple):
+    name: str
+    type: str
+    slot: int
+    per_side: bool
+    """Whether Black's value is in the slot after White's."""
+    initial: Node
+    span: Span
+
 
 _ONTO = {
     "moves": Onto.EMPTY,
@@ -66,6 +146,16 @@ class Rule(NamedTuple):
     label: str | None
     condition: Node
     span: Span
+    measure: Node | None = None
+    """For a preference, the number of which the most is wanted."""
+    bit: int = 0
+    """Its place in a set of rules that attacks ignore. The two lowest bits are not used."""
+    obeyed: bool = False
+    """Whether a ban binds attacks too."""
+
+    @property
+    def reads(self) -> int:
+        return self.condition.reads | (self.measure.reads if self.measure else 0)
 
 
 class Promotion(NamedTuple):
@@ -102,6 +192,7 @@ class Piece(NamedTuple):
     aliases: tuple[str, ...]
     """Other letters by which it is read, where no piece has them for its own."""
     span: Span
+    borrowings: tuple[Borrowing, ...] = ()
 
     @property
     def heading(self) -> Span:
@@ -135,7 +226,13 @@ class RuleBook:
         self.drops: list[Clause] = []
         self.after: list[Clause] = []
         self.rules: dict[str, list[Rule]] = {}
-        """By keyword: `check`, `legal`, `forbid`, `restrain`, `prefer` and `reset clock`."""
+        """By keyword: `check`, `legal`, `forbid`, `forbid several`, `restrain`, `overlook`, `prefer`, `reset clock`."""
+        self.stages: list[StageRule] = []
+        """In the order that they apply."""
+        self.attributes: dict[str, Attribute] = {}
+        self.variables: list[Variable] = []
+        self.obstacles: dict[str, Node] = {}
+        """The squares of the settings `walls` and `holes`."""
         self.endings: list[Ending] = []
         self.counters: list[Counter] = []
         self.clashes = list(program.clashes)
@@ -168,7 +265,7 @@ class RuleBook:
 
     @cached_property
     def has_hands(self) -> bool:
-        takes = any(clause.has_effect(Effect.TAKE) for clause in self._clauses())
+        takes = any(rule.effect is Effect.TAKE for rule in self.effects())
         return takes or bool(self.drops) or self.hand_order is not None
 
     def _clauses(self) -> Iterator[Clause]:
@@ -176,7 +273,72 @@ class RuleBook:
             yield from piece.clauses
         yield from self.drops + self.after
 
+    def effects(self) -> Iterator[EffectRule]:
+        yield from (rule for clause in self._clauses() for rule in clause.effects)
+        yield from (rule for stage in self.stages for rule in stage.effects)
+
+    @cached_property
+    def planes(self) -> int:
+        return max((max(ROYAL + 1, each.plane + each.planes) for each in self.attributes.values()), default=0)
+
+    @cached_property
+    def slots(self) -> int:
+        return sum(1 + variable.per_side for variable in self.variables)
+
+    @cached_property
+    def _operations(self) -> set[tuple[str, object]]:
+        """Each operation in the rules, with its value if it is a constant piece."""
+        roots = [*self.expressions(), *(variable.initial for variable in self.variables)]
+        return {
+            (n.op, n.value if n.type == MAN and n.op == "const" else None)
+            for root in roots
+            for n in root.walk()
+        }
+
+    @cached_property
+    def has_walls(self) -> bool:
+        return "walls" in self.obstacles or (self._places_men and ("const", WALL) in self._operations)
+
+    @cached_property
+    def has_holes(self) -> bool:
+        return "holes" in self.obstacles or (self._places_men and ("const", HOLE) in self._operations)
+
+    @cached_property
+    def _places_men(self) -> bool:
+        return any(rule.effect is Effect.PUT and rule.arguments[0].type == MAN for rule in self.effects())
+
+    @cached_property
+    def borrows(self) -> bool:
+        return any(piece.borrowings for piece in self.pieces.values())
+
+    @cached_property
+    def asks_as_another_piece(self) -> bool:
+        return any((op, None) in self._operations for op in AS_ANOTHER_PIECE)
+
+    @cached_property
+    def obeyed(self) -> list[Rule | StageRule]:
+        """The bans and stage rules that bind attacks too."""
+        return [
+            *(rule for rule in self.stages if rule.obeyed),
+            *(r for r in self.rules_of("forbid") if r.obeyed),
+        ]
+
+    @cached_property
+    def gives_unmoved(self) -> bool:
+        return any(rule.effect is Effect.GIVE and rule.operand == UNMOVED_BIT for rule in self.effects())
+
+    @cached_property
+    def continues(self) -> bool:
+        return any(rule.stage == STAGES[0] for rule in self.stages)
+
+    def ignored(self, chooser: Node) -> int:
+        """The rules that `obeying` or `ignoring` has attacks ignore. A label that no rule has names none."""
+        rules: list[Rule | StageRule] = [*self.rules_of("restrain"), *self.obeyed]
+        return sum(rule.bit for rule in rules if (rule.label in chooser.value) == (chooser.op == "ignoring"))
+
     def _game_nodes(self) -> Iterator[Node]:
+        yield from (node for stage in self.stages for node in stage.nodes())
+        yield from (rule.measure for rule in self.rules_of("prefer") if rule.measure)
         yield from (node for clause in self.drops + self.after for node in clause.nodes())
         yield from (rule.condition for rules in self.rules.values() for rule in rules)
         yield from (rule.condition for rule in self.endings)
@@ -213,7 +375,7 @@ class RuleBook:
                     if node.op == "unmoved":
                         if node.args[0].core.value != "from":
                             return -1
-                        kinds.add(piece.kind)
+                        kinds |= set(self.pieces) if self.borrows else {piece.kind}
         return codes_of(kinds)
 
     @cached_property
@@ -272,4 +434,5 @@ def _nodes_of(piece: Piece, castling: bool = True) -> Iterator[Node]:
     for clause in piece.clauses:
         if castling or clause.mode != "castles":
             yield from clause.nodes()
+    yield from (node for borrowing in piece.borrowings for node in (borrowing.guard, borrowing.items))
     yield from (promotion.kinds for promotion in piece.promotions)

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from chesslogic.language.node import ANY, BOOL, INT, MOVE, PAIR, PAIRS, PIECE, PIECES, Context, Reads
+from chesslogic.language.node import ANY, BOOL, INT, MAN, MOVE, PAIR, PAIRS, PIECE, PIECES, Context, Reads
+from chesslogic.model.setup import HOLE, WALL
 
 
 class Signature(NamedTuple):
@@ -28,6 +29,9 @@ VARIABLES = {
     "promotion": BOOL,
     "castling": BOOL,
     "diagram": PIECES,
+    "arrival": PAIR,
+    "moving_as": PIECE,
+    "threat": BOOL,
 }
 
 VALUES = {
@@ -37,6 +41,7 @@ VALUES = {
     "check": Signature((), BOOL, _CHECK),
     "exposed": Signature((), BOOL, _CHECK),
     "mate": Signature((), BOOL, _MOVES),
+    "full_mate": Signature((), BOOL, _MOVES),
     "stalemate": Signature((), BOOL, _MOVES),
     "white_to_move": Signature((), BOOL, _BOARD | Reads.CHECK),
     "black_to_move": Signature((), BOOL, _BOARD | Reads.CHECK),
@@ -69,7 +74,13 @@ FUNCTIONS: dict[str, tuple[Signature, ...]] = {
     "black": (_TEST,),
     "royal": (_TEST,),
     "is": (Signature((PAIR, PIECE), BOOL, _BOARD), Signature((PAIR, PIECES), BOOL, _BOARD)),
-    "kind": (Signature((PAIR,), PIECE, _BOARD),),
+    "kind": (Signature((PAIR,), PIECE, _BOARD), Signature((MAN,), PIECE)),
+    "piece": (Signature((PAIR,), MAN, _BOARD),),
+    "neutral": (_TEST,),
+    "reach": (Signature((PIECE, PAIR), PAIRS, _BOARD),),
+    "enemy_reach": (Signature((PIECE, PAIR), PAIRS, _BOARD),),
+    "strikes": (Signature((PIECE, PAIR, PAIR), BOOL, _BOARD),),
+    "enemy_strikes": (Signature((PIECE, PAIR, PAIR), BOOL, _BOARD),),
     "value": (Signature((PAIR,), INT, _BOARD),),
     "marked": (_TEST,),
     "unmoved": (Signature((PAIR,), BOOL, _BOARD | Reads.UNMOVED),),
@@ -82,43 +93,69 @@ FUNCTIONS: dict[str, tuple[Signature, ...]] = {
     "legal": (Signature((MOVE,), BOOL, _QUERY),),
 }
 
+CONSTANTS = {
+    "true": (BOOL, True),
+    "false": (BOOL, False),
+    "nowhere": (PAIR, (0, 0)),
+    "nothing": (PIECE, 0),
+    "nobody": (MAN, 0),
+    "wall": (MAN, WALL),
+    "hole": (MAN, HOLE),
+}
+
+AS_ANOTHER_PIECE = ("reach", "enemy_reach", "strikes", "enemy_strikes")
+"""The functions that ask how a kind would move from a square where it may not be."""
+RULE_CHOOSERS = ("obeying", "ignoring")
+"""Forms whose first argument lists labels, and says which rules the attacks in the second obey."""
+
 WHAT_IFS = {"without": PAIR, "after": MOVE, "before": None}
 """Forms that read their last argument in another position, and the type that says which."""
 
 REDUCTIONS = {"all": (BOOL, BOOL), "any": (BOOL, BOOL), "count": (ANY, INT), "sum": (INT, INT)}
 """The type of the items, and of the result."""
 
+_TRAVEL = frozenset(["from", "to", "mover"])
+_MOVE_FACTS = _TRAVEL | {"capture", "drop", "promotion", "castling"}
 ATTRIBUTES = {
     PAIR: {"file": INT, "rank": INT, "x": INT, "y": INT},
-    MOVE: {name: kind for name, kind in VARIABLES.items() if name not in ("here", "victim", "diagram")},
+    MOVE: {name: kind for name, kind in VARIABLES.items() if name in _MOVE_FACTS},
 }
 
 _POSITION = _ATTACKS | Reads.UNMOVED | Reads.PROMOTED
-_GAME = _POSITION | _MOVES
-_TRAVEL = frozenset(["from", "to", "mover"])
-_MOVE_FACTS = _TRAVEL | {"capture", "drop", "promotion", "castling"}
+_MOVING = _POSITION | Reads.PAST
+_JUDGING = _MOVING | _CHECK | Reads.RULES
+_GAME = _POSITION | _MOVES | Reads.RULES
+_PLAYED = _MOVE_FACTS | {"victim", "arrival"}
 
 CONSTANT = Context("a constant", frozenset(), 0)
-CLAUSE = Context("a piece's clause", _TRAVEL, _POSITION)
+CLAUSE = Context("a piece's clause", _TRAVEL, _MOVING)
+BORROWING = Context("the choice of whose moves to borrow", frozenset(["from", "mover"]), _MOVING)
+STAGE = Context("a stage", _PLAYED, _JUDGING)
 CONTEXTS = {
     "stands": Context("'stands', which is about the square `here` alone", frozenset(["here", "mover"]), 0),
     "promotes": Context("a promotion", _TRAVEL | {"diagram"}, _POSITION),
-    "drops": Context("'drops'", frozenset(["to", "mover"]), _POSITION),
-    "restrain": Context("'restrain'", _MOVE_FACTS - {"promotion"}, _POSITION),
-    "after move": Context("'after move'", _MOVE_FACTS, _POSITION),
-    "after capture": Context("'after capture'", _MOVE_FACTS | {"victim"}, _POSITION),
-    "check": Context("the definition of check", frozenset(), _POSITION),
-    "legal": Context("'legal'", _MOVE_FACTS, _GAME),
-    "forbid": Context("'forbid'", _MOVE_FACTS, _GAME),
-    "prefer": Context("'prefer'", _MOVE_FACTS, _POSITION | _CHECK),
-    "counter": Context("a counter", _MOVE_FACTS, _POSITION | _CHECK),
+    "drops": Context("'drops'", frozenset(["to", "mover"]), _MOVING),
+    "overlook": Context("'overlook'", frozenset(["from", "mover", "here"]), _MOVING & ~Reads.ATTACKS),
+    "restrain": Context(
+        "'restrain'", _MOVE_FACTS - {"promotion"} | {"victim", "moving_as", "threat"}, _MOVING | Reads.RULES
+    ),
+    "after move": Context("'after move'", _MOVE_FACTS, _MOVING),
+    "after capture": Context("'after capture'", _MOVE_FACTS | {"victim"}, _MOVING),
+    "check": Context("the definition of check", frozenset(), _POSITION | Reads.RULES),
+    "legal": Context("'legal'", _PLAYED, _JUDGING | _MOVES),
+    "forbid": Context("'forbid'", _PLAYED, _JUDGING | _MOVES),
+    "forbid several": Context("'forbid several'", _PLAYED, _JUDGING | _MOVES),
+    "prefer": Context("'prefer'", _PLAYED, _JUDGING),
+    "counter": Context("a counter", _PLAYED, _JUDGING),
     "reset clock": Context("'reset clock', which is about the move alone", _MOVE_FACTS, 0),
     "ending": Context("an ending", frozenset(), _GAME | Reads.HISTORY),
-    "query": Context("a query", frozenset(), _GAME | Reads.HISTORY | Reads.QUERY),
+    "query": Context("a query", frozenset(), _GAME | Reads.HISTORY | Reads.QUERY | Reads.PAST),
 }
 
 
 def asks_the_position(op: str) -> bool:
     """Whether an operation itself reads the position, whatever its arguments do."""
     signatures = [*FUNCTIONS.get(op, ()), *([VALUES[op]] if op in VALUES else [])]
-    return op in ("counter", "written", *WHAT_IFS) or any(signature.reads for signature in signatures)
+    return op in ("counter", "written", "flag", "variable", *WHAT_IFS, *RULE_CHOOSERS) or any(
+        signature.reads for signature in signatures
+    )

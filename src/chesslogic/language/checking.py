@@ -1,33 +1,38 @@
 """A linked program to a checked rule book."""
 
 import re
+from itertools import count
 from pathlib import Path
 
 from chesslogic.language import builtins, library
-from chesslogic.language.book import Clause, Counter, EffectRule, Ending, Piece, Promotion, Rule, RuleBook
+from chesslogic.language.book import (
+    STAGES,
+    Borrowing,
+    Clause,
+    Counter,
+    Ending,
+    Piece,
+    Promotion,
+    Rule,
+    RuleBook,
+    StageRule,
+)
 from chesslogic.language.dialects import Dialect
-from chesslogic.language.expressions import Checker, Names, Scope
+from chesslogic.language.effects import remembering, stage_rule
+from chesslogic.language.expressions import Checker, Names
 from chesslogic.language.leftovers import leftovers
 from chesslogic.language.linking import Program
-from chesslogic.language.node import ANY, PAIR, PIECE, PIECES, Context, Node, Reads
+from chesslogic.language.moves import MoveChecker
+from chesslogic.language.node import ANY, INT, PAIRS, PIECES, Node, Reads
+from chesslogic.language.state import Declarations
 from chesslogic.model import limits
 from chesslogic.model.board import Board
 from chesslogic.model.errors import RuleError, suggestion
 from chesslogic.model.recursion import deep_stack
 from chesslogic.model.setup import FIRST_KIND
-from chesslogic.model.source import Span
-from chesslogic.model.ways import Effect
 from chesslogic.syntax import tree
 from chesslogic.syntax.tree import Word
 
-_EFFECTS = {
-    "remove": (Effect.REMOVE, (PAIR,)),
-    "mark": (Effect.MARK, (PAIR,)),
-    "take": (Effect.TAKE, (PIECE,)),
-    "move": (Effect.MOVE, (PAIR, PAIR)),
-    "put": (Effect.PUT, (PIECE, PAIR)),
-    "become": (Effect.PUT, (PIECE,)),
-}
 NO_BOARD = "there is no board: add a line such as 'board 8 x 8', or 'use chess'"
 _CHOICES = {"view": ("mirrored", "turned"), "castling": ("by target", "onto partner")}
 
@@ -73,9 +78,10 @@ class _Builder:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.kinds = {name: kind for kind, name in enumerate(program.in_play, FIRST_KIND)}
-        self.clauses: dict[int, tuple[Clause, ...]] = {}
-        self.checker = Checker(Names(program, program.names, self.kind_of), Board(8, 8))
+        self.checker = Checker(Names(program, program.names, self.kind_of, Declarations(0)), Board(8, 8))
         self.checker.board = self.board()
+        self.state = self.checker.names.state = Declarations(self.checker.board.size)
+        self.moves = MoveChecker(self.checker)
         self.book = RuleBook(program, self.checker.board)
         self.fail = self.checker.fail
 
@@ -119,6 +125,8 @@ class _Builder:
         if hands := program.settings.get("hands"):
             order = self.checker.expect(self.checker.check(hands.value, {}), PIECES, "'hands'")
             book.hand_order = self.checker.confine(order, builtins.CONSTANT)
+        self.text("code")
+        self.declarations()
         self.game_rules()
         royals = self.royals()
         while len(book.pieces) < len(self.kinds):
@@ -126,10 +134,49 @@ class _Builder:
                 if len(book.pieces) >= limits.PIECE_KINDS:
                     raise RuleError(limits.TOO_MANY_KINDS, program.piece(name).span)
                 book.pieces[kind] = self.piece(program.piece(name), kind, royals)
+        book.stages += remembering(self.checker)
+        self.number_rules()
+        self.state.is_closed = True
         book.used_lets = set(self.checker.used)
         book.clashes += leftovers(book, self.checker.mentions)
         self.lets()
         self.letters()
+
+    def declarations(self) -> None:
+        book, checker = self.book, self.checker
+        book.attributes, book.variables = self.state.attributes, self.state.variables
+        for text in self.program.states:
+            (checker.attribute if text.is_attribute else checker.variable)(text)
+        for name in ("walls", "holes"):
+            if setting := self.program.settings.get(name):
+                squares = checker.expect(checker.check(setting.value, {}), PAIRS, f"'{name}'")
+                book.obstacles[name] = checker.confine(squares, builtins.CONSTANT)
+
+    def number_rules(self) -> None:
+        """Note which bans and stage rules attacks obey, and give a bit to each rule that they may ignore."""
+        book, obeyed = self.book, {word.text: word for word in self.program.obeyed}
+        bans, restraints = book.rules.setdefault("forbid", []), book.rules.setdefault("restrain", [])
+        labelled: list[Rule | StageRule] = [*bans, *book.stages]
+        for label, word in obeyed.items():
+            named = [rule for rule in labelled if rule.label == label]
+            if not named:
+                hint = suggestion(label, [rule.label for rule in labelled if rule.label])
+                self.fail(f"no 'forbid' or stage rule has the label '{label}'{hint}", word.span)
+            elif any(rule.reads & Reads.CHECK for rule in named):
+                self.fail(f"'{label}' asks about check or the turn, so attacks can't depend on it", word.span)
+        if not obeyed and not any(node.reads & Reads.RULES for node in book.expressions()):
+            return
+        bits = (4 << at for at in count())
+        restraints[:] = [rule._replace(bit=next(bits)) for rule in restraints]
+        bans[:] = [
+            rule._replace(bit=next(bits), obeyed=True) if rule.label in obeyed else rule for rule in bans
+        ]
+        book.stages = [rule._replace(bit=next(bits), obeyed=rule.label in obeyed) for rule in book.stages]
+        if next(bits) > 4 << limits.NAMED_RULES:
+            message = (
+                f"attacks can be told which rules to obey only where there are at most {limits.NAMED_RULES}"
+            )
+            raise RuleError(message, [*restraints, *labelled][-1].span)
 
     def dialects(self) -> frozenset[Dialect]:
         setting, known = self.text("notation"), {dialect.lower(): dialect for dialect in Dialect}
@@ -202,77 +249,20 @@ class _Builder:
                     f"'{detail}' takes {'a number below a million' if detail == 'value' else 'text'}",
                     word.span,
                 )
+        moves = self.moves.of_piece(text)
         return Piece(
             kind=kind,
             name=name,
             letter=letter.text.upper() if letter else None,
             royal=text.royal if royals is None else name in royals,
-            clauses=self.clauses_of(text, []),
+            clauses=tuple(move for move in moves if isinstance(move, Clause)),
+            borrowings=tuple(move for move in moves if isinstance(move, Borrowing)),
             stands=tuple(map(self.rule, text.stands)),
             promotions=tuple(map(self.promotion, text.promotions)),
             details={detail: word.text for detail, word in text.details},
             aliases=tuple(word.text.upper() for word in aliases),
             span=text.span,
         )
-
-    def clauses_of(self, text: tree.PieceText, likers: list[str]) -> tuple[Clause, ...]:
-        name = text.name.text
-        if id(text) not in self.clauses:
-            found: dict[Span, Clause] = {}
-            for move in text.moves:
-                if isinstance(move, Word):
-                    found |= {c.span: c for c in self.liked(move, [*likers, name]) if c.mode != "castles"}
-                else:
-                    found[move.span] = self.clause(move, builtins.CLAUSE)
-            if len(found) > limits.CLAUSES_PER_PIECE:
-                raise RuleError(limits.TOO_MANY_CLAUSES, text.name.span)
-            self.clauses[id(text)] = tuple(found.values())
-        return self.clauses[id(text)]
-
-    def liked(self, word: Word, likers: list[str]) -> tuple[Clause, ...]:
-        other = self.checker.names.find(word.text, 0, word.span)
-        if word.text in likers:
-            cycle = " -> ".join([*likers[likers.index(word.text) :], word.text])
-            self.fail(f"a piece can't be like itself, but this is a cycle: {cycle}", word.span)
-        elif len(likers) > limits.NESTING:
-            raise RuleError(f"'like' is nested more than {limits.NESTING} levels deep", word.span)
-        elif isinstance(other, tree.PieceText):
-            return self.clauses_of(other, likers)
-        elif word.text not in self.program.lost:
-            pieces = [d.name.text for d in self.program.names.definitions() if isinstance(d, tree.PieceText)]
-            self.fail(f"there is no piece '{word.text}'{suggestion(word.text, pieces)}", word.span)
-        return ()
-
-    def clause(self, text: tree.ClauseText, context: Context) -> Clause:
-        steps, scope = self.checker.steps(text.loops, {})
-        bound = frozenset(step.value for step in steps if step.op == "bind")
-        if text.partnered != (text.mode == "castles"):
-            self.fail("'castles', and nothing else, names its partner: castles with rook in ...", text.span)
-        elif text.partnered:
-            self.checker.expect(steps[0], PAIR, "the partner")
-        if text.mode.startswith("after"):
-            effects = tuple(self.effect(effect, scope, steps, context, bound) for effect in text.effects)
-            return Clause(text.mode, text.label, (), effects, text.span)
-        effects = tuple(self.effect(effect, scope, [], context, bound) for effect in text.effects)
-        steps = [self.checker.confine(step, context, bound) for step in steps]
-        return Clause(text.mode, text.label, tuple(steps), effects, text.span)
-
-    def effect(
-        self, text: tree.EffectText, scope: Scope, outer: list[Node], context: Context, bound: frozenset[str]
-    ) -> EffectRule:
-        checker = self.checker
-        effect, kinds = _EFFECTS[text.verb]
-        steps, scope = checker.steps(text.loops, scope)
-        args = [
-            checker.expect(checker.check(arg, scope), kind, f"this part of '{text.verb}'")
-            for arg, kind in zip(text.args, kinds, strict=True)
-        ]
-        if text.verb == "become":
-            args.append(Node("var", (), PAIR, text.span, "to"))
-        items = checker.node(
-            "list", [checker.node("tuple", args, ANY, text.span), *outer, *steps], ANY, text.span
-        )
-        return EffectRule(effect, text.owner == "enemy", checker.confine(items, context, bound))
 
     def promotion(self, text: tree.PromotionText) -> Promotion:
         checker = self.checker
@@ -291,21 +281,32 @@ class _Builder:
         return Promotion(text.forced, checker.confine(kinds, builtins.CONTEXTS["promotes"]), text.span)
 
     def rule(self, text: tree.RuleText) -> Rule:
-        return Rule(
-            text.label, self.checker.condition(text.condition, builtins.CONTEXTS[text.keyword]), text.span
-        )
+        checker, context, measure = self.checker, builtins.CONTEXTS[text.keyword], None
+        if text.extreme:
+            word, expr = text.extreme
+            if text.keyword != "prefer":
+                self.fail(f"'{word}' goes with 'prefer'; this rule takes 'if' and a condition", text.span)
+            measure = checker.confine(
+                checker.expect(checker.check(expr, {}), INT, f"what follows '{word}'"), context
+            )
+            if word == "least":
+                measure = checker.node("-", [Node("const", (), INT, expr.span, 0), measure], INT, expr.span)
+        return Rule(text.label, checker.condition(text.condition, context), text.span, measure)
 
     def game_rules(self) -> None:
         book, endings = self.book, []
         for (keyword, _), (turn, group) in self.program.rules.items():
             for text in group:
-                if isinstance(text, tree.ClauseText):
-                    clause = self.clause(text, builtins.CONTEXTS[keyword])
+                if isinstance(text, tree.StageText):
+                    book.stages.append(stage_rule(self.checker, text))
+                elif isinstance(text, tree.ClauseText):
+                    clause = self.moves.clause(text, builtins.CONTEXTS[keyword])
                     (book.drops if keyword == "drops" else book.after).append(clause)
                 elif keyword == "ending":
                     endings.append((turn, self.ending(text)))
                 else:
                     book.rules.setdefault(keyword, []).append(self.rule(text))
+        book.stages.sort(key=lambda rule: STAGES.index(rule.stage))
         # Wins and losses come before draws and claims last; among equals, the later file's first.
         endings.sort(key=lambda e: (e[1].claimed, e[1].result == "draw", -e[0]))
         book.endings = [ending for _, ending in endings]

@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from chesslogic.language import builtins, operators
+from chesslogic.language.book import Attribute
 from chesslogic.language.linking import Program
 from chesslogic.language.naming import Definition, Namespace
 from chesslogic.language.node import (
     ANY,
     BOOL,
     INT,
+    MAN,
     MOVE,
     PAIR,
     PAIRS,
@@ -22,6 +24,7 @@ from chesslogic.language.node import (
     in_words,
     unify,
 )
+from chesslogic.language.state import Declarations
 from chesslogic.model import limits
 from chesslogic.model.board import FILE_LETTERS, Board
 from chesslogic.model.errors import RuleError, suggestion
@@ -37,7 +40,10 @@ _SQUARE_NAME = re.compile(r"([a-z])([1-9][0-9]?)")
 class Names:
     """What the names outside an expression mean."""
 
-    def __init__(self, program: Program, space: Namespace, kind_of: Callable[[str], int]) -> None:
+    def __init__(
+        self, program: Program, space: Namespace, kind_of: Callable[[str], int], state: Declarations
+    ) -> None:
+        self.state = state
         self.program, self.space, self.kind_of = program, space, kind_of
         self.counters, self.lost = program.counters(), program.lost
 
@@ -55,6 +61,7 @@ class Checker:
         self.mentions: dict[str, list[Span]] = {}
         """Where each piece is named as a value."""
         self._constants: dict[Span, Node] = {}
+        self._declaring: set[Span] = set()
         self._open: list[tree.Let] = []
         self._made = self._variables = self._depth = 0
 
@@ -143,10 +150,16 @@ class Checker:
                 if len(words[0]) > 10 or int(words[0]) > limits.INTEGER:
                     return self.fail(f"numbers go up to the limit of {limits.INTEGER:,}", span)
                 return Node("const", (), INT, span, int(words[0]))
+            case "always":
+                return Node("const", (), BOOL, span, True)
             case "text":
                 return Node("written", (), MOVE, span, (words[0][1:-1], False), Reads.QUERY | Reads.BOARD)
             case "name":
                 return self._name(words[0], span, scope)
+            case "call" if words[0] in builtins.RULE_CHOOSERS and not self.names.find(words[0], 2, span):
+                return self._choosing_rules(expr, scope)
+            case "attribute" if remembered := self._remembered(parts[0], words[0], span, scope):
+                return remembered
             case "call":
                 return self._call(words[0], self._arguments(parts, scope), span, scope)
             case "group":
@@ -159,6 +172,84 @@ class Checker:
                     return self.fail("a counter has the values .mine and .theirs", span)
                 return Node("counter", (), INT, span, (counter, words[0] == "theirs"), Reads.BOARD)
         return operators.operate(self, expr, [self.check(part, scope) for part in parts])
+
+    def attribute(self, text: tree.StateText) -> Attribute:
+        known = self.names.state.attributes.get(text.name.text)
+        if known and (known.span == text.span or self.names.state.is_closed):
+            return known
+        if self.names.state.is_closed or text.per_side:
+            cause = (
+                "no part of this game" if self.names.state.is_closed else "on pieces, and so not 'per side'"
+            )
+            raise RuleError(f"the attribute '{text.name.text}' is {cause}", text.span)
+        initial = None
+        if text.initial:
+            initial = self.expect(self._declared(text, text.initial), PAIR, "the value of an attribute")
+            initial = self.confine(
+                initial, builtins.CONTEXTS["stands"]._replace(place="an attribute's first value")
+            )
+        return self.names.state.attribute(text, initial)
+
+    def variable(self, text: tree.StateText) -> int:
+        state, name = self.names.state, text.name.text
+        if (
+            index := next((at for at, each in enumerate(state.variables) if each.span == text.span), None)
+        ) is not None:
+            return index
+        if state.is_closed:
+            raise RuleError(f"the variable '{name}' is no part of this game", text.span)
+        if text.initial is None or text.code is not None:
+            raise RuleError(
+                f"a variable is declared with its first value, as in: variable {name} = 0", text.span
+            )
+        initial = self.confine(self._declared(text, text.initial), builtins.CONSTANT)
+        if initial.type not in (INT, BOOL, PAIR, PIECE, MAN) and initial.op != "error":
+            self.fail("a variable holds a number, a truth value, a square, a kind or a piece", initial.span)
+        return state.variable(name, initial, text.per_side, text.span)
+
+    def _declared(self, text: tree.StateText, initial: Expr) -> Node:
+        if text.span in self._declaring:
+            return self.fail(f"the first value of '{text.name.text}' can't depend on itself", initial.span)
+        self._declaring.add(text.span)
+        try:
+            return self.check(initial, {})
+        finally:
+            self._declaring.discard(text.span)
+
+    def _variable_node(self, index: int, theirs: bool, span: Span) -> Node:
+        return Node(
+            "variable", (), self.names.state.variables[index].type, span, (index, theirs), Reads.BOARD
+        )
+
+    def _remembered(self, owner: Expr, field: str, span: Span, scope: Scope) -> Node | None:
+        """`name.mine` or `name.theirs` of a variable, or in a rule a fact of the last move."""
+        if owner.form != "name" or owner.words[0] in scope:
+            return None
+        found, facts = self.names.find(owner.words[0], 0, owner.span), builtins.ATTRIBUTES[MOVE]
+        if isinstance(found, tree.StateText) and found.per_side:
+            if field not in ("mine", "theirs"):
+                return self.fail("a variable for each side has the values .mine and .theirs", span)
+            return self._variable_node(self.variable(found), field == "theirs", span)
+        state = self.names.state
+        if found is None and owner.words[0] == "last" and field in facts and not state.is_closed:
+            return self._variable_node(state.of_last_move(field, facts[field], span), False, span)
+        return None
+
+    def _choosing_rules(self, expr: Expr, scope: Scope) -> Node:
+        name, given = expr.words[0], expr.args[0].args if expr.args and expr.args[0].form == "items" else ()
+        listed = given[0].args if len(given) == 2 and given[0].form == "list" else None
+        labels = listed[0].args if listed else ()
+        if listed is None or any(label.form != "text" for label in labels):
+            return self.fail(
+                f"'{name}' takes a list of labels and a question, as in {name}([\"label\"], attacked(s))",
+                expr.span,
+            )
+        body, value = self.check(given[1], scope), tuple(label.words[0][1:-1] for label in labels)
+        if body.reads & (Reads.QUERY | Reads.HISTORY | Reads.CHECK):
+            return self.fail(
+                f"'{name}' is for questions about attacks, not about check or moves", given[1].span
+            )
+        return self.node(name, [body], body.type, expr.span, value, Reads.RULES | Reads.BOARD)
 
     def _counter(self, expr: Expr, scope: Scope) -> int | None:
         if expr.form != "name" or expr.words[0] in scope:
@@ -188,6 +279,12 @@ class Checker:
                 name = self.names.program.name_in_play(piece)
                 self.mentions.setdefault(name, []).append(span)
                 return Node("const", (), PIECE, span, self.names.kind_of(name))
+            case tree.StateText() as variable:
+                if variable.per_side:
+                    return self.fail(
+                        f"each side has its own '{name}'; write {name}.mine or {name}.theirs", span
+                    )
+                return self._variable_node(self.variable(variable), False, span)
             case tree.CounterText():
                 return self.fail(f"'{name}' is a counter; write {name}.mine or {name}.theirs", span)
         if name in builtins.VARIABLES:
@@ -201,9 +298,9 @@ class Checker:
             program = self.names.program
             kinds = (self.names.kind_of(each) for each in program.in_play if not program.piece(each).moves)
             return self.node("items", [Node("const", (), PIECE, span, kind) for kind in kinds], PIECES, span)
-        constants = {"files": self.board.files, "ranks": self.board.ranks, "true": True, "false": False}
+        constants = {"files": (INT, self.board.files), "ranks": (INT, self.board.ranks), **builtins.CONSTANTS}
         if name in constants:
-            return Node("const", (), BOOL if name in ("true", "false") else INT, span, constants[name])
+            return Node("const", (), constants[name][0], span, constants[name][1])
         if square := _SQUARE_NAME.fullmatch(name):
             return Node("square", (), PAIR, span, (FILE_LETTERS.index(square[1]) + 1, int(square[2])))
         return self._unknown(name, None, span, scope)
@@ -212,6 +309,11 @@ class Checker:
         let = self.names.find(name, len(args), span)
         if isinstance(let, tree.Let) and args and name not in scope:
             return self.expand(let, args, span)
+        if isinstance(let, tree.StateText) and args and name not in scope:
+            attribute, square = self.attribute(let), self.expect(args[0], PAIR, f"the argument of '{name}'")
+            return self.node(
+                "flag", [square], PAIR if attribute.initial else BOOL, span, attribute, Reads.BOARD
+            )
         if name in builtins.REDUCTIONS and len(args) == 1:
             return self._reduction(name, args[0], span)
         if name in builtins.WHAT_IFS:
@@ -222,9 +324,9 @@ class Checker:
                 )
             if which:
                 args[0] = self.expect(args[0], which, f"the first argument of '{name}'")
-            else:
-                args[0] = self.expect(args[0], BOOL, f"the argument of '{name}'")
-            return self.node(name, args, args[-1].type, span, None, Reads.QUERY | Reads.BOARD)
+            return self.node(
+                name, args, args[-1].type, span, None, Reads.BOARD | (Reads.QUERY if which else Reads.PAST)
+            )
         if name in ("min", "max") and len(args) > 1:
             return self.node(f"{name} of", [self.expect(arg, INT) for arg in args], INT, span)
         fitting = [s for s in builtins.FUNCTIONS.get(name, ()) if len(s.parameters) == len(args)]
@@ -234,6 +336,7 @@ class Checker:
         signature = next((s for s in fitting if all(map(unify, s.parameters, given))), fitting[0])
         role = f"the argument of '{name}'" if len(args) == 1 else f"this argument of '{name}'"
         args = [self.expect(arg, kind, role) for arg, kind in zip(args, signature.parameters, strict=True)]
+        name += " of" * (signature.parameters == (MAN,))
         return self.node(name, args, signature.result, span, None, signature.reads)
 
     def _reduction(self, name: str, items: Node, span: Span) -> Node:
@@ -265,8 +368,7 @@ class Checker:
             "immobile",
             "files",
             "ranks",
-            "true",
-            "false",
+            *builtins.CONSTANTS,
         ]
         if any(arities):
             wanted = max(arities)
@@ -279,6 +381,7 @@ class Checker:
             *builtins.FUNCTIONS,
             *builtins.REDUCTIONS,
             *builtins.WHAT_IFS,
+            *builtins.RULE_CHOOSERS,
         ]
         span = span._replace(end=span.start + len(name))
         if slip := comment_before(span):

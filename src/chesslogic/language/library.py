@@ -13,6 +13,7 @@ from chesslogic.syntax.tree import Statement, Use
 
 PRELUDE = "prelude"
 TACTICS = "tactics"
+CONDITIONS = "conditions"
 
 
 class Location(NamedTuple):
@@ -69,14 +70,16 @@ def shipped_names() -> list[str]:
     """Every name that `use` and `--rules` take, aliases and libraries aside."""
     root = shipped("rules")
     names = (path.relative_to(root).with_suffix("").as_posix() for path in root.rglob("*.rules"))
-    return sorted({name.removeprefix("variants/") for name in names} - {PRELUDE, TACTICS})
+    return sorted(
+        {name.removeprefix("variants/").removeprefix(f"{CONDITIONS}/") for name in names} - {PRELUDE, TACTICS}
+    )
 
 
 def find_shipped(name: str) -> Location | None:
     if not all(part.replace("_", "").isalnum() for part in name.split("/")):
         return None
     name = aliases().get(name.lower(), name.lower())
-    for relative in (f"{name}.rules", f"variants/{name}.rules"):
+    for relative in (f"{name}.rules", f"variants/{name}.rules", f"{CONDITIONS}/{name}.rules"):
         if is_file(path := shipped("rules") / relative):
             return Location(str(path), f"rules/{relative}")
     return None

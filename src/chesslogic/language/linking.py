@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from chesslogic.language import library
 from chesslogic.language.library import File, Location
-from chesslogic.language.naming import Namespace, defines, is_private, key_of
+from chesslogic.language.naming import Definition, Namespace, defines, is_private, key_of
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError, suggestion
 from chesslogic.model.files import is_file
@@ -17,7 +17,7 @@ from chesslogic.syntax import tree
 from chesslogic.syntax.rules import parse_rules_leniently
 from chesslogic.syntax.tree import Word
 
-GameRule = tree.RuleText | tree.ClauseText
+GameRule = tree.RuleText | tree.ClauseText | tree.StageText
 _SINGLE_RULES = ("check", "legal", "reset clock")
 
 
@@ -55,6 +55,10 @@ class Program:
         """The pieces that a `without` names."""
         self.settings: dict[str, tree.Setting] = {}
         self.rules: dict[tuple[str, object], tuple[int, list[GameRule]]] = {}
+        self.every_piece = tuple[tree.MoveText, ...]()
+        """The moves that `extend every piece` adds."""
+        self.states: list[tree.StateText] = []
+        self.obeyed: list[Word] = []
         self._turn = 0
         self._applied: set[str] = set()
         self._removed: dict[object, File] = {}
@@ -143,7 +147,9 @@ class Program:
         for statement in statements:
             if defines(statement):
                 what, span = f"'{statement.name.text}'", statement.name.span
-                if overloads:
+                if isinstance(statement, tree.Let) and statement.argument_of:
+                    what += f" of {statement.argument_of.text}"
+                elif overloads:
                     what += f" of {key_of(statement)[1]}"
             elif isinstance(statement, tree.Setting):
                 what, span = f"the setting '{statement.name}'", statement.span
@@ -177,7 +183,11 @@ class Program:
         rules: dict[tuple[str, object], list[GameRule]] = {}
         self.names.apply(file)
         for statement in file.statements:
-            if defines(statement):
+            if isinstance(statement, tree.StateText):
+                self.states.append(statement)
+            elif isinstance(statement, tree.Obey):
+                self.obeyed += statement.labels
+            elif defines(statement):
                 if isinstance(statement, tree.PieceText):
                     self._enter(statement)
                 elif self._displaces_piece(statement):
@@ -208,8 +218,11 @@ class Program:
         self._pieces[name] = piece
         self.in_play[name] = self._turn
 
-    def _displaces_piece(self, definition: tree.Let | tree.CounterText) -> bool:
+    def _displaces_piece(self, definition: Definition) -> bool:
         name, arity = key_of(definition)
+        arity += isinstance(definition, tree.Let) and (
+            definition.modifier == "parameter" or definition.argument_of is not None
+        )
         if arity or name not in self.in_play or is_private(definition) or self.names.is_new(definition):
             return False
         return self.names.find((name, 0), self.piece(name).span.source.name) is definition
@@ -243,9 +256,12 @@ class Program:
         if word.span.text.startswith('"'):
             labels = {key[1] for key in self.rules if isinstance(key[1], str)}
             self.rules = {key: group for key, group in self.rules.items() if key[1] != word.text}
+            labels |= _labels(self.every_piece)
+            self.every_piece = _other_than(self.every_piece, {word.text})
+            self.obeyed = [label for label in self.obeyed if label.text != word.text]
             for name in self.in_play:
                 piece = self.piece(name)
-                labels |= {c.label for c in piece.moves if isinstance(c, tree.ClauseText) and c.label}
+                labels |= _labels(piece.moves)
                 self._amend(piece._replace(moves=_other_than(piece.moves, {word.text})))
             if word.text not in labels:
                 hint = suggestion(word.text, labels)
@@ -259,15 +275,19 @@ class Program:
 
     def _extend(self, extra: tree.PieceText) -> None:
         name, span = extra.name
+        if name == tree.EVERY_PIECE:
+            if extra.stands or extra.promotions or extra.details:
+                self._fail("'extend every piece' adds ways of moving, and nothing else", span)
+            self.every_piece = _other_than(self.every_piece, _labels(extra.moves)) + extra.moves
+            return
         if name not in self.in_play:
             if name not in self.lost:
                 self._fail(f"there is no piece '{name}' to extend{suggestion(name, self.in_play)}", span)
             return
         base = self.piece(name)
-        labels = {c.label for c in extra.moves if isinstance(c, tree.ClauseText) and c.label}
         amended = base._replace(
             letter=extra.letter or base.letter,
-            moves=_other_than(base.moves, labels) + extra.moves,
+            moves=_other_than(base.moves, _labels(extra.moves)) + extra.moves,
             stands=extra.stands or base.stands,
             promotions=extra.promotions or base.promotions,
             details=base.details + extra.details,
@@ -315,6 +335,8 @@ def _own_pieces(file: File) -> list[tree.PieceText]:
 
 def _rule_key(rule: GameRule) -> tuple[str, object]:
     """Rules with the same key replace each other across files."""
+    if isinstance(rule, tree.StageText):
+        return "on", rule.label or rule.span
     keyword = rule.mode if isinstance(rule, tree.ClauseText) else rule.keyword
     if keyword in _SINGLE_RULES:
         return keyword, None
@@ -323,9 +345,11 @@ def _rule_key(rule: GameRule) -> tuple[str, object]:
     return keyword, rule.label or (None if keyword == "drops" else rule.span)
 
 
-def _other_than(
-    moves: tuple[tree.ClauseText | Word, ...], labels: set[str]
-) -> tuple[tree.ClauseText | Word, ...]:
+def _labels(moves: tuple[tree.MoveText, ...]) -> set[str]:
+    return {move.label for move in moves if not isinstance(move, Word) and move.label}
+
+
+def _other_than(moves: tuple[tree.MoveText, ...], labels: set[str]) -> tuple[tree.MoveText, ...]:
     return tuple(move for move in moves if isinstance(move, Word) or move.label not in labels)
 
 

@@ -13,9 +13,10 @@ from typing import NamedTuple, TypeGuard
 from chesslogic.language import library
 from chesslogic.language.library import File
 from chesslogic.model.errors import RuleError, suggestion
+from chesslogic.model.setup import BUILT_IN_ATTRIBUTES
 from chesslogic.syntax import tree
 
-Definition = tree.Let | tree.PieceText | tree.CounterText
+Definition = tree.Let | tree.PieceText | tree.CounterText | tree.StateText
 Key = tuple[str, int]
 """A name and its number of parameters."""
 SHARED = ""
@@ -66,6 +67,7 @@ class Namespace:
         self._scopes: dict[str, _Scope] = {}
         self._applied: set[Slot] = set()
         self._moved: dict[Key, Slot] = {}
+        self._parameters: set[Slot] = set()
 
     def add(self, file: File, implied: list[File]) -> None:
         """`implied` are the files that it sees without a `use`."""
@@ -80,9 +82,27 @@ class Namespace:
             self._moved[key] = scope.owned[key]
             scope.fills[Slot(SHARED, key)] = self.standing[scope.owned[key]]
         for definition in definitions:
-            scope.fills |= dict.fromkeys(self._slots(definition, name, first), definition)
+            if isinstance(definition, tree.Let) and definition.argument_of:
+                scope.fills |= dict.fromkeys(self._parameter(definition, file), definition)
+            else:
+                scope.fills |= dict.fromkeys(self._slots(definition, name, first), definition)
         scope.shared |= {slot.key for slot in scope.fills if slot.owner == SHARED}
         self.standing |= scope.fills
+
+    def _parameter(self, argument: tree.Let, file: File) -> list[Slot]:
+        """The slot of the parameter that an argument of `use` names."""
+        used = next(used for use, used in file.uses if use.target == argument.argument_of)
+        slots = {
+            key[0]: slot
+            for key, slot in self._scopes[used.source.name].owned.items()
+            if slot in self._parameters
+        }
+        name, span = argument.name
+        if name not in slots:
+            known = f"; it has {', '.join(slots)}" if slots else ""
+            message = f"{used.source.name} has no parameter '{name}'{suggestion(name, slots) or known}"
+            self.errors.append(RuleError(message, span))
+        return [slots[name]] if name in slots else []
 
     def _slots(self, definition: Definition, file: str, first: frozenset[Key]) -> list[Slot]:
         scope, key = self._scopes[file], key_of(definition)
@@ -102,6 +122,9 @@ class Namespace:
         ):
             return [seen]
         scope.own[key] = Slot(file, key)
+        if modifier == "parameter":
+            scope.owned[key] = Slot(file, key)
+            self._parameters.add(Slot(file, key))
         if modifier is None:
             scope.owned[key] = Slot(file, key)
             if seen and seen.owner == SHARED:
@@ -213,12 +236,16 @@ class Namespace:
 
 
 def defines(statement: tree.Statement) -> TypeGuard[Definition]:
+    if isinstance(statement, tree.StateText) and statement.is_attribute:
+        return statement.name.text not in BUILT_IN_ATTRIBUTES
     return isinstance(statement, Definition) and not (
         isinstance(statement, tree.PieceText) and statement.extends
     )
 
 
 def key_of(definition: Definition) -> Key:
+    if isinstance(definition, tree.StateText):
+        return definition.name.text, int(definition.is_attribute)
     return definition.name.text, len(definition.parameters) if isinstance(definition, tree.Let) else 0
 
 

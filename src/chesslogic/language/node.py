@@ -9,6 +9,7 @@ from chesslogic.model.source import Span
 # Types are spelt as text; a list of T is "[T]". ANY stands for what can't be known: the items of
 # an empty list, the parameters of a `let` that nothing calls, and whatever already had an error.
 INT, BOOL, PAIR, PIECE, MOVE, ANY = "int", "bool", "pair", "piece", "move", "any"
+MAN = "man"
 PAIRS, PIECES = "[pair]", "[piece]"
 
 _TYPE_WORDS = {
@@ -16,6 +17,7 @@ _TYPE_WORDS = {
     BOOL: ("a truth value", "truth values"),
     PAIR: ("a square or pair", "squares or pairs"),
     PIECE: ("a kind of piece", "kinds of piece"),
+    MAN: ("a piece", "pieces"),
     MOVE: ("a move", "moves"),
     ANY: ("anything", "anything"),
 }
@@ -48,6 +50,10 @@ class Reads(IntFlag):
     QUERY = 32
     UNMOVED = 64
     PROMOTED = 128
+    PAST = 256
+    """The position before the move."""
+    RULES = 512
+    """Which rules attacks obey."""
 
 
 class Node:

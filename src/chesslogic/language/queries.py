@@ -6,6 +6,7 @@ from chesslogic.language import builtins, library
 from chesslogic.language.book import RuleBook
 from chesslogic.language.expressions import Checker, Names
 from chesslogic.language.node import BOOL, Node
+from chesslogic.language.state import Declarations
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
 from chesslogic.model.recursion import deep_stack
@@ -56,4 +57,6 @@ def _names(book: RuleBook, query_name: str, home: str | None) -> Names:
         source = library.read(location)
         tactics = library.File(location, source, library.statements(source), [])
     space = program.names.for_query(query_name, home, tactics, program.tops[0])
-    return Names(program, space, lambda name: kinds.get(name, 0))
+    state = Declarations(book.board.size)
+    state.attributes, state.variables, state.is_closed = book.attributes, book.variables, True
+    return Names(program, space, lambda name: kinds.get(name, 0), state)

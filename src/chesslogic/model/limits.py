@@ -30,3 +30,11 @@ TOO_MANY_CLAUSES = f"the limit is {CLAUSES_PER_PIECE:,} clauses for a piece"
 
 def too_many_terms(limit: int) -> str:
     return f"with every `let` written out, this goes past the limit of {limit:,} terms"
+
+
+ATTRIBUTE_PLANES = 24
+VARIABLES = 100
+NAMED_RULES = 56
+"""Restraints, stage rules and obeyed bans, in a rule set that says which of them attacks obey."""
+MATE_LEVELS = 6
+"""How far `full_mate` follows replies that are themselves judged by asking about mate."""

@@ -1,7 +1,10 @@
 """What stands where, and all else that a position remembers.
 
 A cell holds a code: 0 when empty, else `2 * kind + side`. Kind 1 is the stand-in, the nameless
-enemy imagined on a square to ask whether it is attacked; a rule set's own kinds start at 2.
+enemy imagined on a square to ask whether it is attacked; a rule set's own kinds start at 2. A neutral piece
+has White's code and the attribute. Walls and holes are flags on squares whose cells are 0.
+
+A *man* is a piece as a value: its code, whether it is promoted, and its attributes, in one number.
 """
 
 from typing import NamedTuple
@@ -9,6 +12,14 @@ from typing import NamedTuple
 EMPTY = 0
 STAND_IN = 1
 FIRST_KIND = 2
+
+BUILT_IN_ATTRIBUTES = ("neutral", "royal")
+NEUTRAL, ROYAL = range(2)
+"""Their planes, in any rule set that has attributes."""
+CODE_FIELD, PROMOTED_BIT, FIRST_PLANE_SHIFT = 1023, 1 << 10, 11
+UNMOVED_BIT = 1 << 40
+"""Names that flag to `give` and `strip`. A man doesn't carry it."""
+WALL, HOLE = 1, 1 | PROMOTED_BIT
 
 
 def code_of(kind: int, side: int) -> int:
@@ -37,8 +48,49 @@ class Setup(NamedTuple):
     diagram: tuple[int, ...] = ()
     """The kinds in the position that play began from, if the rules ask for them."""
 
+    attributes: tuple[int, ...] = ()
+    """By plane, the squares of the pieces that have it set. An attribute that holds a square takes several."""
+    variables: tuple[int, ...] = ()
+    """By slot: a number, a truth value, a kind, a man, or a square with 1 added so that 0 is none."""
+    walls: int = 0
+    holes: int = 0
+
     def put(self, square: int, code: int) -> "Setup":
         return Setup(self.cells[:square] + (code,) + self.cells[square + 1 :], *self[1:])
 
+    @property
+    def neutral(self) -> int:
+        return self.attributes[NEUTRAL] if self.attributes else 0
+
+    def belongs(self, square: int, side: int) -> bool:
+        """Whether a square holds a piece of a side, or a neutral one."""
+        code = self.cells[square]
+        return code != 0 and (code & 1 == side or self.neutral >> square & 1 == 1)
+
+    def code_for(self, square: int, side: int) -> int:
+        """A square's code, a neutral piece being taken for one of `side`."""
+        code = self.cells[square]
+        return code | side if code and self.neutral >> square & 1 else code
+
     def squares_of(self, side: int) -> list[int]:
-        return [square for square, code in enumerate(self.cells) if code and code & 1 == side]
+        neutral = self.neutral
+        return [at for at, code in enumerate(self.cells) if code and (code & 1 == side or neutral >> at & 1)]
+
+    def man(self, square: int) -> int:
+        if not self.cells[square]:
+            return WALL if self.walls >> square & 1 else HOLE if self.holes >> square & 1 else 0
+        planes = sum(
+            (mask >> square & 1) << FIRST_PLANE_SHIFT + at for at, mask in enumerate(self.attributes)
+        )
+        return self.cells[square] | PROMOTED_BIT * (self.promoted >> square & 1) | planes
+
+    def with_victim(self, square: int, attacker: int) -> "Setup":
+        """The position in which `attacker`'s attacks on a square are read: its enemy there, or the stand-in."""
+        if self.belongs(square, 1 - attacker):
+            return self
+        staged = self.put(square, code_of(STAND_IN, 1 - attacker))
+        return (
+            staged._replace(attributes=(self.neutral & ~(1 << square), *self.attributes[1:]))
+            if self.neutral
+            else staged
+        )

@@ -21,10 +21,23 @@ class Effect(IntEnum):
     PUT = 2
     MARK = 3
     TAKE = 4
+    SET = 5
+    TURN = 6
+    FLIP = 7
+    GIVE = 8
+    STRIP = 9
+    PROMOTE = 10
+    REQUIRE = 11
+
+    @property
+    def alters_the_board(self) -> bool:
+        return self not in (Effect.MARK, Effect.TAKE, Effect.SET, Effect.REQUIRE)
 
 
 class Change(NamedTuple):
-    """One ground effect. `value` is a second square for MOVE, and a code for PUT and TAKE.
+    """One ground effect. `value` is a second square for MOVE, a man for PUT, a code for TAKE, a kind for
+    TURN, and a man's bit for GIVE and STRIP. For REMOVE it is 1 if even a friend counts as captured. SET has a
+    variable's slot in place of a square.
 
     Guards are read before the move, with the mover lifted. Pieces that MOVE are then picked up,
     the mover lands, and the changes apply in order.
@@ -48,6 +61,8 @@ class Action(NamedTuple):
     partner: int
     """The square of the piece castled with, or NOWHERE."""
     changes: tuple[Change, ...]
+    moving_as: int = 0
+    """The kind whose way it borrowed, if any."""
 
 
 class Way(NamedTuple):

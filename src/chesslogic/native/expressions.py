@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from types import FunctionType
 from typing import Any, Protocol, get_args, get_origin
@@ -65,7 +66,7 @@ class Expressions:
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 return primitives.arithmetic(code, ast.Sub(), constant(0), self.value(operand))
             case ast.BoolOp(op=op, values=parts):
-                return self._junction(isinstance(op, ast.And), [self._later(part) for part in parts])
+                return self._junction(isinstance(op, ast.And), [self._operand(part) for part in parts])
             case ast.Compare():
                 return self._comparisons(node)
             case ast.IfExp():
@@ -75,11 +76,24 @@ class Expressions:
         raise TranslationError(f"`{ast.unparse(node)[:40]}` is not in the subset")
 
     def truth(self, node: ast.expr) -> Value:
+        if isinstance(node, ast.BoolOp):
+            return self._junction(isinstance(node.op, ast.And), [self._later(part) for part in node.values])
         value = self.value(node)
         return Value(BOOL, self.code.as_(BOOL, value)) if value.text else constant(bool(value.constant))
 
     def _later(self, node: ast.expr) -> Callable[[], Value]:
         return lambda: self.truth(node)
+
+    def _operand(self, node: ast.expr) -> Callable[[], Value]:
+        """Where its value is kept, Python's `and` gives an operand, so each must be a truth value."""
+
+        def operand() -> Value:
+            value = self.value(node)
+            if value.type != BOOL:
+                raise TranslationError(f"`{ast.unparse(node)[:40]}` is no truth value; use `bool`")
+            return value
+
+        return operand
 
     def _name(self, name: str) -> Value:
         if name in self.fixed:
@@ -93,6 +107,8 @@ class Expressions:
 
     def _attribute(self, owner: Value, name: str) -> Value:
         if isinstance(owner.type, Layout) and owner.type.record is Game and name not in owner.type.fields:
+            if name not in Game.__annotations__:
+                raise TranslationError(f"there is no field `{name}` here")
             annotation: object = Game.__annotations__[name]
             annotation = get_args(annotation)[0] if get_origin(annotation) is tuple else annotation
             return constant(getattr(self.module.memory.game, name), MASK if annotation == Mask else None)
@@ -199,8 +215,13 @@ class Expressions:
             return primitives.METHODS[node.func.attr](
                 self.code, this.type, this.text, *map(self.value, node.args)
             )
-        function, args = self.value(node.func).constant, [self.value(arg) for arg in node.args]
+        function = self.value(node.func).constant
+        args = [self.truth(arg) if function is bool else self.value(arg) for arg in node.args]
         if function in primitives.FUNCTIONS:
+            try:
+                inspect.signature(primitives.FUNCTIONS[function]).bind(self.code, *args)
+            except TypeError:
+                raise TranslationError(f"`{ast.unparse(node.func)}` takes other arguments") from None
             return primitives.FUNCTIONS[function](self.code, *args)
         if isinstance(function, type) and issubclass(function, Record) and not args:
             return primitives.new_record(self.code, self.module.memory.layout(function))

@@ -31,7 +31,7 @@ class Body(Expressions):
             case ast.Expr(value=call):
                 self.value(call)
             case ast.Assign(targets=[ast.Tuple(elts=targets)], value=source):
-                for target, value in zip(targets, self._several(source), strict=True):
+                for target, value in zip(targets, self._several(source, len(targets)), strict=True):
                     self._assign(target, value)
             case ast.Assign(targets=[target], value=source):
                 self._assign(target, self.value(source))
@@ -78,7 +78,13 @@ class Body(Expressions):
             case _:
                 raise TranslationError("this can't be assigned to")
 
-    def _several(self, node: ast.expr) -> list[Value]:
+    def _several(self, node: ast.expr, count: int) -> list[Value]:
+        values = self._unpacked(node)
+        if len(values) != count:
+            raise TranslationError(f"there are {len(values)} values where {count} are needed")
+        return values
+
+    def _unpacked(self, node: ast.expr) -> list[Value]:
         if isinstance(node, ast.Tuple):
             return [self.value(item) for item in node.elts]
         value = self.value(node)
@@ -92,10 +98,14 @@ class Body(Expressions):
     def _return(self, source: ast.expr | None) -> None:
         code, spelt = self.code, self.code.spelt(self.result)
         if source is None:
+            if self.result != NOTHING:
+                raise TranslationError("this function has a result to return")
             operand = ""
         elif isinstance(self.result, tuple):
             operand = "undef"
-            for at, (kind, value) in enumerate(zip(self.result, self._several(source), strict=True)):
+            for at, (kind, value) in enumerate(
+                zip(self.result, self._several(source, len(self.result)), strict=True)
+            ):
                 operand = code.get(
                     f"insertvalue {spelt} {operand}, {code.spelt(kind)} {code.as_(kind, value)}, {at}"
                 )

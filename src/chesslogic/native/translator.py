@@ -9,6 +9,7 @@ from typing import Any, get_args, get_origin
 
 from chesslogic.kernel.memory import Layout, Memory, Scalar
 from chesslogic.kernel.subset import Static
+from chesslogic.model import patience
 from chesslogic.native import primitives
 from chesslogic.native.statements import Body
 from chesslogic.native.values import (
@@ -42,6 +43,7 @@ def translate(
     for function in entries:
         module.export(function)
     while module.waiting:
+        patience.check()
         module.define(module.waiting.pop())
     return "\n".join([primitives.HARDWARE_GATHER if has_pext else primitives.SOFTWARE_GATHER, *module.parts])
 

@@ -36,9 +36,11 @@ class CastlingRights:
         """Ask the solver, on a board with these two pieces alone."""
         key = (cells[castler], castler, cells[partner], partner)
         if key not in self._fits:
-            code, book = cells[castler], self.book
+            code = cells[castler]
             alone = tuple(cell if square in (castler, partner) else 0 for square, cell in enumerate(cells))
-            setup = Setup(alone, code & 1, 1 << castler | 1 << partner, counters=(0, 0) * len(book.counters))
+            setup = self.solver.completed(Setup(alone, code & 1, 1 << castler | 1 << partner))._replace(
+                walls=0, holes=0
+            )
             routes = (
                 r for c in self._clauses[code >> 1] for r in self.solver.routes(setup, code, castler, c)
             )

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 
-from chesslogic.compiler.cast import reachable
+from chesslogic.compiler.cast import kinds_in, reachable
 from chesslogic.language.node import Node
 from chesslogic.model.errors import RuleError
 from chesslogic.model.setup import Setup
@@ -39,7 +39,7 @@ class DiagramReading:
         """Equal for diagrams that give a position the same future."""
         if not self.book.reads_diagram:
             return ()
-        present = reachable(self.book, {code >> 1 for code in (*setup.cells, *setup.hands) if code})
+        present = reachable(self.book, kinds_in(self.book, setup))
         if not any(self._parts[kind] for kind in present):
             return ()
         try:

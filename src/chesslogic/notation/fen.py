@@ -72,6 +72,7 @@ class FenWriter:
             setup.promoted,
             setup.hands,
             setup.counters,
+            (setup.attributes, setup.variables, setup.walls, setup.holes),
             self._diagrams.effect(setup, setup.diagram),
         )
 

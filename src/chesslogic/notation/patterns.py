@@ -109,6 +109,8 @@ def meant(
         return [exact[0][2]]
     if written.via:
         fitting = [move for move in fitting if move[0].endswith(written.via)]
+        whole = [move for move in fitting if not {",", ":"} & set(move[0].removesuffix(written.via))]
+        fitting = whole or fitting
     if written.takes:
         fitting = [move for move in fitting if captures(move[2])]
     elif not (written.piece or written.file or written.castles):

@@ -143,7 +143,7 @@ class PositionReader:
         book = self.book
         diagram = tuple(sorted({code >> 1 for code in cells if code})) if book.reads_diagram else ()
         unmoved = self._at_home(cells, is_start)
-        return Setup(cells, turn, unmoved, counters=(0, 0) * len(book.counters), diagram=diagram)
+        return self.runtime.solver.completed(Setup(cells, turn, unmoved, diagram=diagram))
 
     def _at_home(self, cells: tuple[int, ...], is_start: bool) -> int:
         """Castling aside, a piece counts as unmoved if it stands where it starts the game."""

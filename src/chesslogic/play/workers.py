@@ -24,7 +24,7 @@ def spread(
     """
     waiting, results, errors = list(enumerate(items))[::-1], dict[int, R](), list[BaseException]()
 
-    def run() -> None:
+    def run(ended: threading.Event) -> None:
         try:
             while waiting:
                 try:
@@ -34,11 +34,12 @@ def spread(
                 results[at] = work(item)
         except BaseException as error:
             errors.append(error)
+        finally:
+            ended.set()
 
-    threads, finished = (
-        [threading.Thread(target=run, daemon=True) for _ in range(min(jobs, len(items)))],
-        False,
-    )
+    # Ctrl-C inside `join` makes a running thread pass for ended, so the wait is for an event.
+    ends, finished = [threading.Event() for _ in range(min(max(1, jobs), len(items)))], False
+    threads = [threading.Thread(target=run, args=(ended,), daemon=True) for ended in ends]
     try:
         for thread in threads:
             thread.start()
@@ -49,7 +50,7 @@ def spread(
                 if deadline is not None and time.monotonic() > deadline:
                     raise TimeoutError
                 # Waking for each result would slow short jobs.
-                next((thread for thread in threads if thread.is_alive()), threads[0]).join(_POLL_SECONDS)
+                next((ended for ended in ends if not ended.is_set()), ends[0]).wait(_POLL_SECONDS)
             yield item, results.pop(at)
         finished = True
     finally:

@@ -101,10 +101,13 @@ class ProblemSolver:
     """`solution` fills as `run` goes, so an interrupted search still has what it found."""
 
     def __init__(self, context: Context, setup: Setup, aim: Stipulation, wanted: Wanted) -> None:
-        self.engine, self.aim, self.wanted = context.engine(setup), aim, wanted
-        self.notation, self.root = context.notation(self.engine), self.engine.states.state(setup)
+        self._context, self._setup, self.aim, self.wanted = context, setup, aim, wanted
         self.solution = Solution(str(aim), wanted.intended)
-        self.search = search_for(self.engine, aim, wanted.native, wanted.table_megabytes)
+
+    def _get_engine(self) -> None:
+        self.engine = engine = self._context.engine(self._setup)
+        self.notation, self.root = self._context.notation(engine), engine.states.state(self._setup)
+        self.search = search_for(engine, self.aim, self.wanted.native, self.wanted.table_megabytes)
         self._reaches = self.search.reaches
 
     def run(self, report: Callable[[int, int], None] = lambda done, total: None) -> Solution:
@@ -121,6 +124,8 @@ class ProblemSolver:
             return spread(patiently, items, jobs, self.search.halt, deadline)
 
         try:
+            with patience.until(lambda: deadline is not None and time.monotonic() > deadline):
+                self._get_engine()
             ((_, firsts),) = in_thread(self._first_moves, [self.root])
             for done, (_, found) in enumerate(in_thread(examine, firsts, wanted.jobs), 1):
                 report(done, len(firsts))

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from chesslogic.model.board import bits, mask_of
 from chesslogic.model.errors import PositionError, TimeLimitError
@@ -28,7 +27,7 @@ from chesslogic.queries.questions import Question
 from chesslogic.queries.worlds import StateWorld
 from chesslogic.solver.evaluator import BudgetError
 from chesslogic.solver.placing import Placer
-from chesslogic.solver.symbolic import Cases, OpenWorld, Symbolic, Undecidable
+from chesslogic.solver.symbolic import Cases, OpenWorld, Symbolic
 from chesslogic.syntax.problems import parse_pieces
 
 
@@ -60,7 +59,7 @@ class _PartWorld(OpenWorld):
     def flag(self, name: str, square: int) -> Formula:
         return bool(getattr(self.base, name) >> square & 1)
 
-    def attacks(self, origin: int, target: int) -> Formula:
+    def attacks(self, origin: int, target: int, viewer: int = 0) -> Formula:
         if (origin, target) not in self._attacks:
             self.tick()
             self._attacks[origin, target] = any_of(
@@ -69,6 +68,8 @@ class _PartWorld(OpenWorld):
         return self._attacks[origin, target]
 
     def _attack(self, code: int, origin: int, target: int) -> Formula:
+        if not self.grounder.knows_attacks:
+            return all_of([self.has(origin, 1 << code), UNKNOWN])
         test = self.grounder.attacks(code, origin).get(target, False)
         if test is False:
             return False
@@ -92,6 +93,8 @@ class _PartWorld(OpenWorld):
         return formula
 
     def attacked(self, square: int, by: int) -> Formula:
+        if self.base.neutral:
+            return UNKNOWN
         origins = ((origin, code) for origin in range(len(self.base.cells)) for code in self._options(origin))
         return any_of(self._attack(code, origin, square) for origin, code in origins if code & 1 == by)
 
@@ -102,7 +105,7 @@ class _PartWorld(OpenWorld):
         return self.base.counters[index]
 
     def check(self, side: int) -> Formula:
-        if self.book.rules_of("check"):
+        if self.book.rules_of("check") or self.book.attributes:
             return UNKNOWN
         royal = self.book.royal_code_set & self.book.side_codes[side]
         found = ((square, self.has(square, royal)) for square in range(len(self.base.cells)))
@@ -110,12 +113,9 @@ class _PartWorld(OpenWorld):
             all_of([there, self.attacked(square, 1 - side)]) for square, there in found if there is not False
         )
 
-    def stuck(self, in_check: bool) -> Formula:
+    def stuck(self, in_check: bool, fully: bool = False) -> Formula:
         check = self.check(self.turn)
         return all_of([check if in_check else negate(check), UNKNOWN])
-
-    def fact(self, name: str, *args: Any) -> Any:
-        raise Undecidable
 
 
 def placements(
@@ -155,7 +155,7 @@ def _solutions(
         at * size + square
         for at, code in enumerate(counts)
         for square in range(size)
-        if not base.cells[square] and not context.solver.misplacement(code, square)
+        if not base.man(square) and not context.solver.misplacement(code, square)
     )
     engine = context.engine(base, counts)
     for added in Placer(size, counts, spots, formula, tick).placements():

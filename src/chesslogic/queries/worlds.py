@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from chesslogic.language.builtins import AS_ANOTHER_PIECE, RULE_CHOOSERS
 from chesslogic.model.board import NOWHERE
 from chesslogic.model.errors import AmbiguousMoveError, IllegalMoveError
+from chesslogic.model.setup import Setup
 from chesslogic.notation.context import Context
 from chesslogic.play.lines import Chronicle, Ply
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.moves import EngineMove
+from chesslogic.solver.clauses import BoardWorld
 from chesslogic.solver.referee import History
 from chesslogic.solver.world import NO_MOVE, MoveValue, World
 
@@ -15,12 +18,13 @@ from chesslogic.solver.world import NO_MOVE, MoveValue, World
 class StateWorld(World):
     """Without a `chronicle`, no position counts as repeated."""
 
-    __slots__ = ("chronicle", "context", "engine", "ply", "state", "turn", "viewer")
+    __slots__ = ("_snapshot", "chronicle", "context", "engine", "ply", "state", "turn", "viewer")
 
     def __init__(
         self, context: Context, engine: Engine, ply: Ply, chronicle: Chronicle | None = None
     ) -> None:
         self.context, self.engine, self.chronicle = context, engine, chronicle
+        self._snapshot: tuple[bytes, Setup] = (b"", Setup(()))
         self.viewer = 0
         """The side by whose pairs a query knows the squares."""
         self.go_to(ply)
@@ -33,6 +37,11 @@ class StateWorld(World):
         world.viewer = self.viewer
         return world
 
+    def snapshot(self) -> Setup:
+        if self._snapshot[0] is not self.state:
+            self._snapshot = (self.state, self.engine.setup(self.state))
+        return self._snapshot[1]
+
     def cell(self, square: int) -> int:
         return self.engine.states.cell(self.state, square)
 
@@ -43,13 +52,13 @@ class StateWorld(World):
         return self.engine.states.number(self.state, name) >> square & 1 == 1
 
     def attacked(self, square: int, by: int) -> bool:
-        return self.engine.attackers(self.state, square) & self.where(self.engine.book.side_codes[by]) != 0
+        return self.engine.attackers(self.state, square, by) != 0
 
-    def attacks(self, origin: int, target: int) -> bool:
-        return self.engine.attacks(self.state, origin, target)
+    def attacks(self, origin: int, target: int, viewer: int = 0) -> bool:
+        return self.engine.attacks(self.state, origin, target, viewer)
 
     def targets(self, origin: int, among: int) -> int:
-        return self.engine.targets(self.state, origin) & among
+        return self.engine.targets(self.state, origin, self.viewer) & among
 
     def hand(self, code: int) -> int:
         return self.engine.states.hand(self.state, code)
@@ -60,7 +69,7 @@ class StateWorld(World):
     def check(self, side: int) -> bool:
         return self.engine.in_check(self.state, side)
 
-    def stuck(self, in_check: bool) -> bool:
+    def stuck(self, in_check: bool, fully: bool = False) -> bool:
         """A game that another ending has stopped is mate if in check, but never stalemate."""
         engine, state = self.engine, self.state
         if engine.in_check(state, self.turn) != in_check:
@@ -93,6 +102,8 @@ class StateWorld(World):
                 world, square = self._other(ply), engine.book.board.views[self.viewer].index.get(args[0])
                 world.state = state if square is None else engine.states.without(state, square)
                 return world
+        if name in AS_ANOTHER_PIECE or name in RULE_CHOOSERS:
+            return BoardWorld(self.context.solver, self.snapshot()).fact(name, *args)
         return getattr(self.chronicle.history(ply) if self.chronicle else History(), name)
 
     def _written(self, text: str, state: bytes | None) -> MoveValue:
@@ -108,7 +119,7 @@ class StateWorld(World):
         return next((move for move in self.engine.legal(self.state) if move.uci() == value.text), None)
 
     def _value(self, move: EngineMove) -> MoveValue:
-        code, origin, target, lands, partner, _ = move.action
+        code, origin, target, lands, partner, *_ = move.action
         view = self.engine.book.board.views[self.viewer]
         facts = (move.captures, origin == NOWHERE, lands != code, partner != NOWHERE)
         return MoveValue(move.uci(), view.pair(origin), view.pairs[target], code >> 1, *facts)
@@ -117,5 +128,5 @@ class StateWorld(World):
 class EndingWorld(StateWorld):
     """The endings see mate and stalemate by the moves alone, since it is they that stop play."""
 
-    def stuck(self, in_check: bool) -> bool:
+    def stuck(self, in_check: bool, fully: bool = False) -> bool:
         return self.check(self.turn) == in_check and not self.engine.can_move(self.state)

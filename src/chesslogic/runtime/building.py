@@ -77,6 +77,7 @@ def _compiled_apart(program: str, text: str) -> bytes | None:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 env=environment,
+                start_new_session=True,  # A terminal's Ctrl-C is for us; we then end the process.
             )
     except OSError:
         return None

@@ -126,7 +126,7 @@ class Engine:
 
     def make(self, state: State, move: EngineMove) -> State:
         session = self._local.session
-        session.play(state, move.number)
+        session.play(state, move.word, move.choice)
         if session.status[0]:
             raise self._failure(session)
         return session.result()
@@ -146,10 +146,10 @@ class Engine:
             raise self._failure(session)
         return result != 0
 
-    def attackers(self, state: State, target: int) -> int:
-        """The squares of the pieces of either side that attack a square."""
+    def attackers(self, state: State, target: int, by: int | None = None) -> int:
+        """The squares of the pieces that attack a square, for one side or for either."""
         session = self._local.session
-        session.attackers(state, target)
+        session.attackers(state, target, 3 if by is None else 1 + by)
         if session.status[0]:
             raise self._failure(session)
         return session.answer()
@@ -181,14 +181,14 @@ class Engine:
 
     def victims(self, state: State, move: EngineMove) -> int:
         """The squares of the pieces that a move captures."""
-        return self._ask("play", state, move.number)[1].answer()
+        return self._ask("play", state, move.word, move.choice)[1].answer()
 
-    def attacks(self, state: State, origin: int, target: int) -> bool:
-        return bool(self._ask("is_attacking", state, origin, target)[0])
+    def attacks(self, state: State, origin: int, target: int, viewer: int = 0) -> bool:
+        return bool(self._ask("is_attacking", state, origin, target, viewer)[0])
 
-    def targets(self, state: State, origin: int) -> int:
+    def targets(self, state: State, origin: int, viewer: int = 0) -> int:
         """The squares that a piece attacks."""
-        return self._ask("targets", state, origin)[1].answer()
+        return self._ask("targets", state, origin, viewer)[1].answer()
 
     def can_move(self, state: State) -> bool:
         return bool(self._ask("can_move", state)[0])

@@ -13,7 +13,7 @@ from chesslogic.kernel.memory import zeroed
 from chesslogic.kernel.records import HALTED, Work
 from chesslogic.kernel.searching import Aim
 from chesslogic.native.machine import Library
-from chesslogic.runtime.sessions import Entry, last_slot
+from chesslogic.runtime.sessions import Entry, last_slot, with_choices
 from chesslogic.runtime.states import State
 
 _Ground = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
@@ -66,6 +66,9 @@ class NativeSession:
         self._words = memoryview(self._block).cast("q")
         self.status: Sequence[int] = self._words
         self._moves = self._words[layout.fields["moves"].offset // 8 :]
+        self._choices = (
+            self._words[layout.fields["choices"].offset // 8 :] if code.compiled.game.chooses else None
+        )
         self._result, self._answer = (
             slice(offset, offset + shape.size)
             for offset, shape in (layout.fields["result"], layout.fields["answer"])
@@ -77,7 +80,8 @@ class NativeSession:
         raise AttributeError(entry)
 
     def listed(self, count: int) -> list[int]:
-        return self._moves[:count].tolist()
+        words = self._moves[:count].tolist()
+        return words if self._choices is None else with_choices(words, self._choices[:count])
 
     def result(self) -> State:
         return self._block[self._result]

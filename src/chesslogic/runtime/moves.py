@@ -7,11 +7,13 @@ from chesslogic.model.move import Move
 from chesslogic.model.ways import Action
 from chesslogic.solver.actions import coordinates
 
+CHOICE_SHIFT = 64
+"""A move's number is the kernel's word for it, with its choices above."""
 _MOST_KEPT = 200_000
 
 
 class EngineMove(Move):
-    __slots__ = ("action", "captures", "home", "number", "via")
+    __slots__ = ("action", "captures", "choice", "home", "number", "via", "word")
 
     def __init__(self, home: "Moves", number: int, via: str = "") -> None:
         game, book, codes = home.game, home.book, home.codes
@@ -22,6 +24,7 @@ class EngineMove(Move):
         self.action = Action(code, origin, target, lands, partner, ())
         """Without its effects."""
         self.home, self.number, self.via = home, number, via
+        self.choice, self.word = divmod(number, 1 << CHOICE_SHIFT)
         self.captures = number & game.capture_flag != 0
         super().__init__(
             coordinates(book, self.action) + via,

@@ -47,13 +47,14 @@ class Runtime:
 
     def engine(self, setup: Setup, more_codes: Iterable[int] = ()) -> "Engine":
         """An engine for play from a position, to which pieces of `more_codes` may be added."""
-        present = {code >> 1 for code in {*setup.cells, *setup.hands, *more_codes} if code}
+        from chesslogic.compiler.cast import Cast, kinds_from, kinds_in
+
+        present = kinds_in(self.book, setup) | {code >> 1 for code in more_codes}
         with self._lock:
             for engine in self._engines:
                 cast = engine.compiled.cast
                 if cast.diagram == setup.diagram and present.issubset(cast.kinds):
                     return engine
-            from chesslogic.compiler.cast import Cast, kinds_from
             from chesslogic.compiler.game import CompiledGame
             from chesslogic.runtime.engine import Engine
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, Protocol
 
@@ -10,6 +10,7 @@ from chesslogic.kernel import entries, records
 from chesslogic.kernel.records import HALTED, Work
 from chesslogic.kernel.searching import Aim
 from chesslogic.model.recursion import deep_stack
+from chesslogic.runtime.moves import CHOICE_SHIFT
 from chesslogic.runtime.states import State, States
 
 Entry = Callable[..., int]
@@ -37,6 +38,10 @@ class Session(Protocol):
         """What `reaches` takes. Sessions of one class may share it."""
 
 
+def with_choices(words: Iterable[int], choices: Iterable[int]) -> list[int]:
+    return [word | choice << CHOICE_SHIFT for word, choice in zip(words, choices, strict=True)]
+
+
 def last_slot(table_bytes: int, slot_bytes: int) -> int:
     return (1 << max(0, (table_bytes // slot_bytes).bit_length() - 1)) - 1
 
@@ -50,8 +55,8 @@ class _TimedWork(Work):
 
     def __init__(self, result: records.State) -> None:
         self.deadline, self.faults = float("inf"), [0]
-        sparse: list[Any] = [defaultdict(int) for _ in range(6)]
-        super().__init__(0, 0, 0, 0, 0, 0, 0, 0, result, *sparse)
+        sparse: list[Any] = [defaultdict(int) for _ in range(7)]
+        super().__init__(0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, result, *sparse)
 
     @property
     def fault(self) -> int:
@@ -82,7 +87,7 @@ class PythonSession:
         if state is not self._last[0]:
             self._last = (state, self._states.unpack(state))
         # An exception, such as Ctrl-C, may have left the stacks anyhow.
-        work.listed = work.pending_top = work.heap_top = work.nested = 0
+        work.listed = work.pending_top = work.heap_top = work.level = 0
         if self._is_deep:
             with deep_stack():
                 result = entry(self._states.game, work, self._last[1], *arguments)
@@ -92,7 +97,12 @@ class PythonSession:
         return result
 
     def listed(self, count: int) -> list[int]:
-        return list(map(self.work.moves.__getitem__, range(count)))
+        words = list(map(self.work.moves.__getitem__, range(count)))
+        return (
+            with_choices(words, map(self.work.choices.__getitem__, range(count)))
+            if self._states.game.chooses
+            else words
+        )
 
     def result(self) -> State:
         self._last = (self._states.pack(self.work.result), self.work.result.clone())

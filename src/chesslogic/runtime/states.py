@@ -2,12 +2,14 @@
 
 import struct
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 
 from chesslogic.compiler.game import CompiledGame
 from chesslogic.kernel import records
 from chesslogic.kernel.board import lift, pass_turn
 from chesslogic.kernel.memory import Array
+from chesslogic.model.board import bits
 from chesslogic.model.formula import VACANT
 from chesslogic.model.setup import Setup
 
@@ -39,11 +41,18 @@ class States:
             if code:
                 pieces[code] |= 1 << square
                 sides[code & 1] |= 1 << square
+        for square in bits(setup.neutral & sides[0]):
+            pieces[cells[square] | 1] |= 1 << square
+            sides[1] |= 1 << square
         for code in setup.hands:
             hands[own[code]] += 1
         flags = (setup.unmoved, setup.marked, setup.promoted)
+        obstacles = [setup.walls, setup.holes][: game.obstacle_count]
+        rest = (list(setup.attributes), obstacles, self.cast.variables(setup.variables, to_kernel=True))
         numbers = (setup.turn, setup.clock, setup.number)
-        return self.pack(records.State(sides, pieces, *flags, *numbers, cells, hands, list(setup.counters)))
+        return self.pack(
+            records.State(sides, pieces, *flags, *numbers, cells, hands, list(setup.counters), *rest)
+        )
 
     def setup(self, state: State) -> Setup:
         read, codes = self.unpack(state), self.cast.book_codes
@@ -58,6 +67,9 @@ class States:
             read.clock,
             read.number,
             self.cast.diagram,
+            tuple(read.attributes),
+            tuple(self.cast.variables(read.variables, to_kernel=False)),
+            *read.obstacles,
         )
 
     def passed(self, state: State) -> State:
@@ -68,7 +80,7 @@ class States:
 
     def without(self, state: State, square: int) -> State:
         read = self.unpack(state)
-        lift(read, square)
+        lift(self.game, read, square)
         return self.pack(read)
 
     def placement(self, state: State) -> bytes:
@@ -106,6 +118,8 @@ class States:
                 else self._places(code_set & whole)
             )
         masks = self._masks(places)
+        if self.game.has_neutrals:  # They are in the masks of both sides.
+            return lambda state: reduce(or_, masks(state), 0)
         return lambda state: sum(masks(state))
 
     def _pieces(self, code_set: int) -> Callable[[State], Sequence[int]]:

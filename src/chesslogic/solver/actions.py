@@ -4,15 +4,19 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from chesslogic.language.book import EffectRule, RuleBook
+from chesslogic.language.node import INT, MAN
 from chesslogic.model import limits
 from chesslogic.model.board import NOWHERE, View, bits, mask_of
 from chesslogic.model.errors import RuleError
 from chesslogic.model.formula import Formula
-from chesslogic.model.setup import Setup, code_of
+from chesslogic.model.setup import CODE_FIELD, FIRST_KIND, HOLE, WALL, Setup, code_of
 from chesslogic.model.ways import Action, Change, Effect
+from chesslogic.solver.stored import slot_of, stored
 
 
-def changes_of(rule: EffectRule, view: View, items: Iterable[tuple[Formula, Any]]) -> list[Change]:
+def changes_of(
+    book: RuleBook, rule: EffectRule, view: View, items: Iterable[tuple[Formula, Any]]
+) -> list[Change]:
     """Ground an effect from its guarded arguments. One that names no square or no piece does nothing."""
     changes = []
     for guard, args in items:
@@ -20,41 +24,54 @@ def changes_of(rule: EffectRule, view: View, items: Iterable[tuple[Formula, Any]
         value: int | None
         match rule.effect:
             case Effect.TAKE:
-                square, value = 0, code_of(args[0], view.side) if args[0] > 1 else None
+                square, value = 0, code_of(args[0], view.side) if args[0] >= FIRST_KIND else None
             case Effect.PUT:
-                square = view.index.get(args[1])
-                value = code_of(args[0], view.side ^ rule.hostile) if args[0] > 1 else None
+                man = args[0] if rule.arguments[0].type == MAN else code_of(args[0], view.side ^ rule.hostile)
+                is_something = man & CODE_FIELD >= 2 * FIRST_KIND or (man in (WALL, HOLE) and man == args[0])
+                square, value = view.index.get(args[1]), man if is_something else None
             case Effect.MOVE:
                 square, value = view.index.get(args[0]), view.index.get(args[1])
+            case Effect.TURN:
+                square, value = view.index.get(args[0]), args[1] if args[1] >= FIRST_KIND else None
+            case Effect.SET:
+                square, value = (
+                    slot_of(book, rule.operand, view.side),
+                    stored(args[0], rule.arguments[0].type, view),
+                )
+                if rule.arguments[0].type == INT and abs(value) > limits.INTEGER:
+                    raise RuleError(f"this number goes past the limit of {limits.INTEGER:,}", rule.items.span)
             case _:
-                square, value = view.index.get(args[0]), 0
+                square, value = view.index.get(args[0]), rule.operand
         if square is not None and value is not None:
             changes.append(Change(rule.effect, square, value, guard))
     return changes
 
 
-def victims_of(action: Action, changes: Sequence[Change], cells: Sequence[int], base: int = 0) -> list[int]:
-    """The enemies that a clause captures, by landing or by `remove`. Cells start at `base`."""
-    squares = [action.target, *(c.square for c in changes if c.effect is Effect.REMOVE)]
-    carried = [c.square for c in changes if c.effect is Effect.MOVE]
+def victims_of(action: Action, changes: Sequence[Change], setup: Setup) -> list[int]:
+    """The pieces that a clause captures: enemies by landing or by `remove`, and any by `capture`."""
+    named = [(action.target, 0), *((c.square, c.value) for c in changes if c.effect is Effect.REMOVE)]
+    spared = [action.origin, *(c.square for c in changes if c.effect is Effect.MOVE)]
     enemy = 1 - (action.code & 1)
-    return [
-        square
-        for square in dict.fromkeys(squares)
-        if cells[base + square] and cells[base + square] & 1 == enemy and square not in carried
-    ]
+    taken = (
+        square for square, always in named if setup.belongs(square, enemy) or (always and setup.cells[square])
+    )
+    return [square for square in dict.fromkeys(taken) if square not in spared]
 
 
-def facts_of(action: Action, view: View, capture: bool) -> dict[str, Any]:
+def facts_of(action: Action, view: View, victims: Sequence[int] = ()) -> dict[str, Any]:
     """The variables by which whole-game rules know a move."""
     return {
         "from": view.pair(action.origin),
         "to": view.pairs[action.target],
+        "arrival": view.pairs[action.target],
+        "victim": view.pair(victims[0] if victims else NOWHERE),
         "mover": action.code >> 1,
-        "capture": capture,
+        "moving_as": action.moving_as or action.code >> 1,
+        "capture": bool(victims),
         "drop": action.origin == NOWHERE,
         "promotion": action.lands != action.code,
         "castling": action.partner != NOWHERE,
+        "threat": False,
     }
 
 
@@ -73,11 +90,9 @@ def coordinates(book: RuleBook, action: Action) -> str:
     if action.origin == NOWHERE:
         return f"{symbol}@{names[action.target]}"
     origin, target = action.origin, naming_square(book, action)
-    suffix = book.symbols[action.lands].lower() if action.lands != action.code else ""
-    if suffix.upper() == f"+{symbol}":
-        suffix = "+"
-    elif len(suffix) > 1:
-        suffix = f"={book.piece_of(action.lands).name.lower()}"
+    suffix = "+" if book.symbols[action.lands].upper() == f"+{symbol}" else ""
+    if action.lands != action.code and not suffix:
+        suffix = _as_suffix(book, action.lands)
     return names[origin] + names[target] + suffix
 
 
@@ -94,16 +109,37 @@ def distinguishing(book: RuleBook, before: Setup, twins: Sequence[tuple[Action, 
         for action, after in twins
     ]
     ranks = [(after.cells, after.hands, after) for _, after in twins]
+    texts = []
+    for changed, (_, after) in zip(elsewhere, twins, strict=True):
+        # Where a stage lets the player choose a piece, its letter says more than a number would.
+        rivals = [
+            other
+            for mask, (_, other) in zip(elsewhere, twins, strict=True)
+            if mask == changed and book.stages
+        ]
+        texts.append(
+            "".join(f",{book.board.names[s]}{_chosen(book, s, after, rivals)}" for s in bits(changed))
+        )
     suffixes = []
-    for changed, rank in zip(elsewhere, ranks, strict=True):
-        peers = sorted(other for mask, other in zip(elsewhere, ranks, strict=True) if mask == changed)
-        number = f":{peers.index(rank) + 1}" if len(peers) > 1 else ""
-        suffixes.append("".join(f",{book.board.names[square]}" for square in bits(changed)) + number)
+    for text, rank in zip(texts, ranks, strict=True):
+        peers = sorted(other for same, other in zip(texts, ranks, strict=True) if same == text)
+        suffixes.append(text + (f":{peers.index(rank) + 1}" if len(peers) > 1 else ""))
     return suffixes
+
+
+def _chosen(book: RuleBook, square: int, after: Setup, rivals: list[Setup]) -> str:
+    code = after.cells[square]
+    if not code or all(rival.cells[square] >> 1 == code >> 1 for rival in rivals):
+        return ""
+    return _as_suffix(book, code)
+
+
+def _as_suffix(book: RuleBook, code: int) -> str:
+    symbol = book.symbols[code].lower()
+    return symbol if len(symbol) == 1 else f"={book.piece_of(code).name.lower()}"
 
 
 def hand_overflow(book: RuleBook) -> RuleError:
     """The error for a `take` when the hands are full."""
-    clauses = [*book.after, *(clause for piece in book.pieces.values() for clause in piece.clauses)]
-    span = next(clause.span for clause in clauses if clause.has_effect(Effect.TAKE))
+    span = next(rule.items.span for rule in book.effects() if rule.effect is Effect.TAKE)
     return RuleError(f"this would put more than the limit of {limits.HAND} pieces in hand", span)

@@ -8,8 +8,9 @@ from chesslogic.model.board import View
 from chesslogic.model.recursion import stack_for
 from chesslogic.model.setup import Setup
 from chesslogic.solver.branches import Conjunct
+from chesslogic.solver.clauses import BoardWorld
 from chesslogic.solver.evaluator import WORLD, Env, Evaluator
-from chesslogic.solver.solver import BoardWorld, Solver
+from chesslogic.solver.solver import Solver
 
 _SQUARE_TESTS = {
     "empty": ("is empty", "is occupied"),

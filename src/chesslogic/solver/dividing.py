@@ -1,6 +1,7 @@
 """Dividing a clause between the solver, masks and code, and solving the solver's share for one square."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from chesslogic.language.book import Clause, EffectRule
@@ -25,7 +26,7 @@ class Division:
     solver has the other unknowns and their geometry, masks have the `tabled` conjuncts, and code has the `rest`.
     """
 
-    def __init__(self, clause: Clause, branch: Branch) -> None:
+    def __init__(self, clause: Clause, branch: Branch, has_holes: bool) -> None:
         self.clause = clause
         self.unknowns: list[Node] = []
         self.geometry: list[Conjunct] = []
@@ -42,6 +43,9 @@ class Division:
                 self.geometry.append(conjunct)
             elif (
                 not node.free & open_
+                and not (
+                    has_holes and any(part.op == "occupied" for part in node.walk())
+                )  # A hole is neither.
                 and alternatives * width(node) <= MOST_ALTERNATIVES
                 and (not self.rest or is_total(node))  # Else an earlier conjunct may be its guard.
             ):
@@ -82,6 +86,18 @@ class Division:
                 self.unknowns.append(unknown)
         return waiting
 
+    @cached_property
+    def carried(self) -> list[Node]:
+        """The squares that its `move` effects pick up whatever the position. No capture happens there."""
+        rules = (
+            rule for rule in self.clause.effects if rule.effect is Effect.MOVE and len(rule.items.args) == 1
+        )
+        return [
+            rule.items
+            for rule in rules
+            if not rule.items.reads and rule.items.free <= self.fixed and is_total(rule.items)
+        ]
+
 
 class Solution(NamedTuple):
     action: Action
@@ -100,7 +116,8 @@ class Divider:
         if id(clause) not in self._divisions:
             with stack_for(self.solver.book.is_deep):
                 self._divisions[id(clause)] = [
-                    Division(clause, branch) for branch in self.solver.branches(clause)
+                    Division(clause, branch, self.solver.book.has_holes)
+                    for branch in self.solver.branches(clause)
                 ]
         return self._divisions[id(clause)]
 

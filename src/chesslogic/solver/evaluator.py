@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from chesslogic.language.book import RuleBook
+from chesslogic.language.builtins import RULE_CHOOSERS
 from chesslogic.language.node import BOOL, LOOP_FORMS, Node
 from chesslogic.model import limits
 from chesslogic.model.board import Pair
@@ -105,7 +106,7 @@ class Evaluator:
                 return lambda env: then(env) if test(env) else otherwise(env)
             case "in":
                 return self._membership(node)
-            case "without" | "after" | "before":
+            case "without" | "after" | "before" | "obeying" | "ignoring":
                 return self._what_if(node)
         if op in LOOP_FORMS:
             return self.reduction(node, self.walk(args[1:], args[0]))
@@ -176,13 +177,16 @@ class Evaluator:
     def _what_if(self, node: Node) -> Compiled:
         """Where there is no such position, as before the first move, a question's answer is false."""
         *which, body = map(self.compile, node.args)
+        ignored = [self.book.ignored(node)] if node.op in RULE_CHOOSERS else []
 
         def elsewhere(env: Env) -> Any:
             spend(env, 10, node.span)
             here = env[WORLD]
-            there = here.fact(node.op, *[part(env) for part in which])
+            there = here.fact(node.op, *ignored, *[part(env) for part in which])
             if there is None and node.type == "bool":
                 return False
+            if there is None and not which:
+                raise NoMoveError("no move has been played, so nothing comes before it", node.span)
             if there is None:
                 raise RuleError("this move is not legal here, so nothing comes after it", node.args[0].span)
             env[WORLD] = there
@@ -253,8 +257,8 @@ def _with_room(compiled: Compiled) -> Compiled:
 
 
 def _square_of_move(node: Node, move: MoveValue) -> Pair:
-    if not move.mover:
-        raise NoMoveError("there is no such move here, so it has no squares", node.span)
+    if not move.mover or (move.drop and node.value == "from"):
+        raise NoMoveError("no move has such a square here", node.span)
     return move.origin if node.value == "from" else move.to
 
 
@@ -262,7 +266,7 @@ def _may_lack_a_move(node: Node) -> bool:
     """Whether a move's square is asked for inside a node, and not inside a smaller condition."""
     parts = list(node.args)
     for part in parts:
-        if is_square_of_move(part):
+        if is_square_of_move(part) or (part.op == "before" and part.type != BOOL):
             return True
         parts += part.args if part.type != BOOL else ()
     return False

@@ -7,8 +7,9 @@ from chesslogic.model.setup import Setup, as_victim
 from chesslogic.model.ways import Action, Effect, Onto
 from chesslogic.solver.actions import facts_of, victims_of
 from chesslogic.solver.blame import Fault, Miss, bindings_of, fault_in, nearest_miss, with_article
+from chesslogic.solver.clauses import Route
 from chesslogic.solver.evaluator import environment
-from chesslogic.solver.solver import Route, Solver
+from chesslogic.solver.solver import Solver
 
 
 def described(solver: Solver, setup: Setup, square: int, colour: bool = False) -> str:
@@ -77,7 +78,7 @@ def broken(solver: Solver, rule: Rule, fallback: str, fault: Fault | None = None
 
 def restrained(solver: Solver, setup: Setup, action: Action, rule: Rule) -> Reason:
     evaluator = solver.evaluators[action.code & 1]
-    facts = facts_of(action, evaluator.view, bool(victims_of(action, action.changes, setup.cells)))
+    facts = facts_of(action, evaluator.view, victims_of(action, action.changes, setup))
     env = environment(solver.lifted(setup, action.origin), **facts)
     return broken(solver, rule, "a rule restrains the piece", fault_in(evaluator, rule.condition, env, setup))
 
@@ -116,8 +117,8 @@ def _no_attack(solver: Solver, setup: Setup, origin: int, target: int) -> Reason
     code = setup.cells[origin]
     piece, setup = solver.book.piece_of(code), setup.put(target, as_victim(setup.cells[target], code & 1))
     for clause in piece.clauses:
-        for action, _, _ in solver.routes(setup, code, origin, clause):
-            if target in victims_of(action, action.changes, setup.cells):
+        for action, *_ in solver.routes(setup, code, origin, clause):
+            if target in victims_of(action, action.changes, setup):
                 if restraint := solver.restraint(setup, action):
                     return restrained(solver, setup, action, restraint)
                 if rule := solver.misplacement(code, action.target):

@@ -4,6 +4,7 @@ A formula says what it can of a condition, and `unknown` for the rest. Play neve
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from chesslogic.language.book import Clause, EffectRule
@@ -25,10 +26,11 @@ from chesslogic.model.setup import EMPTY, code_of
 from chesslogic.model.ways import Change, Effect, Onto, Way
 from chesslogic.solver.actions import changes_of, facts_of
 from chesslogic.solver.branches import Branch
+from chesslogic.solver.clauses import asks_about_attacks
 from chesslogic.solver.dividing import Divider
 from chesslogic.solver.evaluator import Compiled, Env, environment
 from chesslogic.solver.plans import Plan
-from chesslogic.solver.solver import Solver, asks_about_attacks
+from chesslogic.solver.solver import Solver
 from chesslogic.solver.symbolic import OpenWorld, Symbolic, Undecidable, items_of
 
 
@@ -44,6 +46,16 @@ class Grounder:
         self._depths: dict[int, bool] = {}
         self._values: dict[tuple[Any, ...], Any] = {}
         self._arrivals: dict[tuple[int, int], list[Way]] = {}
+
+    @cached_property
+    def knows_attacks(self) -> bool:
+        """Whether `attacks` has all that decides them: a piece's own ways, and restraints on their squares."""
+        book, facts = (
+            self.book,
+            {name for rule in self.book.rules_of("restrain") for name in rule.condition.free},
+        )
+        stranger = book.borrows or book.obeyed or book.rules_of("overlook") or book.attributes
+        return not (stranger or book.has_walls or book.has_holes or facts & {"victim", "threat"})
 
     def _value(self, node: Node, side: int, world: OpenWorld, facts: dict[str, Any]) -> Any:
         """A whole-game expression, worked out once for each value of the facts that it reads."""
@@ -119,7 +131,7 @@ class Grounder:
             yield test(env)
 
     def _changes(self, rule: EffectRule, side: int, items: Any) -> list[Change]:
-        return changes_of(rule, self.symbolic[side].view, items_of(items))
+        return changes_of(self.book, rule, self.symbolic[side].view, items_of(items))
 
     def routes(self, code: int, origin: int, shallow: bool = False) -> list[Way]:
         """A piece's ways before promotion; its drops if `origin` is NOWHERE."""
@@ -139,7 +151,8 @@ class Grounder:
             if not (shallow and asks_about_attacks(rule)):
                 world, view = OpenWorld(self.book, side, action.origin, shallow), self.symbolic[side].view
                 quiet, taking = (
-                    self._value(rule.condition, side, world, facts_of(action, view, c)) for c in (False, True)
+                    self._value(rule.condition, side, world, facts_of(action, view, v))
+                    for v in ([], [action.target])
                 )
                 if quiet != taking:
                     takes = any_of(
@@ -161,7 +174,7 @@ class Grounder:
             offers: dict[int, list[Formula]] = {code >> 1: []}
             forced: list[Formula] = []
             if origin != NOWHERE and action.partner == NOWHERE:
-                facts = facts_of(action, self.symbolic[side].view, False) | {"diagram": diagram}
+                facts = facts_of(action, self.symbolic[side].view) | {"diagram": diagram}
                 for promotion in piece.promotions:
                     lifted = world if promotion.kinds.reads else OpenWorld(self.book, side)
                     try:

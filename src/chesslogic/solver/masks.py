@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any
 
 from chesslogic.language.book import RuleBook, codes_of
-from chesslogic.language.builtins import asks_the_position
+from chesslogic.language.builtins import RULE_CHOOSERS, asks_the_position
 from chesslogic.language.node import BOOL, Node, Reads
 from chesslogic.model.board import mask_of
 from chesslogic.model.formula import OCCUPIED, VACANT
@@ -50,9 +50,18 @@ class MaskEvaluator(Evaluator):
         pieces = (piece for piece in self.book.pieces.values() if code_set & codes_of([piece.kind]))
         clauses = (clause for piece in pieces for clause in piece.clauses)
         plain = not any(clause.effects or any(step.reads for step in clause.steps) for clause in clauses)
-        return plain and not self.book.rules_of("restrain")
+        book = self.book
+        return plain and not (
+            book.rules_of("restrain")
+            or book.rules_of("overlook")
+            or book.borrows
+            or book.obeyed
+            or book.attributes
+        )
 
     def build(self, node: Node) -> Compiled:
+        if node.op in RULE_CHOOSERS:
+            return Evaluator(self.book, self.side, self.flipped).compile(node)
         if node.op not in ("any", "all", "count", "sum") or not any(map(_over_board, node.args[1:])):
             return super().build(node)
         body, steps = node.args[0], [part for step in node.args[1:] for part in conjuncts_of(step)]

@@ -9,6 +9,7 @@ from typing import Any
 from chesslogic.language.node import Node
 from chesslogic.model import limits
 from chesslogic.model.board import Pair
+from chesslogic.model.setup import CODE_FIELD
 
 
 class Undefined(Exception):
@@ -103,6 +104,7 @@ TOTAL: dict[str, Callable[..., Any]] = {
     "min of": min,
     "max of": max,
     "len": len,
+    "kind of": lambda man: (man & CODE_FIELD) >> 1,
     "symmetric": _symmetric,
     "tuple": lambda *items: items,
 }

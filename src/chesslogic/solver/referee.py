@@ -3,37 +3,28 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from chesslogic.language.book import Ending, Rule
-from chesslogic.language.node import Reads
+from chesslogic.language.book import Ending, Rule, StageRule
+from chesslogic.language.node import Node, Reads
 from chesslogic.model import limits
-from chesslogic.model.board import BLACK, NOWHERE, SIDE_NAMES, mask_of
+from chesslogic.model.board import NOWHERE, SIDE_NAMES
 from chesslogic.model.move import Outcome
-from chesslogic.model.setup import EMPTY, Setup, code_of
-from chesslogic.model.ways import Action, Change, Effect
+from chesslogic.model.setup import Setup
 from chesslogic.solver.actions import (
-    changes_of,
     coordinates,
     distinguishing,
-    facts_of,
-    hand_overflow,
-    victims_of,
 )
-from chesslogic.solver.solver import BoardWorld, Route, Solver
+from chesslogic.solver.clauses import BoardWorld, Route
+from chesslogic.solver.playing import Play, Played
+from chesslogic.solver.solver import Solver
 from chesslogic.solver.world import World
-
-
-class Played(NamedTuple):
-    route: Route
-    victims: list[int]
-    after: Setup
 
 
 class Objection(NamedTuple):
     """Why a move that its clause allows is still illegal."""
 
     kind: str
-    """`restrain`, `legal`, `forbid`, `check`, `royal lost` or `royal taken`."""
-    rule: Rule | None = None
+    """`restrain`, `legal`, `forbid`, `check`, `royal lost`, `royal taken` or `stage`."""
+    rule: Rule | StageRule | None = None
 
 
 class History(NamedTuple):
@@ -45,30 +36,35 @@ class History(NamedTuple):
 
 
 class GameWorld(BoardWorld):
-    """A position in which the referee can also say whether any move is legal."""
+    """A position in which the referee can also say whether any move is legal.
 
-    def __init__(self, referee: "Referee", setup: Setup, history: History | None = None) -> None:
-        super().__init__(referee.solver, setup)
-        self.referee, self.history = referee, history or History()
+    `level` counts the questions about mate that led here. At the limit, the rules that ask about mate are left
+    out; `mate` goes there at once, and `full_mate` a level at a time.
+    """
 
-    def stuck(self, in_check: bool) -> bool:
-        return self.check(self.turn) == in_check and not self.referee.can_move(self.setup)
+    def __init__(
+        self,
+        referee: "Referee",
+        setup: Setup,
+        history: History | None = None,
+        before: Setup | None = None,
+        level: int | None = None,
+    ) -> None:
+        super().__init__(referee.solver, setup, 0, before)
+        self.referee, self.history, self.level = referee, history or History(), level
+
+    def stuck(self, in_check: bool, fully: bool = False) -> bool:
+        level = 0 if self.level is None else self.level + 1 if fully else limits.MATE_LEVELS
+        return self.check(self.turn) == in_check and not self.referee.can_move(self.setup, level)
 
     def fact(self, name: str, *args: Any) -> Any:
         if name in ("clock", "move_number"):
             return self.setup.clock if name == "clock" else self.setup.number
-        return getattr(self.history, name)
-
-
-class _NestedWorld(GameWorld):
-    """A rule that asks for mate sees the moves that are legal but for such rules."""
-
-    def stuck(self, in_check: bool) -> bool:
-        return self.check(self.turn) == in_check and not self.referee.can_move(self.setup, nested=True)
+        return getattr(self.history, name) if name in History._fields else super().fact(name, *args)
 
 
 class _MovingWorld(GameWorld):
-    def stuck(self, in_check: bool) -> bool:
+    def stuck(self, in_check: bool, fully: bool = False) -> bool:
         return False
 
 
@@ -79,131 +75,98 @@ class Referee:
     def candidates(self, setup: Setup) -> Iterator[Route]:
         """What the clauses allow the side to move, promotions and drops included."""
         for origin in setup.squares_of(setup.turn):
-            code = setup.cells[origin]
-            for clause in self.book.piece_of(code).clauses:
-                for route in self.solver.routes(setup, code, origin, clause):
-                    yield from self.landings(setup, route)
+            for route in self.solver.piece_routes(setup, setup.code_for(origin, setup.turn), origin):
+                yield from self.landings(setup, route)
         for code in sorted({code for code in setup.hands if code & 1 == setup.turn}):
             for clause in self.book.drops:
                 for route in self.solver.routes(setup, code, NOWHERE, clause):
                     yield from self.landings(setup, route)
 
     def landings(self, setup: Setup, route: Route) -> list[Route]:
-        """A route once for each piece that may arrive by it."""
-        action, side = route.action, route.action.code & 1
-        kinds = [action.code >> 1]
-        if action.origin != NOWHERE and action.partner == NOWHERE:
-            evaluator = self.solver.evaluators[side]
-            facts, forced = facts_of(action, evaluator.view, False), False
-            for promotion in self.book.piece_of(action.code).promotions:
-                world = self.solver.lifted(setup, action.origin)
-                offered = evaluator.value(promotion.kinds, world, diagram=setup.diagram, **facts)
-                kinds += offered
-                forced |= promotion.forced and bool(offered)
-            kinds = kinds[forced:]
-        codes = [code_of(kind, side) for kind in dict.fromkeys(kinds) if kind in self.book.pieces]
-        fitting = [code for code in codes if not self.solver.misplacement(code, action.target)]
-        return [route._replace(action=action._replace(lands=code)) for code in fitting]
+        """A route once for each piece that may arrive by it. Where moves go on, that is settled as they are played."""
+        action = route.action
+        if self.book.continues and action.origin != NOWHERE and action.partner == NOWHERE:
+            return [route] * self.solver.may_end(self.book.piece_of(action.code), action)
+        codes = self.solver.arrivals(self.solver.lifted(setup, action.origin), action)
+        return [route._replace(action=action._replace(lands=code)) for code in codes]
 
-    def play(self, setup: Setup, route: Route) -> Played:
-        action, side = route.action, route.action.code & 1
-        evaluator, world = self.solver.evaluators[side], self.solver.lifted(setup, action.origin)
-        victims = victims_of(action, action.changes, setup.cells)
-        facts = facts_of(action, evaluator.view, bool(victims))
-        changes = list(action.changes)
-        for clause in self.book.after:
-            for victim in victims if clause.mode == "after capture" else [NOWHERE]:
-                for rule in clause.effects:
-                    items = evaluator.value(rule.items, world, victim=evaluator.view.pair(victim), **facts)
-                    changes += changes_of(rule, evaluator.view, [(True, args) for args in items])
-        resets = any(evaluator.value(rule.condition, **facts) for rule in self.book.rules_of("reset clock"))
-        after = self._changed(world.setup, action, changes)._replace(
-            turn=1 - side, clock=0 if resets else setup.clock + 1, number=setup.number + (side == BLACK)
-        )
-        counters = list(after.counters)
-        for index, counter in enumerate(self.book.counters):
-            if evaluator.value(counter.condition, BoardWorld(self.solver, after), **facts):
-                counters[2 * index + side] = min(counter.limit, counters[2 * index + side] + 1)
-        return Played(route, victims, after._replace(counters=tuple(counters)))
+    def outcomes(self, setup: Setup, route: Route) -> Iterator[Played]:
+        """A route played with each set of choices, legal or not."""
+        return Play(self.solver, setup, route).outcomes()
 
-    def _changed(self, lifted: Setup, action: Action, changes: list[Change]) -> Setup:
-        cells, hands = list(lifted.cells), list(lifted.hands)
-        promoted = {square for square in range(len(cells)) if lifted.promoted >> square & 1}
-        touched, marked = set(), set()
+    def after_world(self, played: Played, level: int = 0, bit: int = 0) -> World:
+        """The world in which rules about a played move are read."""
+        world = GameWorld(self, played.after, None, played.before, level)
+        world.depth = bit
+        return world
 
-        def put(square: int, code: int, is_promoted: bool = False) -> None:
-            cells[square] = code
-            touched.add(square)
-            (promoted.add if is_promoted and self.book.tracks_promoted else promoted.discard)(square)
+    def value_after(self, node: Node, played: Played, level: int = 0, bit: int = 0) -> Any:
+        evaluator = self.solver.evaluators[played.route.action.code & 1]
+        return evaluator.value(node, self.after_world(played, level, bit), **played.facts)
 
-        arrives_promoted = action.origin in promoted or action.lands != action.code
-        if action.origin == NOWHERE:
-            hands.remove(action.code)
-        else:
-            put(action.origin, EMPTY)
-        carried = []
-        for change in changes:
-            if change.effect is Effect.MOVE:
-                carried.append((cells[change.square], change.square in promoted))
-                put(change.square, EMPTY)
-        put(action.target, action.lands, arrives_promoted)
-        for effect, square, value, _ in changes:
-            if effect is Effect.MOVE:
-                code, is_promoted = carried.pop(0)
-                if code:
-                    put(value, code, is_promoted)
-            elif effect is Effect.TAKE:
-                if len(hands) == limits.HAND:
-                    raise hand_overflow(self.book)
-                hands.append(value)
-            elif effect is Effect.MARK:
-                marked.add(square)
-            else:
-                put(square, value)
-        return lifted._replace(
-            cells=tuple(cells),
-            unmoved=lifted.unmoved & ~mask_of(touched),
-            marked=mask_of(marked),
-            promoted=mask_of(promoted),
-            hands=tuple(sorted(hands)),
-        )
+    def holds_after(self, rule: Rule, played: Played, level: int = 0) -> bool:
+        return bool(self.value_after(rule.condition, played, level, rule.bit))
 
-    def after_world(self, played: Played) -> tuple[World, dict[str, Any]]:
-        """The world and the variables in which rules about a played move are read."""
-        action = played.route.action
-        view = self.book.board.views[action.code & 1]
-        return _NestedWorld(self, played.after), facts_of(action, view, bool(played.victims))
+    def _in_force(self, keyword: str, level: int) -> list[Rule]:
+        return [
+            r for r in self.book.rules_of(keyword) if level < limits.MATE_LEVELS or not r.reads & Reads.MOVES
+        ]
 
-    def holds_after(self, rule: Rule, played: Played) -> bool:
-        world, facts = self.after_world(played)
-        return bool(
-            self.solver.evaluators[played.route.action.code & 1].value(rule.condition, world, **facts)
-        )
-
-    def objection(self, setup: Setup, played: Played, nested: bool = False) -> Objection | None:
-        solver, side = self.solver, setup.turn
-        if restraint := solver.restraint(setup, played.route.action):
+    def objection(self, setup: Setup, played: Played, level: int = 0) -> Objection | None:
+        if restraint := self.solver.restraint(setup, played.route.action):
             return Objection("restrain", restraint)
+        return self._objection(setup, played, level)
+
+    def _objection(self, setup: Setup, played: Played, level: int) -> Objection | None:
+        solver, side = self.solver, setup.turn
+        if played.refusal:
+            return Objection("stage", played.refusal)
         if not self.book.rules_of("legal"):
-            if any(self.book.is_royal(setup.cells[victim]) for victim in played.victims):
+            if any(solver.is_royal(setup, victim) for victim in played.victims):
                 return Objection("royal taken")
             if len(solver.royals(played.after, side)) < len(solver.royals(setup, side)):
                 return Objection("royal lost")
             if solver.in_check(played.after, side):
                 return Objection("check")
         for keyword in ("legal", "forbid"):
-            for rule in self.book.rules_of(keyword):
-                ignored = nested and rule.condition.reads & Reads.MOVES
-                if not ignored and self.holds_after(rule, played) == (keyword == "forbid"):
+            for rule in self._in_force(keyword, level):
+                if self.holds_after(rule, played, level) == (keyword == "forbid"):
                     return Objection(keyword, rule)
         return None
 
-    def _unopposed(self, setup: Setup, nested: bool = False) -> Iterator[Played]:
-        plays = (self.play(setup, route) for route in self.candidates(setup))
-        return (played for played in plays if not self.objection(setup, played, nested))
+    def permitted(self, setup: Setup, level: int = 0) -> Iterator[Played]:
+        """The moves that no rule objects to, before any is selected among them."""
+        for route in self.candidates(setup):
+            if not self.solver.restraint(setup, route.action):
+                yield from (
+                    each for each in self.outcomes(setup, route) if not self._objection(setup, each, level)
+                )
 
-    def can_move(self, setup: Setup, nested: bool = False) -> bool:
-        return any(True for _ in self._unopposed(setup, nested))
+    def score(self, rule: Rule, played: Played) -> tuple[bool, int]:
+        """How much a preference likes a move."""
+        holds = self.holds_after(rule, played)
+        return holds, self.value_after(rule.measure, played) if holds and rule.measure else 0
+
+    def selections(self, setup: Setup, level: int = 0) -> Iterator[tuple[Rule | None, list[Played]]]:
+        """The permitted moves, each once, and then what each rule that selects leaves of them."""
+        distinct: dict[tuple[str, Setup], Played] = {}
+        for played in self.permitted(setup, level):
+            distinct.setdefault((coordinates(self.book, played.route.action), played.after), played)
+        plays = list(distinct.values())
+        yield None, plays
+        for rule in self._in_force("forbid several", level):
+            others = [played for played in plays if not self.holds_after(rule, played, level)]
+            plays = others if len(plays) - len(others) > 1 else plays
+            yield rule, plays
+        for rule in self.book.rules_of("prefer"):
+            scores = [self.score(rule, played) for played in plays]
+            plays = [played for played, score in zip(plays, scores, strict=True) if score == max(scores)]
+            yield rule, plays
+
+    def can_move(self, setup: Setup, level: int = 0) -> bool:
+        if self._in_force("forbid several", level):
+            return all(plays for _, plays in self.selections(setup, level))
+        return any(True for _ in self.permitted(setup, level))
 
     def stopped_by(self, setup: Setup) -> Ending | None:
         """The ending that leaves no moves in this position, other than for want of any."""
@@ -218,12 +181,9 @@ class Referee:
 
     def unopposed(self, setup: Setup) -> dict[str, Played]:
         """The legal moves, endings aside."""
-        plays = list(self._unopposed(setup))
-        for rule in self.book.rules_of("prefer"):
-            plays = [played for played in plays if self.holds_after(rule, played)] or plays
         alike: dict[str, dict[Setup, Played]] = {}
-        for played in plays:
-            alike.setdefault(coordinates(self.book, played.route.action), {}).setdefault(played.after, played)
+        for played in list(self.selections(setup))[-1][1]:
+            alike.setdefault(coordinates(self.book, played.route.action), {})[played.after] = played
         moves = {}
         for text, by_result in alike.items():
             twins = [(played.route.action, after) for after, played in by_result.items()]

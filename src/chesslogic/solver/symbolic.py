@@ -28,7 +28,7 @@ from chesslogic.model.formula import (
     negate,
     tally,
 )
-from chesslogic.model.setup import EMPTY
+from chesslogic.model.setup import EMPTY, Setup
 from chesslogic.solver.evaluator import WORLD, BudgetError, Compiled, Env, Evaluator, Walk, cost, spend
 from chesslogic.solver.world import World, codes_tested
 
@@ -121,6 +121,12 @@ class OpenWorld(World):
     def __init__(self, book: RuleBook, turn: int, lifted: int = NOWHERE, shallow: bool = False) -> None:
         self.book, self.turn, self.lifted, self.shallow = book, turn, lifted, shallow
 
+    def snapshot(self) -> Setup:
+        raise Undecidable
+
+    def fact(self, name: str, *args: Any) -> Any:
+        raise Undecidable
+
     def has(self, square: int, code_set: int) -> Formula:
         return code_set & 1 == 1 if square == self.lifted else holds_one_of(square, code_set)
 
@@ -139,7 +145,7 @@ class OpenWorld(World):
     def attacked(self, square: int, by: int) -> Formula:
         return not self.shallow and Atom("attacked", square, by)
 
-    def attacks(self, origin: int, target: int) -> Formula:
+    def attacks(self, origin: int, target: int, viewer: int = 0) -> Formula:
         return not self.shallow and origin not in (target, self.lifted) and Atom("attacks", origin, target)
 
     def hand(self, code: int) -> Amount | int:
@@ -151,7 +157,7 @@ class OpenWorld(World):
     def check(self, side: int) -> Formula:
         return Atom("check", side)
 
-    def stuck(self, in_check: bool) -> Formula:
+    def stuck(self, in_check: bool, fully: bool = False) -> Formula:
         return all_of([Atom("check", self.turn, holds=in_check), Atom("stuck")])
 
 
@@ -190,7 +196,7 @@ class Symbolic(Evaluator):
         op = node.op
         if op in LOOP_FORMS:
             return self._open_reduction(node)
-        if op in ("without", "after", "before"):
+        if op in ("without", "after", "before", "obeying", "ignoring"):
             return lambda env: env[WORLD].fact(op)
         if op == "pieces":
             squares = [(pair, self.view.index[pair]) for pair in self.view.squares]

@@ -8,7 +8,8 @@ from chesslogic.language.book import RuleBook, codes_of
 from chesslogic.language.node import Node
 from chesslogic.model.board import Pair, View, bits
 from chesslogic.model.formula import OCCUPIED, VACANT
-from chesslogic.model.setup import code_of
+from chesslogic.model.setup import CODE_FIELD, FIRST_PLANE_SHIFT, HOLE, ROYAL, Setup, code_of
+from chesslogic.solver.stored import attribute_on, restored, slot_of
 
 
 class MoveValue(NamedTuple):
@@ -38,6 +39,10 @@ class World:
     def cell(self, square: int) -> int:
         raise NotImplementedError
 
+    def snapshot(self) -> Setup:
+        """The whole position, for the questions that are rarely asked."""
+        raise NotImplementedError
+
     def has(self, square: int, code_set: int) -> Any:
         return code_set >> self.cell(square) & 1 == 1
 
@@ -54,7 +59,8 @@ class World:
     def attacked(self, square: int, by: int) -> Any:
         raise NotImplementedError
 
-    def attacks(self, origin: int, target: int) -> Any:
+    def attacks(self, origin: int, target: int, viewer: int = 0) -> Any:
+        """A neutral piece attacks for the viewer's enemy, unless that is whose piece the target is."""
         raise NotImplementedError
 
     def hand(self, code: int) -> Any:
@@ -66,8 +72,8 @@ class World:
     def check(self, side: int) -> Any:
         raise NotImplementedError
 
-    def stuck(self, in_check: bool) -> Any:
-        """Whether the side to move is mated or, if not `in_check`, stalemated."""
+    def stuck(self, in_check: bool, fully: bool = False) -> Any:
+        """Whether the side to move is mated or, if not `in_check`, stalemated. `fully` is for `full_mate`."""
         raise NotImplementedError
 
     def fact(self, name: str, *args: Any) -> Any:
@@ -76,7 +82,13 @@ class World:
 
 
 def codes_tested(op: str, book: RuleBook, side: int, flipped: bool) -> int | None:
-    """The code set that a test such as `enemy(s)` asks for, or None if `op` is no such test."""
+    """The code set that a test such as `enemy(s)` asks for, or None if no code set can answer `op`."""
+    if (
+        (op in ("empty", "occupied") and (book.has_walls or book.has_holes))
+        or (op in ("friend", "enemy", "white", "black") and "neutral" in book.attributes)
+        or (op == "royal" and "royal" in book.attributes)
+    ):
+        return None
     white, black = book.side_codes
     return {
         "empty": VACANT,
@@ -105,7 +117,54 @@ def question(node: Node, book: RuleBook, view: View, flipped: bool) -> Callable[
 
     if (code_set := codes_tested(op, book, side, flipped)) is not None:
         return lambda world, pair: pair in index and world.has(index[pair], code_set)
+    owners = {"friend": side, "enemy": 1 - side, "white": int(flipped), "black": int(not flipped)}
     match op:
+        case "empty":
+            return on_square(lambda world, square: not world.snapshot().man(square))
+        case "occupied":
+            return on_square(lambda world, square: world.snapshot().man(square) not in (0, HOLE))
+        case "friend" | "enemy" | "white" | "black":
+            return on_square(lambda world, square: world.snapshot().belongs(square, owners[op]))
+        case "royal":
+            by_attribute = 1 << FIRST_PLANE_SHIFT + ROYAL
+            return on_square(
+                lambda world, square: (
+                    bool((man := world.snapshot().man(square)) & by_attribute)
+                    or book.is_royal(man & CODE_FIELD)
+                )
+            )
+        case "neutral":
+            return on_square(lambda world, square: bool(world.snapshot().neutral >> square & 1))
+        case "piece":
+            return on_square(lambda world, square: world.snapshot().man(square), 0)
+        case "flag":
+            return on_square(
+                lambda world, square: restored(
+                    attribute_on(world.snapshot().attributes, node.value, square), node.type, view
+                ),
+                restored(0, node.type, view),
+            )
+        case "variable":
+            slot = slot_of(book, node.value[0], side ^ node.value[1])
+            return lambda world: restored(world.snapshot().variables[slot], node.type, view)
+        case "reach" | "enemy_reach":
+            return lambda world, kind, start: tuple(
+                view.pairs[square]
+                for square in (
+                    world.fact(op, code_of(kind, side ^ (op != "reach")), index[start])
+                    if start in index
+                    else ()
+                )
+            )
+        case "strikes" | "enemy_strikes":
+            return lambda world, kind, a, b: (
+                a != b
+                and a in index
+                and b in index
+                and bool(world.fact(op, code_of(kind, side ^ (op != "strikes")), index[a], index[b]))
+            )
+        case "full_mate":
+            return methodcaller("stuck", True, True)
         case "is" if node.args[1].type.startswith("["):
             return on_square(lambda world, square, kinds: world.has(square, codes_of(kinds)))
         case "is":
@@ -119,7 +178,7 @@ def question(node: Node, book: RuleBook, view: View, flipped: bool) -> Callable[
         case "attacked" | "guarded":
             return on_square(lambda world, square: world.attacked(square, side ^ (op == "attacked")))
         case "attacks":
-            return on_square(lambda world, square, b: b in index and world.attacks(square, index[b]))
+            return on_square(lambda world, square, b: b in index and world.attacks(square, index[b], side))
         case "held" | "enemy_held":
             return lambda world, kind: world.hand(code_of(kind, side ^ (op == "enemy_held")))
         case "counter":

@@ -17,7 +17,7 @@ _NESTING_FORMS = frozenset(
     ["group", "pair", "list", "call", "index", "attribute", "negation", "negative", "choice"]
 )
 _STATEMENT_START = re.compile(r"^(?=[a-z])", re.MULTILINE)
-_DEFINED_NAME = re.compile(r"\b(?:let|zone|piece|counter)\s+(\w+)")
+_DEFINED_NAME = re.compile(r"\b(?:let|zone|piece|counter|parameter|attribute|variable)\s+(\w+)")
 _SURE_STARTS = ("let ", "redefine ", "private ", "piece ", "royal ", "test ")
 _MOST_SYNTAX_ERRORS = 50
 
@@ -26,7 +26,7 @@ _MOST_SYNTAX_ERRORS = 50
 def parse_rules(source: Source) -> list[tree.Statement]:
     refuse_oversized(source)
     reader = _Reader(source)
-    return [reader.statement(part) for part in branches(parse("rules", "file", source, RuleError))]
+    return reader.statements(parse("rules", "file", source, RuleError))
 
 
 @deep_stack()
@@ -39,7 +39,7 @@ def parse_rules_leniently(source: Source) -> tuple[list[tree.Statement], list[Ru
     while len(errors) < _MOST_SYNTAX_ERRORS:
         try:
             parsed = parse("rules", "file", Source(source.name, text), RuleError)
-            return [reader.statement(part) for part in branches(parsed)], errors, lost
+            return reader.statements(parsed), errors, lost
         except RuleError as error:
             assert error.span is not None
             at = error.span.start
@@ -119,12 +119,68 @@ class _Reader:
                 values.append(self.expr(child))
         return tuple(values), tuple(loops)
 
+    def statements(self, file: Parsed) -> list[tree.Statement]:
+        return [
+            each
+            for part in branches(file)
+            for each in (self.uses(part) if part.data == "use" else [self.statement(part)])
+        ]
+
+    def uses(self, part: Parsed) -> list[tree.Statement]:
+        """A `use` for each file, and a redefinition for each argument."""
+        found: list[tree.Statement] = []
+        for used in branches(part):
+            name, *letter = tokens(used)
+            if letter:
+                raise RuleError(
+                    'a letter goes with a piece, as in: use Grasshopper "G" from fairy', self.span(letter[0])
+                )
+            found.append(tree.Use(self.word(name), name.type == "STRING", ()))
+            found += (
+                self.let(each)._replace(modifier="redefine", argument_of=self.word(name))
+                for each in branches(used)
+            )
+        return found
+
+    def pick(self, used: Parsed) -> tuple[Word, Word | None]:
+        if branches(used) or tokens(used)[0].type == "STRING":
+            raise RuleError(
+                "before 'from' come the names of pieces, each with a letter if you like", self.span(used)
+            )
+        return self.word(tokens(used)[0]), self.quoted(used)
+
+    def parts(self, part: Parsed, form: str) -> tree.Loops:
+        """The `binding` and `filter` forms in a rule's children of one form."""
+        found = [self.expr(child) for child in branches(part) if child.data == form]
+        return tuple(found) if form == "filter" else tuple(arg for each in found for arg in each.args)
+
+    def effects(self, part: Parsed) -> tuple[tree.EffectText, ...]:
+        return tuple(self.effect(child) for child in branches(part) if child.data == "effect")
+
     def statement(self, part: Parsed) -> tree.Statement:
         words, span = tokens(part), self.span(part)
         match part.data:
-            case "use" | "use_pieces":
-                picks = tuple((self.word(tokens(pick)[0]), self.quoted(pick)) for pick in branches(part))
-                return tree.Use(self.word(words[0]), words[0].type == "STRING", picks)
+            case "use_pieces":
+                return tree.Use(
+                    self.word(words[0]), words[0].type == "STRING", tuple(map(self.pick, branches(part)))
+                )
+            case "parameter":
+                return self.let(part)._replace(modifier="parameter")
+            case "state":
+                initial, per_side = (
+                    next(map(self.expr, branches(part)), None),
+                    token(part, "PER_SIDE") is not None,
+                )
+                return tree.StateText(
+                    self.word(words[1]), words[0] == "attribute", self.label(part), per_side, initial, span
+                )
+            case "stage":
+                guard, choice = self.parts(part, "filter"), self.parts(part, "pick")
+                return tree.StageText(
+                    str(words[0]), self.label(part), guard, choice, self.effects(part), span
+                )
+            case "obey":
+                return tree.Obey(tuple(map(self.word, words)), span)
             case "board":
                 return tree.Setting("board", Expr("pair", tuple(map(self.number, words)), (), span), span)
             case "let" | "zone":
@@ -138,7 +194,9 @@ class _Reader:
             case "setting":
                 return tree.Setting(str(words[0]), self.expr(branches(part)[0]), span)
             case "rule" | "ending":
-                return self.rule(part, " ".join(" ".join(w for w in words if w.type != "STRING").split()))
+                return self.rule(
+                    part, " ".join(" ".join(w for w in words if w.type not in ("STRING", "EXTREME")).split())
+                )
             case "counter":
                 limit = int(words[1][:10])
                 return tree.CounterText(
@@ -156,20 +214,53 @@ class _Reader:
         return tree.Let(name, tuple(parameters), body, part.data == "zone", self.span(part))
 
     def rule(self, part: Parsed, keyword: str) -> tree.RuleText:
-        return tree.RuleText(keyword, self.label(part), self.expr(branches(part)[0]).args[0], self.span(part))
+        span, extreme = self.span(part), token(part, "EXTREME")
+        conditions = [each.args[0] for each in self.parts(part, "filter")] or [Expr("always", (), (), span)]
+        measure = (str(extreme), self.expr(branches(part)[0])) if extreme else None
+        return tree.RuleText(keyword, self.label(part), conditions[0], span, measure)
+
+    def borrowing(self, part: Parsed) -> tree.BorrowingText:
+        start, goal = (next(iter(self.parts(part, form)), None) for form in ("start", "goal"))
+        return tree.BorrowingText(
+            mode=str(tokens(part)[0]),
+            label=self.label(part),
+            kind=self.expr(branches(part)[0]),
+            start=start,
+            goal=goal,
+            instead=token(part, "INSTEAD") is not None,
+            guard=self.parts(part, "filter"),
+            loops=self.parts(part, "loops"),
+            effects=self.effects(part),
+            span=self.span(part),
+        )
+
+    def like(self, part: Parsed) -> list[tree.MoveText]:
+        """With a condition, it is short for `goes as`."""
+        words, guard = [self.word(name) for name in tokens(part)], self.parts(part, "filter")
+        kinds = [Expr("name", (), (word.text,), word.span) for word in words]
+        return (
+            [
+                tree.BorrowingText("goes", None, k, None, None, False, guard, (), (), self.span(part))
+                for k in kinds
+            ]
+            if guard
+            else [*words]
+        )
 
     def clause(self, part: Parsed, mode: str) -> tree.ClauseText:
-        effects = tuple(self.effect(child) for child in branches(part) if child.data == "effect")
+        effects = self.effects(part)
         partnered = any(child.data == "partner" for child in branches(part))
         loops = self.operands(part)[1]
         return tree.ClauseText(mode, self.label(part), loops, partnered, effects, self.span(part))
 
     def effect(self, part: Parsed) -> tree.EffectText:
         verb, *owner = map(str, tokens(part))
-        return tree.EffectText(verb, owner[0] if owner else None, *self.operands(part), self.span(part))
+        return tree.EffectText(
+            verb.split()[0], owner[0] if owner else None, *self.operands(part), self.span(part)
+        )
 
     def piece(self, part: Parsed) -> tree.PieceText:
-        moves: list[tree.ClauseText | Word] = []
+        moves: list[tree.MoveText] = []
         stands, promotions, details = [], [], []
         for trait in branches(part):
             words = tokens(trait)
@@ -177,7 +268,9 @@ class _Reader:
                 case "clause":
                     moves.append(self.clause(trait, str(words[0])))
                 case "like":
-                    moves += map(self.word, words)
+                    moves += self.like(trait)
+                case "borrowing":
+                    moves.append(self.borrowing(trait))
                 case "stands":
                     stands.append(self.rule(trait, "stands"))
                 case "promotes":
@@ -185,8 +278,9 @@ class _Reader:
                     promotions.append(tree.PromotionText(forced, *self.operands(trait), self.span(trait)))
                 case _:
                     details.append((str(words[0]), self.word(words[1])))
+        every = token(part, "EVERY_PIECE")
         return tree.PieceText(
-            name=self.word(tokens(part, "NAME")[0]),
+            name=Word(tree.EVERY_PIECE, self.span(every)) if every else self.word(tokens(part, "NAME")[0]),
             letter=self.quoted(part),
             royal=token(part, "ROYAL") is not None,
             extends=part.data == "extend",

@@ -28,6 +28,7 @@ Loops = tuple[Expr, ...]
 class EffectText(NamedTuple):
     verb: str
     owner: str | None
+    """`friend` or `enemy` after `put`; the name after `give`, `strip` or `set`."""
     args: tuple[Expr, ...]
     loops: Loops
     span: Span
@@ -44,6 +45,30 @@ class ClauseText(NamedTuple):
     span: Span
 
 
+class BorrowingText(NamedTuple):
+    """`goes as kind from square to square instead if guard for ...`."""
+
+    mode: str
+    label: str | None
+    kind: Expr
+    start: Expr | None
+    goal: Expr | None
+    instead: bool
+    guard: Loops
+    loops: Loops
+    effects: tuple[EffectText, ...]
+    span: Span
+
+
+class StageText(NamedTuple):
+    stage: str
+    label: str | None
+    guard: Loops
+    choice: Loops
+    effects: tuple[EffectText, ...]
+    span: Span
+
+
 class RuleText(NamedTuple):
     """A keyword, a label and a condition: `stands`, `forbid`, an ending and the like."""
 
@@ -51,6 +76,13 @@ class RuleText(NamedTuple):
     label: str | None
     condition: Expr
     span: Span
+    extreme: tuple[str, Expr] | None = None
+    """`most` or `least`, and of what."""
+
+
+MoveText = ClauseText | BorrowingText | Word
+EVERY_PIECE = "every piece"
+"""The name in `extend every piece`."""
 
 
 class PromotionText(NamedTuple):
@@ -65,7 +97,7 @@ class PieceText(NamedTuple):
     letter: Word | None
     royal: bool
     extends: bool
-    moves: tuple[ClauseText | Word, ...]
+    moves: tuple[MoveText, ...]
     """Clauses, and the names after `like`, in order."""
     stands: tuple[RuleText, ...]
     promotions: tuple[PromotionText, ...]
@@ -80,7 +112,9 @@ class Let(NamedTuple):
     is_zone: bool
     span: Span
     modifier: str | None = None
-    """`redefine` or `private`. The span leaves it out."""
+    """`redefine`, `private` or `parameter`. The span leaves the first two out."""
+    argument_of: Word | None = None
+    """For `use file(name = value)`, that file."""
 
 
 class Use(NamedTuple):
@@ -107,10 +141,39 @@ class CounterText(NamedTuple):
     span: Span
 
 
+class StateText(NamedTuple):
+    """An `attribute` or a `variable`."""
+
+    name: Word
+    is_attribute: bool
+    code: str | None
+    per_side: bool
+    initial: Expr | None
+    span: Span
+
+
+class Obey(NamedTuple):
+    labels: tuple[Word, ...]
+    span: Span
+
+
 class TestText(NamedTuple):
     title: str
     body: Span
     span: Span
 
 
-Statement = Use | Let | PieceText | Without | Setting | RuleText | CounterText | ClauseText | TestText
+Statement = (
+    Use
+    | Let
+    | PieceText
+    | Without
+    | Setting
+    | RuleText
+    | CounterText
+    | StateText
+    | ClauseText
+    | StageText
+    | Obey
+    | TestText
+)

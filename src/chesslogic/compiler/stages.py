@@ -1,0 +1,127 @@
+"""Generated code for effects, for the rules of a move's stages, and for borrowed gaits."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from chesslogic.compiler.expressions import Coder
+from chesslogic.compiler.program import TOO_LARGE, Function
+from chesslogic.compiler.scopes import TRUE, Scope, Term, joined
+from chesslogic.kernel.gaits import QUIET, TAKING
+from chesslogic.kernel.records import DEEPEST
+from chesslogic.language.book import Borrowing, EffectRule, Rule, StageRule
+from chesslogic.language.node import INT, MAN, PAIR, PAIRS, Node, Reads
+from chesslogic.model.ways import Effect
+from chesslogic.solver.stored import slot_of
+
+_MODES = {"moves": QUIET, "captures": TAKING, "goes": QUIET | TAKING}
+_IN_A_THREAT = DEEPEST | 1
+
+
+def in_force(rule: Rule | StageRule) -> str:
+    """The opposite of `solver.playing.is_skipped`."""
+    depths = rule.bit | (
+        _IN_A_THREAT if rule.reads & Reads.CHECK else DEEPEST if rule.reads & Reads.ATTACKS else 0
+    )
+    return f"(not depth & {depths})" if depths else TRUE.text
+
+
+def write_effect(coder: Coder, rule: EffectRule, scope: Scope, out: Function) -> None:
+    """Plan an effect's changes."""
+    coder.loops.each(rule.items.args[1:], scope, out, lambda inner: out.add(_planned(coder, rule, inner)))
+
+
+def _planned(coder: Coder, rule: EffectRule, scope: Scope) -> str:
+    effect, args, side = rule.effect, rule.arguments, scope.side
+    match effect:
+        case Effect.PUT if args[0].type == MAN:
+            return f"plan_man(game, work, {coder.square(args[1], scope)}, {coder.text(args[0], scope)})"
+        case Effect.PUT | Effect.TAKE | Effect.TURN:
+            kind, *square = args[::-1] if effect is Effect.TURN else args
+            place = coder.square(square[0], scope) if square else "0"
+            return f"plan_piece(game, work, {effect.name}, {place}, {coder.text(kind, scope)}, {side ^ rule.hostile})"
+        case Effect.SET:
+            value = (
+                f"stored_square(game, {coder.square(args[0], scope)})"
+                if args[0].type == PAIR
+                else coder.text(args[0], scope)
+            )
+            if args[0].type == INT:
+                value = f"bounded(work, {value}, {coder.program.site(TOO_LARGE, rule.items.span)})"
+            return f"plan(game, work, SET, {slot_of(coder.book, rule.operand, side)}, {value})"
+    value = coder.square(args[1], scope) if effect is Effect.MOVE else str(rule.operand)
+    return f"plan(game, work, {effect.name}, {coder.square(args[0], scope)}, {value})"
+
+
+def write_stage_rule(coder: Coder, rule: StageRule, scope: Scope, out: Function) -> None:
+    """A function that gives the move's new record, or 0 if the rule leaves it no way on."""
+    refusal = "return 0" if rule.obeyed else f"return move if depth & {_IN_A_THREAT} else 0"
+    first, inner_depth = coder.program.variable(), coder.program.variable()
+    out.add(f"{inner_depth} = depth if depth else 1")
+    out.add(f"depth |= {rule.bit}")
+    with out.block(f"if not {coder.text(rule.condition, scope)}"):
+        out.add("return move")
+    out.add(f"{first} = work.pending_top")
+    if rule.choice:
+        scope = _chosen(coder, rule, scope, out, first, refusal)
+
+    def require(condition: Node, inner: Scope) -> None:
+        with out.block(f"if not {coder.text(condition, inner)}"):
+            out.add(refusal)
+
+    for effect in rule.effects:
+        if effect.effect is Effect.REQUIRE:
+            coder.loops.each(effect.items.args[1:], scope, out, partial(require, effect.arguments[0]))
+        else:
+            write_effect(coder, effect, scope, out)
+            out.add(f"move = perform(game, work, state, {inner_depth}, move, {first})")
+    out.add("return move")
+
+
+def _chosen(coder: Coder, rule: StageRule, scope: Scope, out: Function, first: str, refusal: str) -> Scope:
+    """Push the values of every solution, and keep those of the one that this playing takes."""
+    names, place = [step.value for step in rule.choice if step.op == "bind"], coder.program.variable()
+
+    def push(inner: Scope) -> None:
+        for name in names:
+            out.add(f"push(game, work, {inner.terms[name].text})")
+
+    coder.loops.each(rule.choice, scope, out, push)
+    with out.block(f"if work.pending_top == {first} or work.fault"):
+        out.add(refusal)
+    out.add(f"{place} = {first} + {len(names)} * choose(work, (work.pending_top - {first}) // {len(names)})")
+    for at, name in enumerate(names):
+        scope = scope.binding(name, coder.loops.kept(Term(f"work.pending[{place} + {at}]"), out))
+    out.add(f"work.pending_top = {first}")
+    return scope
+
+
+def write_borrowings(coder: Coder, borrowings: Sequence[Borrowing], scope: Scope, out: Function) -> None:
+    lost = coder.program.variable()
+
+    def borrow(borrowing: Borrowing, inner: Scope) -> None:
+        kind, start, *goal = borrowing.items.args[0].args
+        code, target = (
+            f"2 * {coder.text(kind, inner)} + {inner.side}",
+            coder.square(goal[0], inner) if goal else -1,
+        )
+        out.add(
+            f"borrow(game, work, state, {code}, {coder.square(start, inner)}, {target}, {_MODES[borrowing.mode]})"
+        )
+
+    out.add(f"{lost} = 0")
+    for borrowing in borrowings:
+        deep = [f"(not depth & {DEEPEST})"] if borrowing.reads & Reads.ATTACKS else []
+        with out.block(f"if {joined([*deep, coder.text(borrowing.guard, scope)], every=True)}"):
+            out.add(f"{lost} |= {_MODES[borrowing.mode] * borrowing.instead}")
+            coder.loops.each(borrowing.items.args[1:], scope, out, partial(borrow, borrowing))
+    out.add(f"return {lost}")
+
+
+def write_overlooked(coder: Coder, rules: Sequence[Rule], scope: Scope, out: Function) -> None:
+    for rule in rules:
+        pieces = Node("pieces", (), PAIRS, rule.span, None, Reads.BOARD)
+        steps = [Node("bind", (pieces,), PAIR, rule.span, "here"), rule.condition]
+        coder.loops.each(
+            steps, scope, out, lambda inner: out.add(f"push(game, work, {inner.terms['here'].square})")
+        )
+    out.add("return True")

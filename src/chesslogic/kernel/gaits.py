@@ -1,0 +1,62 @@
+"""Whose ways a piece moves by and from where, and which pieces are not there for it.
+
+A gait is one number: a code, the square that its ways start from, the one target that it is limited to (or
+none), and its modes.
+"""
+
+from chesslogic.kernel.board import lift, occupancy, see_to_table
+from chesslogic.kernel.moves import mover_of, origin_of, push
+from chesslogic.kernel.records import Game, State, Work
+from chesslogic.kernel.subset import Mask, bit
+from chesslogic.model.setup import FIRST_KIND
+
+QUIET, TAKING, CASTLING = 1 << 30, 1 << 31, 1 << 32
+_FIELD = 1023
+
+
+def gait_of(game: Game, code: int, start: int, modes: int) -> int:
+    return code | start << 10 | game.size << 20 | modes
+
+
+def lender_of(gait: int) -> int:
+    return gait & _FIELD
+
+
+def start_of(gait: int) -> int:
+    return gait >> 10 & _FIELD
+
+
+def goals_of(game: Game, gait: int) -> Mask:
+    return game.everywhere if gait >> 20 & _FIELD == game.size else bit(gait >> 20 & _FIELD)
+
+
+def borrow(game: Game, work: Work, lifted: State, code: int, start: int, goal: int, modes: int) -> None:
+    """Push a gait, if it names a piece and an empty square. `goal` is -1 for any target."""
+    if 2 * FIRST_KIND <= code < game.code_count and start != game.size and goal != game.size:
+        if not occupancy(game, lifted) & bit(start):
+            see_to_table(game, work, code, start)
+            push(game, work, code | start << 10 | (game.size if goal < 0 else goal) << 20 | modes)
+
+
+def push_gaits(game: Game, work: Work, before: State, lifted: State, depth: int, move: int) -> None:
+    """Those that a piece borrows, and then what is left of its own."""
+    heap_top = work.heap_top
+    lost = game.borrowings(game, work, before, lifted, depth, move, 0)
+    work.heap_top = heap_top
+    push(
+        game,
+        work,
+        gait_of(game, mover_of(game, move), origin_of(game, move), (QUIET | TAKING | CASTLING) & ~lost),
+    )
+
+
+def hide(game: Game, work: Work, before: State, lifted: State, depth: int, move: int) -> Mask:
+    """Take up the pieces that the mover overlooks, and give their squares."""
+    hidden: Mask = 0
+    first, heap_top = work.pending_top, work.heap_top
+    game.overlooked(game, work, before, lifted, depth, move, 0)
+    for at in range(first, work.pending_top):
+        hidden |= bit(work.pending[at])
+        lift(game, lifted, work.pending[at])
+    work.pending_top, work.heap_top = first, heap_top
+    return hidden

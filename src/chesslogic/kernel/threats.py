@@ -1,0 +1,236 @@
+"""The attacks that masks can't settle: an enemy is staged on the target, and the rules' own code is asked."""
+
+from chesslogic.kernel.board import code_for, lift, obstacles, occupancy, see_to_table
+from chesslogic.kernel.changes import first_victim, note_victims
+from chesslogic.kernel.gaits import CASTLING, TAKING, gait_of, goals_of, hide, lender_of, push_gaits, start_of
+from chesslogic.kernel.making import make
+from chesslogic.kernel.moves import landing_as, move_of, mover_of, origin_of, record_of, target_of
+from chesslogic.kernel.records import DEEPEST, Game, State, Work
+from chesslogic.kernel.subset import Mask, Static, bit, inline, rare, squares
+from chesslogic.kernel.ways import counts_hold, fits, reach
+from chesslogic.model.setup import FIRST_KIND, NEUTRAL, STAND_IN
+
+
+def first_threat(game: Game, code: int, origin: int, target: int) -> int:
+    return game.first_threat[(code * game.size + target) * game.size + origin]
+
+
+def is_restrained(game: Game, work: Work, before: State, lifted: State, depth: int, record: int) -> bool:
+    """In the record, the code that lands is the one whose way is used."""
+    return bool(
+        game.paralyses(game, work, before, lifted, depth, record, 0)
+        or game.restrains(game, work, before, lifted, depth, record, 0)
+    )
+
+
+@inline
+def _stage_victim(game: Game, state: State, target: int, side: int) -> None:
+    here, stand_in = bit(target), 2 * STAND_IN + 1 - side
+    if not state.sides[1 - side] & here:
+        lift(game, state, target)
+        state.cells[target] = stand_in
+        state.sides[1 - side] |= here
+        state.pieces[stand_in] |= here
+        if game.has_neutrals:
+            state.attributes[NEUTRAL] &= ~here
+
+
+def _prevails(
+    game: Game, work: Work, staged: State, lifted: State, depth: int, move: int, victim: int, lender: int
+) -> bool:
+    """Whether a capture that its way allows gets past the rules that attacks obey."""
+    code, origin = mover_of(game, move), origin_of(game, move)
+    if game.lends and not game.tables[code * game.stride + origin].ends & bit(target_of(game, move)):
+        return False
+    if is_restrained(
+        game,
+        work,
+        staged,
+        lifted,
+        depth,
+        record_of(game, landing_as(game, move, lender), victim) | game.threat_flag,
+    ):
+        return False
+    if not game.obeys:
+        return True
+    choice = 0
+    while not work.fault:
+        after = staged.clone()
+        _, record, choice = make(
+            game,
+            work,
+            staged,
+            after,
+            move if move & game.castling_flag else move | game.late_flag,
+            choice,
+            depth,
+        )
+        if record and not game.obeyed_bans(game, work, staged, after, depth, record, 0):
+            return True
+        if not choice:
+            break
+    return False
+
+
+@inline
+def _gait_captures(
+    game: Game,
+    work: Work,
+    staged: State,
+    lifted: State,
+    seen: State,
+    start: int,
+    gait: int,
+    target: int,
+    depth: int,
+    vetted: Static,
+) -> bool:
+    """`start` is the attacker's move but for its target."""
+    lender, occupied, goals = lender_of(gait), occupancy(game, seen), goals_of(game, gait)
+    if game.overlooks:
+        goals &= occupied | ~occupancy(game, lifted)
+    at = first_threat(game, lender, start_of(gait), target)
+    while at:
+        threat = game.threats[at]
+        at = threat.next
+        if threat.clear & occupied:
+            continue
+        way = game.ways[threat.way]
+        if not way.rule:
+            if gait & TAKING and goals & bit(target) and counts_hold(game, way, occupied):
+                if not vetted or _prevails(game, work, staged, lifted, depth, start | target, target, lender):
+                    return True
+        elif gait & (TAKING if way.partner == game.size else CASTLING) and goals & bit(way.target):
+            if fits(game, seen, way, lender & 1, occupied) and _way_captures(
+                game,
+                work,
+                staged,
+                lifted,
+                seen,
+                start | way.target | threat.way << game.way_shift,
+                target,
+                depth,
+                vetted,
+            ):
+                return True
+    return False
+
+
+@rare
+def _way_captures(
+    game: Game,
+    work: Work,
+    staged: State,
+    lifted: State,
+    seen: State,
+    move: int,
+    target: int,
+    depth: int,
+    vetted: Static,
+) -> bool:
+    way = game.ways[move >> game.way_shift]
+    if way.partner != game.size:
+        move |= game.castling_flag
+    while not way.tested or game.solves(game, work, staged, seen, depth, move, way.args):
+        first = work.pending_top
+        game.effects(game, work, staged, seen, depth, move, way.args)
+        victims = note_victims(game, work, lifted, way.lender & 1, way.target, first)
+        victim, work.pending_top = first_victim(game, work, first), first
+        if victims & bit(target) and (
+            not vetted or _prevails(game, work, staged, lifted, depth, move, victim, way.lender)
+        ):
+            return True
+        if not way.forks or work.fault:
+            break
+        move += 1 << game.pick_shift
+    return False
+
+
+@inline
+def _piece_captures(
+    game: Game, work: Work, staged: State, lifted: State, seen: State, start: int, target: int, depth: int
+) -> bool:
+    if not game.borrows:
+        own = gait_of(game, mover_of(game, start), origin_of(game, start), TAKING | CASTLING)
+        return _gait_captures(game, work, staged, lifted, seen, start, own, target, depth, True)
+    first, found = work.pending_top, False
+    push_gaits(game, work, staged, lifted, depth, start)
+    for at in range(first, work.pending_top):
+        found = found or _gait_captures(
+            game, work, staged, lifted, seen, start, work.pending[at], target, depth, True
+        )
+    work.pending_top = first
+    return found
+
+
+@rare
+def any_captures(
+    game: Game, work: Work, state: State, origins: Mask, target: int, side: int, depth: int
+) -> bool:
+    """Whether one of some pieces of a side would capture an enemy on the target. `depth` is that inside their clauses."""
+    if obstacles(game, state) & bit(target):
+        return False
+    staged = state.clone()
+    _stage_victim(game, staged, target, side)
+    for origin in squares(origins & ~bit(target)):
+        start, lifted = move_of(game, code_for(game, state, origin, side), origin, 0), staged.clone()
+        lift(game, lifted, origin)
+        if game.overlooks:
+            seen = lifted.clone()
+            if not hide(game, work, staged, seen, depth, start) & bit(target) and _piece_captures(
+                game, work, staged, lifted, seen, start, target, depth
+            ):
+                return True
+        elif _piece_captures(game, work, staged, lifted, lifted, start, target, depth):
+            return True
+    return False
+
+
+def _is_placeable(game: Game, state: State, code: int, square: int) -> bool:
+    return (
+        2 * FIRST_KIND <= code < game.code_count
+        and square != game.size
+        and not obstacles(game, state) & bit(square)
+    )
+
+
+def strikes(game: Game, work: Work, state: State, code: int, start: int, target: int) -> bool:
+    """Whether a piece that stood on `start` would capture on `target`, by its own ways and whatever the rules."""
+    if start == target or not (
+        _is_placeable(game, state, code, start) and _is_placeable(game, state, code, target)
+    ):
+        return False
+    see_to_table(game, work, code, start)
+    if not first_threat(game, code, start, target):
+        return False
+    staged = state.clone()
+    _stage_victim(game, staged, target, code & 1)
+    lifted = staged.clone()
+    lift(game, lifted, start)
+    gait = gait_of(game, code, start, TAKING)
+    return _gait_captures(
+        game, work, staged, lifted, lifted, move_of(game, code, start, 0), gait, target, DEEPEST, False
+    )
+
+
+def quiet_reach(game: Game, work: Work, state: State, code: int, start: int) -> Mask:
+    """The empty squares that a piece on `start` could go to without capturing, likewise."""
+    if not _is_placeable(game, state, code, start):
+        return 0
+    see_to_table(game, work, code, start)
+    table, occupied = game.tables[code * game.stride + start], occupancy(game, state) & ~bit(start)
+    vacant = game.everywhere & ~occupied & ~bit(start)
+    found = reach(game, work, table, code >> 1, occupied, vacant, 0)
+    for at in range(table.first_special, table.end_special):
+        way = game.ways[at]
+        if (
+            vacant & ~found & bit(way.target)
+            and not way.removes
+            and way.partner == game.size
+            and fits(game, state, way, code & 1, occupied)
+        ):
+            lifted, move = state.clone(), move_of(game, code, start, way.target) | at << game.way_shift
+            lift(game, lifted, start)
+            if not way.tested or game.solves(game, work, state, lifted, DEEPEST, move, way.args):
+                found |= bit(way.target)
+    return found

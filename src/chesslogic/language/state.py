@@ -1,0 +1,63 @@
+"""The attributes and variables of a rule set, each with its place in a position."""
+
+from chesslogic.language.book import Attribute, Variable
+from chesslogic.language.node import BOOL, PAIR, PIECE, Node
+from chesslogic.model import limits
+from chesslogic.model.errors import RuleError
+from chesslogic.model.setup import BUILT_IN_ATTRIBUTES
+from chesslogic.model.source import Span
+from chesslogic.syntax.tree import StateText
+
+_NO_MOVE = {PAIR: (0, 0), PIECE: 0, BOOL: False}
+
+
+class Declarations:
+    """Attributes with one name are one attribute, whichever files declare them."""
+
+    def __init__(self, squares: int) -> None:
+        self.attributes: dict[str, Attribute] = {}
+        self.variables: list[Variable] = []
+        self.is_closed = False
+        """Set once the rules are checked: a query can't add to what a position remembers."""
+        self._square_planes = squares.bit_length()
+
+    def attribute(self, text: StateText, initial: Node | None) -> Attribute:
+        name, span = text.name
+        if name not in self.attributes:
+            free = max(
+                [len(BUILT_IN_ATTRIBUTES), *(each.plane + each.planes for each in self.attributes.values())]
+            )
+            plane = BUILT_IN_ATTRIBUTES.index(name) if name in BUILT_IN_ATTRIBUTES else free
+            planes = self._square_planes if initial else 1
+            if plane + planes > limits.ATTRIBUTE_PLANES:
+                raise RuleError("this goes past the limit on attributes", span)
+            self.attributes[name] = Attribute(name, text.code or name, plane, planes, initial, text.span)
+        if bool(self.attributes[name].initial) != bool(initial) or (initial and name in BUILT_IN_ATTRIBUTES):
+            raise RuleError(
+                f"'{name}' is an attribute that a piece has or lacks, and can't also hold a square", span
+            )
+        return self.attributes[name]
+
+    def variable(self, name: str, initial: Node, per_side: bool, span: Span) -> int:
+        """Its index. A position writes a variable by its name, so no two may share one."""
+        for index, other in enumerate(self.variables):
+            if other.name == name and other.span != span:
+                raise RuleError(f"{other.span.citation} has a variable '{name}' too; rename one", span)
+            if other.name == name:
+                return index
+        if len(self.variables) == limits.VARIABLES:
+            raise RuleError(f"this goes past the limit of {limits.VARIABLES} variables", span)
+        slot = sum(1 + other.per_side for other in self.variables)
+        self.variables.append(Variable(name, initial.type, slot, per_side, initial, span))
+        return len(self.variables) - 1
+
+    def of_last_move(self, fact: str, kind: str, span: Span) -> int:
+        """The variable that remembers one fact of the last move."""
+        name = f"last.{fact}"
+        known = (index for index, variable in enumerate(self.variables) if variable.name == name)
+        index = next(known, None)
+        return (
+            self.variable(name, Node("const", (), kind, span, _NO_MOVE[kind]), False, span)
+            if index is None
+            else index
+        )

@@ -1,0 +1,383 @@
+"""Solving clauses against one position: the moves that a piece has, by its own ways or by borrowed ones."""
+
+from collections.abc import Iterator
+from copy import copy
+from typing import Any, NamedTuple
+
+from chesslogic.language.book import Borrowing, Clause, Piece, Rule, RuleBook
+from chesslogic.language.builtins import AS_ANOTHER_PIECE
+from chesslogic.language.node import Reads
+from chesslogic.model.board import NOWHERE, bits, mask_of
+from chesslogic.model.formula import Atom, Cells, Formula, Tally
+from chesslogic.model.setup import EMPTY, Setup, code_of
+from chesslogic.model.ways import Action, Effect, Onto
+from chesslogic.solver.actions import changes_of, facts_of, victims_of
+from chesslogic.solver.branches import Branch, Conjunct, branches
+from chesslogic.solver.evaluator import Env, Evaluator, environment
+from chesslogic.solver.plans import Bindings, Plan
+from chesslogic.solver.world import World
+
+DEEPEST = 2
+"""At this depth of questions about attacks, nothing attacks."""
+
+
+class Route(NamedTuple):
+    """One solution of a clause in a position."""
+
+    action: Action
+    clause: Clause
+    bindings: Bindings
+    borrowing: Borrowing | None = None
+
+
+class Gait(NamedTuple):
+    """Whose clauses a piece moves by, from where, and in which modes."""
+
+    code: int
+    start: int
+    quiet: bool
+    taking: bool
+    goal: int | None = None
+    borrowing: Borrowing | None = None
+
+
+class BoardWorld(World):
+    """A position whose attacks the solver decides.
+
+    The two lowest bits of `depth` are 0 outside any clause, 1 in a clause, and 2 in one that another clause
+    asked about. Its other bits are those of the rules that attacks ignore here.
+    """
+
+    def __init__(
+        self, solver: "ClauseSolver", setup: Setup, depth: int = 0, before: Setup | None = None
+    ) -> None:
+        self.solver, self.setup, self.depth, self.turn, self.before = solver, setup, depth, setup.turn, before
+
+    def snapshot(self) -> Setup:
+        return self.setup
+
+    def fact(self, name: str, *args: Any) -> Any:
+        if name in AS_ANOTHER_PIECE:
+            return self.solver.as_another_piece(self.setup, *args)
+        world = copy(self)
+        if name == "before":
+            world.setup = self.before or self.setup
+            world.turn = world.setup.turn
+        else:
+            world.depth = self.depth & ~(DEEPEST | 1) | args[0]
+        return world
+
+    def cell(self, square: int) -> int:
+        return self.setup.cells[square]
+
+    def where(self, code_set: int) -> int:
+        return mask_of(square for square, code in enumerate(self.setup.cells) if code_set >> code & 1)
+
+    def flag(self, name: str, square: int) -> bool:
+        return bool(getattr(self.setup, name) >> square & 1)
+
+    def attacked(self, square: int, by: int) -> bool:
+        origins = () if self.depth & DEEPEST else self.setup.squares_of(by)
+        return any(self.solver.attack(self.setup, origin, square, self.depth, by) for origin in origins)
+
+    def attacks(self, origin: int, target: int, viewer: int = 0) -> bool:
+        by = (
+            viewer
+            if self.setup.belongs(target, 1 - viewer) and not self.setup.belongs(target, viewer)
+            else 1 - viewer
+        )
+        return (
+            not self.depth & DEEPEST
+            and self.solver.attack(self.setup, origin, target, self.depth, by) is not None
+        )
+
+    def hand(self, code: int) -> int:
+        return self.setup.hands.count(code)
+
+    def counter(self, index: int) -> int:
+        return self.setup.counters[index]
+
+    def check(self, side: int) -> bool:
+        return self.solver.in_check(self.setup, side)
+
+    def satisfies(self, formula: Formula) -> bool:
+        """Whether a way's formula holds. What grounding could not express is taken to."""
+        match formula:
+            case Cells(code_set, mask, low, high):
+                return low <= sum(code_set >> self.cell(square) & 1 for square in bits(mask)) <= high
+            case Tally(parts, low, high):
+                return low <= sum(map(self.satisfies, parts)) <= high
+            case Atom("attacked" | "attacks" as name, a, b, holds):
+                return bool(getattr(self, name)(a, b)) == holds
+            case Atom("hand" | "counter" as name, a, b, holds):
+                return bool(getattr(self, name)(a) >= b) == holds
+            case Atom(name, a, _, holds):
+                return name == "unknown" or self.flag(name, a) == holds
+        return formula
+
+
+def asks_about_attacks(rule: Conjunct | Rule) -> bool:
+    return bool((rule.node if isinstance(rule, Conjunct) else rule.condition).reads & Reads.ATTACKS)
+
+
+def lands_on(onto: Onto, setup: Setup, square: int, side: int) -> bool:
+    if not setup.cells[square]:
+        return bool(onto & Onto.EMPTY) and not (setup.walls | setup.holes) >> square & 1
+    return bool(onto & (Onto.ENEMY if setup.belongs(square, 1 - side) else Onto.FRIEND))
+
+
+class ClauseSolver:
+    """What clauses say. They may ask about attacks and check, which `Solver` adds."""
+
+    def __init__(self, book: RuleBook) -> None:
+        self.book = book
+        self.evaluators = (Evaluator(book, 0), Evaluator(book, 1))
+        self._branches: dict[int, list[Branch]] = {}
+        self._symbolic: dict[int, Evaluator] = {}
+        self._plans: dict[tuple[Any, ...], Plan] = {}
+        self._reach: dict[tuple[int, int, int], tuple[int, int]] = {}
+
+    def branches(self, clause: Clause) -> list[Branch]:
+        if id(clause) not in self._branches:
+            self._branches[id(clause)] = branches(clause.steps)
+        return self._branches[id(clause)]
+
+    def solve(
+        self, clause: Clause, branch: Branch, side: int, parts: tuple[Conjunct, ...], env: Env
+    ) -> list[Bindings]:
+        """The solutions of some of a branch's conjuncts, for whichever of `from` and `to` the env lacks."""
+        known = frozenset(end for end in ("from", "to") if end in env)
+        key = (branch, side, known, *(part.node for part in parts))
+        if key not in self._plans:
+            self._plans[key] = Plan(self.evaluators[side], branch.unknowns, parts, known, clause.span)
+        return self._plans[key].solve(env)
+
+    def reach(self, clause: Clause, code: int, origin: int) -> tuple[int, int]:
+        """The squares that a clause's geometry lets it land on, and those that it might remove.
+
+        It spares solving for squares out of reach, whatever the position.
+        """
+        key = (id(clause), code, origin)
+        if key not in self._reach:
+            evaluator, env = self.evaluators[code & 1], self.clause_env(None, clause, code, origin)
+            removals = [rule.items for rule in clause.effects if rule.effect is Effect.REMOVE]
+            index, targets, removed = evaluator.view.index, 0, -any(items.reads for items in removals)
+            for branch in self.branches(clause):
+                if branch.open_domains:
+                    return -1, -1
+                for bindings in self.solve(clause, branch, code & 1, branch.geometry, dict(env)):
+                    bound = env | bindings
+                    targets |= 1 << index[bound["to"]]
+                    for items in removals if removed != -1 else ():
+                        removed |= mask_of(index[s] for (s,) in evaluator.compile(items)(bound) if s in index)
+            self._reach[key] = targets, removed
+        return self._reach[key]
+
+    def clause_env(
+        self, world: World | None, clause: Clause, code: int, origin: int, target: int | None = None
+    ) -> Env:
+        view = self.book.board.views[code & 1]
+        env = environment(world, mover=code >> 1)
+        env["from"] = view.pair(origin)
+        if clause.mode == "stays":
+            target = origin
+        if target is not None:
+            env["to"] = view.pairs[target]
+        return env
+
+    def attack(
+        self, setup: Setup, origin: int, target: int, asker: int = 0, by: int | None = None
+    ) -> Route | None:
+        raise NotImplementedError
+
+    def in_check(self, setup: Setup, side: int) -> bool:
+        raise NotImplementedError
+
+    def lifted(self, setup: Setup, origin: int, asker: int = 0) -> BoardWorld:
+        """The world in which a move from `origin` is read, when one of depth `asker` asks."""
+        return BoardWorld(self, setup if origin == NOWHERE else setup.put(origin, EMPTY), asker + 1, setup)
+
+    def gaits(self, world: BoardWorld, code: int, origin: int) -> list[Gait]:
+        """A piece's own gait, and then those that it borrows."""
+        evaluator, own = self.evaluators[code & 1], Gait(code, origin, True, True)
+        index, facts, found = (
+            evaluator.view.index,
+            {"from": evaluator.view.pairs[origin], "mover": code >> 1},
+            [],
+        )
+        for borrowing in self.book.piece_of(code).borrowings:
+            if (world.depth & DEEPEST and borrowing.reads & Reads.ATTACKS) or not evaluator.value(
+                borrowing.guard, world, **facts
+            ):
+                continue
+            quiet, taking = borrowing.mode != "captures", borrowing.mode != "moves"
+            if borrowing.instead:
+                own = own._replace(quiet=own.quiet and not quiet, taking=own.taking and not taking)
+            for kind, start, *goal in evaluator.value(borrowing.items, world, **facts):
+                if (
+                    kind in self.book.pieces
+                    and all(pair in index for pair in (start, *goal))
+                    and lands_on(Onto.EMPTY, world.setup, index[start], 0)
+                ):
+                    found.append(
+                        Gait(
+                            code_of(kind, code & 1),
+                            index[start],
+                            quiet,
+                            taking,
+                            index[goal[0]] if goal else None,
+                            borrowing,
+                        )
+                    )
+        return [own, *dict.fromkeys(found)]
+
+    def overlooked(self, world: BoardWorld, code: int, origin: int) -> list[int]:
+        """The pieces that are not there for the one that moves."""
+        evaluator, rules = self.evaluators[code & 1], self.book.rules_of("overlook")
+        pairs = evaluator.view.pairs
+        facts = {"from": pairs[origin], "mover": code >> 1}
+        return [
+            square
+            for square, cell in enumerate(world.setup.cells if rules else ())
+            if cell
+            and any(evaluator.value(rule.condition, world, here=pairs[square], **facts) for rule in rules)
+        ]
+
+    def piece_routes(
+        self, setup: Setup, code: int, origin: int, asker: int = 0, victim: int | None = None
+    ) -> Iterator[Route]:
+        """All of a piece's routes or, with `victim`, at least those that capture there."""
+        world = seen = self.lifted(setup, origin, asker)
+        hidden = self.overlooked(world, code, origin)
+        for square in hidden:
+            seen = BoardWorld(self, seen.setup.put(square, EMPTY), world.depth, setup)
+        for gait in self.gaits(world, code, origin) if victim not in hidden else ():
+            for route in self._gait_routes(seen, gait, victim):
+                if route.action.target not in hidden:
+                    moving_as = gait.code >> 1 if gait.borrowing else 0
+                    action = route.action._replace(code=code, origin=origin, lands=code, moving_as=moving_as)
+                    yield route._replace(action=action, borrowing=gait.borrowing)
+
+    def _gait_routes(self, world: BoardWorld, gait: Gait, victim: int | None) -> Iterator[Route]:
+        for clause in self.book.piece_of(gait.code).clauses:
+            removes, target = clause.has_effect(Effect.REMOVE), gait.goal
+            if clause.partner and gait.borrowing:
+                continue
+            if victim is not None:
+                if not (clause.onto & Onto.ENEMY or removes):
+                    continue
+                lands, may_remove = (mask >> victim & 1 for mask in self.reach(clause, gait.code, gait.start))
+                if not (lands or may_remove):
+                    continue
+                target = gait.goal if may_remove or gait.goal is not None else victim
+            for route in self.routes_in(world, gait.code, gait.start, clause, target):
+                takes = removes or (clause.onto & Onto.ENEMY and world.cell(route.action.target))
+                if clause.partner or (gait.taking if takes else gait.quiet):
+                    yield route
+
+    def as_another_piece(self, setup: Setup, code: int, start: int, victim: int | None = None) -> list[int]:
+        """Where a piece could go from a square without capturing or, with `victim`, by capturing there."""
+        if code >> 1 not in self.book.pieces or (setup.walls | setup.holes) & mask_of(
+            [start, start if victim is None else victim]
+        ):
+            return []
+        staged = setup if victim is None else setup.with_victim(victim, code & 1)
+        world, gait = self.lifted(staged, start, 1), Gait(code, start, victim is None, victim is not None)
+        routes = [route for route in self._gait_routes(world, gait, victim) if not route.clause.partner]
+        if victim is None:
+            return sorted(
+                {route.action.target for route in routes if not staged.cells[route.action.target]} - {start}
+            )
+        return [
+            r.action.target for r in routes if victim in victims_of(r.action, r.action.changes, world.setup)
+        ]
+
+    def arrivals(self, world: BoardWorld, action: Action) -> list[int]:
+        """The codes that may end an action: the mover's own, unless it must promote, and those that it may become."""
+        side, kinds = action.code & 1, [action.code >> 1]
+        if action.origin != NOWHERE and action.partner == NOWHERE:
+            evaluator = self.evaluators[side]
+            facts, forced = facts_of(action, evaluator.view), False
+            for promotion in self.book.piece_of(action.code).promotions:
+                offered = evaluator.value(promotion.kinds, world, diagram=world.setup.diagram, **facts)
+                kinds += offered
+                forced |= promotion.forced and bool(offered)
+            kinds = kinds[forced:]
+        codes = [code_of(kind, side) for kind in dict.fromkeys(kinds) if kind in self.book.pieces]
+        return [code for code in codes if not self.misplacement(code, action.target)]
+
+    def routes(
+        self, setup: Setup, code: int, origin: int, clause: Clause, target: int | None = None
+    ) -> Iterator[Route]:
+        """The solutions of a clause that land where it may, before promotion and the whole-game rules."""
+        return self.routes_in(self.lifted(setup, origin), code, origin, clause, target)
+
+    def routes_in(
+        self, world: BoardWorld, code: int, origin: int, clause: Clause, target: int | None
+    ) -> Iterator[Route]:
+        side, shallow = code & 1, world.depth & DEEPEST
+        evaluator = self.evaluators[side]
+        for branch in self.branches(clause):
+            env = self.clause_env(world, clause, code, origin, target)
+            parts = branch.geometry + tuple(
+                c for c in branch.positional if not (shallow and asks_about_attacks(c))
+            )
+            for bindings in self.solve(clause, branch, side, parts, dict(env)):
+                bound = env | bindings
+                action = self.bare_action(clause, code, origin, bound)
+                if action and target in (None, action.target) and self.has_room(world.setup, clause, action):
+                    changes = [
+                        change
+                        for rule in clause.effects
+                        for change in changes_of(
+                            self.book,
+                            rule,
+                            evaluator.view,
+                            [(True, args) for args in evaluator.compile(rule.items)(bound)],
+                        )
+                    ]
+                    yield Route(action._replace(changes=tuple(changes)), clause, bindings)
+
+    def bare_action(self, clause: Clause, code: int, origin: int, env: Env) -> Action | None:
+        """The action of a solution, without its effects; None if its squares make no move."""
+        index = self.book.board.views[code & 1].index
+        target = index[env["to"]]
+        partner = index.get(env[clause.partner], origin) if clause.partner else NOWHERE
+        if (target == origin and clause.mode not in ("stays", "castles")) or (
+            clause.partner and partner == origin
+        ):
+            return None
+        return Action(code, origin, target, code, partner, ())
+
+    def has_room(self, lifted: Setup, clause: Clause, action: Action) -> bool:
+        side = action.code & 1
+        if clause.partner and not lifted.belongs(action.partner, side):
+            return False
+        return action.target == action.partner or lands_on(clause.onto, lifted, action.target, side)
+
+    def misplacement(self, code: int, square: int) -> Rule | None:
+        """The `stands` rule that keeps a piece off a square, if any."""
+        evaluator = self.evaluators[code & 1]
+        here = evaluator.view.pairs[square]
+        for rule in self.book.piece_of(code).stands:
+            if not evaluator.value(rule.condition, here=here, mover=code >> 1):
+                return rule
+        return None
+
+    def may_end(self, piece: Piece, action: Action) -> bool:
+        """Whether the piece can be on the action's target, as itself or promoted, in some position."""
+        if self.misplacement(action.code, action.target) is None:
+            return True
+        from chesslogic.solver.symbolic import OpenWorld, Symbolic, Undecidable, items_of
+
+        side = action.code & 1
+        if side not in self._symbolic:
+            self._symbolic[side] = Symbolic(self.book, side)
+        symbolic, world = self._symbolic[side], OpenWorld(self.book, side, action.origin)
+        facts = facts_of(action, symbolic.view)
+        try:
+            return any(
+                items_of(symbolic.value(p.kinds, world, diagram=(), **facts)) for p in piece.promotions
+            )
+        except Undecidable:
+            return True

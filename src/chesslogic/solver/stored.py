@@ -1,0 +1,36 @@
+"""Values as a position stores them, and what a position holds where its text says nothing."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from chesslogic.language.book import Attribute, RuleBook
+from chesslogic.language.node import BOOL, PAIR
+from chesslogic.model.board import View
+
+
+def stored(value: Any, kind: str, view: View) -> int:
+    """A pair is kept as its square, so that both sides mean the same by it."""
+    return view.index.get(value, -1) + 1 if kind == PAIR else int(value)
+
+
+def restored(number: int, kind: str, view: View) -> Any:
+    return view.pair(number - 1) if kind == PAIR else bool(number) if kind == BOOL else number
+
+
+def attribute_on(planes: Sequence[int], attribute: Attribute, square: int) -> int:
+    own = planes[attribute.plane : attribute.plane + attribute.planes]
+    return sum((mask >> square & 1) << at for at, mask in enumerate(own))
+
+
+def with_attribute(planes: Sequence[int], attribute: Attribute, square: int, number: int) -> tuple[int, ...]:
+    changed = list(planes)
+    for at in range(attribute.planes):
+        changed[attribute.plane + at] = (
+            planes[attribute.plane + at] & ~(1 << square) | (number >> at & 1) << square
+        )
+    return tuple(changed)
+
+
+def slot_of(book: RuleBook, index: int, side: int) -> int:
+    variable = book.variables[index]
+    return variable.slot + side * variable.per_side
