@@ -9,7 +9,8 @@ from itertools import count
 from typing import NamedTuple
 
 from chesslogic.language import builtins
-from chesslogic.language.node import ANY, BOOL, INT, MOVE, PAIR, PAIRS, PIECE, PIECES, Reads
+from chesslogic.language.book import STAGES
+from chesslogic.language.node import ANY, BOOL, INT, MAN, MOVE, PAIR, PAIRS, PIECE, PIECES, Reads
 
 CHESS = ("King", "Queen", "Rook", "Bishop", "Knight", "Pawn")
 INTS = f"[{INT}]"
@@ -21,6 +22,7 @@ OPERATORS = {
         *(f"<int> {relation} <int>" for relation in ("==", "!=", "<", "<=", ">", ">=")),
         *["<bool> and <bool>", "<bool> or <bool>", "not <bool>"] * 2,
         *["<int> < <int> <= <int>", "<T> == <T>", "<T> != <T>", "<bool> == <bool>", "<[T]> == <[T]>"],
+        "<man> == <man>",
         *["<T> in <[T]>", "<T> not in <[T]>", "any([<bool>, <bool>])", "all([<bool>, <bool>])"],
     ],
     INT: [
@@ -58,8 +60,18 @@ EFFECTS = [
     "move <pair> to <pair>",
     "put friend <piece> on <pair>",
     "put enemy <piece> on <pair>",
+    "put <man> on <pair>",
+    "turn <pair> into <piece>",
+    "change side of <pair>",
+    "give unmoved to <pair>",
+    "strip promoted from <pair>",
 ]
+OWN_EFFECTS = {
+    builtins.CLAUSE: ["capture <pair>"],
+    builtins.STAGE: ["promote <pair>", "require <bool> or <bool>"],
+}
 STEPS = ["symmetric(1, 0)", "symmetric(1, 1)", "symmetric(1, 2)", "[(0, 1), (1, 1), (-2, 0)]"]
+BORROWED = [(" from <pair>", 0.3), (" to <pair>", 0.15), (" instead", 0.4)]
 _PARTIAL = ("min", "max", "between", "legal")
 """Drawn by forms of their own, which keep their arguments in range."""
 
@@ -71,13 +83,15 @@ class Place(NamedTuple):
     reads: int
     loops: int = 2
     """How many loops may still be nested."""
+    lends: bool = False
+    """Whether it may ask how another kind would move, which in a clause could lead back to that clause."""
 
     @classmethod
     def of(cls, context):
         names = {name: builtins.VARIABLES[name] for name in sorted(context.variables)}
-        if "from" in names:
+        if {"from", "to"} <= names.keys():
             names |= {"dx": INT, "dy": INT}
-        return cls(names, int(context.reads))
+        return cls(names, int(context.reads), lends=context is not builtins.CLAUSE)
 
     def allows(self, reads):
         return not int(reads) & ~self.reads
@@ -94,6 +108,10 @@ class Writer:
         self.chance, self.pieces, self.numbers = chance, pieces, count(1)
         self.lets = []
         """Each definition's form, its type, and what it may read."""
+        self.setters = []
+        """The effects on the file's own attributes and variables."""
+        self.labels = []
+        """Those of the rules that attacks obey."""
 
     def expression(self, kind, place, depth):
         """It is in brackets unless it is an atom, so that it may stand anywhere."""
@@ -103,13 +121,19 @@ class Writer:
         if depth <= 0 or chance.random() < 0.15:
             return self._leaf(kind, place)
         roll, calls = chance.random(), self._calls(kind, place)
-        if roll < 0.2 and place.loops and kind not in (PAIR, PIECE):
+        if roll < 0.2 and place.loops and kind not in (PAIR, PIECE, MAN):
             return self._loop(kind, place, depth)
-        if roll < 0.35 and kind == BOOL and place.allows(Reads.QUERY):
+        if roll < 0.4 and kind == BOOL and place.allows(Reads.QUERY):
             # One what-if may cost as much as a list of moves.
             return self.filled(
                 chance.choice(WHAT_IFS + OF_MOVES), place.but(Reads.QUERY | Reads.MOVES), depth
             )
+        if roll < 0.27 and place.allows(Reads.PAST) and not place.allows(Reads.QUERY):
+            return self.filled(f"before(<{kind}>)", place.but(Reads.PAST | Reads.CHECK | Reads.MOVES), depth)
+        if roll < 0.32 and kind == BOOL and place.allows(Reads.RULES):
+            labels = ", ".join(label for label in self.labels if chance.random() < 0.5)
+            form = f"{chance.choice(builtins.RULE_CHOOSERS)}([{labels}], <bool> or attacked(<pair>))"
+            return self.filled(form, place.but(Reads.QUERY | Reads.HISTORY | Reads.CHECK), depth)
         return self.filled(
             chance.choice(calls if roll < 0.6 and calls else self._operators(kind)), place, depth
         )
@@ -136,8 +160,9 @@ class Writer:
         literals = {
             BOOL: ["true", "false"],
             INT: ["0", "1", "2", "3", "files", "ranks"],
-            PAIR: ["a1", "b2", "c3", "d4", "(0, 1)", "(2, 3)"],
+            PAIR: ["a1", "b2", "c3", "d4", "(0, 1)", "(2, 3)", "nowhere"],
             PIECE: self.pieces,
+            MAN: ["nobody", "wall", "hole", *["piece(b2)", "piece(c3)"] * 2 * place.allows(Reads.BOARD)],
             INTS: ["(1..3)", "[0, 2]"],
             PAIRS: ["(a1..b2)", "[b2, c3]"],
             PIECES: [f"[{', '.join(self.pieces[1:3])}]", "immobile"],
@@ -156,6 +181,7 @@ class Writer:
             for name, signatures in builtins.FUNCTIONS.items()
             for signature in signatures
             if signature.result == kind and place.allows(signature.reads) and name not in _PARTIAL
+            if place.lends or name not in builtins.AS_ANOTHER_PIECE
         ]
         calls += ["between(<pair>, <pair>)"] * (kind == PAIRS)
         calls += ["clear(<pair>, <pair>)"] * (kind == BOOL and place.allows(Reads.BOARD))
@@ -165,7 +191,7 @@ class Writer:
         forms = [*OPERATORS.get(kind, ()), f"<{kind}> if <bool> else <{kind}>"]
         if kind in ITEMS:
             forms.append(f"(<[{kind}]> + [<{kind}>])[0]")
-        elif kind != BOOL:
+        elif kind not in (BOOL, MAN):
             forms += [f"<{kind}> + <{kind}>", f"[<{kind[1:-1]}>, <{kind[1:-1]}>]"]
         return forms
 
@@ -200,18 +226,41 @@ class Writer:
         keyword = "zone" if kind == PAIRS and not (parameters or reads) else "let"
         return f"{chance.choice(['', '', 'private '])}{keyword} {head} = {body}"
 
+    def declaration(self):
+        """An attribute, a variable or a memory of the last move, which later expressions and effects draw on."""
+        chance, name, roll = self.chance, f"s{next(self.numbers)}", self.chance.random()
+        if roll < 0.1:
+            fact, kind = chance.choice(sorted(builtins.ATTRIBUTES[MOVE].items()))
+            self.lets.append((f"last.{fact}", kind, Reads.BOARD))
+            return ""
+        if roll < 0.2:
+            self.lets.append((f"{name}(<pair>)", PAIR, Reads.BOARD))
+            return f"attribute {name} = {chance.choice(['here', '(here.file, 1)'])}"
+        if roll < 0.55:
+            name = chance.choice([name, name, "neutral", "royal"])
+            self.lets.append((f"{name}(<pair>)", BOOL, Reads.BOARD))
+            self.setters += [f"give {name} to <pair>", f"strip {name} from <pair>"] * 2
+            return f"attribute {name}"
+        kind, per_side = chance.choice([BOOL, *ITEMS, MAN]), chance.random() < 0.4
+        first = self.expression(kind, Place({}, 0), 0)
+        self.lets += [
+            (name + whose, kind, Reads.BOARD) for whose in ([".mine", ".theirs"] if per_side else [""])
+        ]
+        self.setters += [f"set {name} to <{kind}>{' % 7' * (kind == INT)}"] * 4
+        return f"variable {name}{' per side' * per_side} = {first}"
+
     def condition(self, context, depth=2):
         return self.expression(BOOL, Place.of(builtins.CONTEXTS[context]), depth)
 
-    def effects(self, place, how_many):
-        text = ""
+    def effects(self, place, how_many, context=None):
+        text, forms = "", [*EFFECTS, *self.setters, *OWN_EFFECTS.get(context, ()) * 2]
         for _ in range(how_many):
             roll, guard, inner = self.chance.random(), "", place
             if roll < 0.25:
                 guard, inner = self.bindings(place, 1)
             elif roll < 0.6:
                 guard = f"if {self.expression(BOOL, place, 1)}"
-            text += f" then {self.statement(self.chance.choice(EFFECTS), inner, 1)} {guard}".rstrip()
+            text += f" then {self.statement(self.chance.choice(forms), inner, 1)} {guard}".rstrip()
         return text
 
     def clause(self):
@@ -230,14 +279,44 @@ class Writer:
             shape = f"if max(abs(dx), abs(dy)) <= {chance.choice([1, 2])}"
         test = f" and {self.expression(BOOL, place, chance.choice([1, 2, 3]))}" * (chance.random() < 0.7)
         carry = " then move partner to from" * (mode == "castles")
-        return f"{mode} {shape}{test}{carry}{self.effects(place, chance.choice([0, 0, 0, 1, 1, 2]))}"
+        return f"{mode} {shape}{test}{carry}{self.effects(place, chance.choice([0, 0, 0, 1, 1, 2]), builtins.CLAUSE)}"
+
+    def borrowing(self):
+        chance, place, loop = self.chance, Place.of(builtins.BORROWING), ""
+        guard = f" if {self.expression(BOOL, place, 1)}" * (chance.random() < 0.5)
+        if chance.random() < 0.3:
+            loop, place = self.bindings(place, 1)
+        # A bare name would be copied as `like` is, and might make a cycle.
+        form = f"{chance.choice(['goes', 'moves', 'captures'])} as (<piece>)"
+        form += "".join(part for part, odds in BORROWED if chance.random() < odds)
+        return f"{self.statement(form, place, 1)}{guard} {loop}"
+
+    def stage(self, label, obeyed):
+        chance, place, choice = self.chance, Place.of(builtins.STAGE), ""
+        place = place.but(Reads.CHECK) if obeyed else place
+        guard = f" if {self.expression(BOOL, place, 1)}" * (chance.random() < 0.7)
+        if chance.random() < 0.4:
+            name, item = f"v{next(self.numbers)}", chance.choice([*ITEMS, PAIR])
+            choice = self.statement(f" choose {name} in [<{item}>, <{item}>]", place, 1)
+            place = place.knowing(**{name: item})
+            choice += f" if {self.expression(BOOL, place, 1)}" * (chance.random() < 0.3)
+        effects = self.effects(place, chance.choice([1, 2, 3]), builtins.STAGE)
+        return f"on {chance.choice(STAGES)} {label}{guard}{choice}{effects}"
+
+    def obeyed(self, rule, label):
+        self.labels.append(label)
+        return f"{rule}\nattacks obey {label}"
 
     def piece(self, name, value):
         chance, royal = self.chance, name == self.pieces[0]
         traits = [f"value {value}", *["goes if max(abs(dx), abs(dy)) == 1"] * royal]
         traits += [self.clause() for _ in range(chance.choice([0, 0, 1] if royal else [0, 1, 1, 2, 2, 3]))]
         if value > 2 and chance.random() < 0.2:
-            traits.append(f"like {self.pieces[value - 2]}")
+            lender, mode = self.pieces[value - 2], chance.choice(["moves", "captures", "castles"])
+            guard = f" if {self.expression(BOOL, Place.of(builtins.CLAUSE), 1)}" * (chance.random() < 0.5)
+            traits.append(f"{chance.choice(['like', f'{mode} as'])} {lender}{guard}")
+        if chance.random() < 0.1:
+            traits.append(self.borrowing())
         if not royal and chance.random() < 0.15:
             traits.append(f"stands if here.rank < ranks or {self.condition('stands')}")
         if not royal and chance.random() < 0.3:
@@ -265,7 +344,24 @@ class Writer:
                     chance.choice(["win", "loss", "draw"]),
                 )
                 return f"{manner}{result} {label} if {self.condition(keyword)} and {self.condition(keyword)}"
-            case "forbid" | "restrain":
+            case "stage":
+                return self.stage(label, obeyed=False)
+            case "obeyed stage":
+                return self.obeyed(self.stage(label, obeyed=True), label)
+            case "obeyed ban":
+                place = Place.of(builtins.CONTEXTS["forbid"]).but(Reads.CHECK | Reads.MOVES)
+                return self.obeyed(self.statement(f"forbid {label} if <bool> and <bool>", place, 1), label)
+            case "every piece":
+                return f"extend every piece {{ {self.borrowing()} }}"
+            case "extreme":
+                form = f"prefer {chance.choice(['most', 'least'])} <int>{chance.choice(['', ' if <bool>'])}"
+                return self.statement(form, Place.of(builtins.CONTEXTS["prefer"]), 2)
+            case "walls" | "holes":
+                return f"{keyword} [{'b3' if keyword == 'walls' else 'c2'}]"
+            case "restrain" if chance.random() < 0.3:
+                form = f"restrain {label} if moving_as == <piece> and (threat or <bool>)"
+                return self.statement(form, Place.of(builtins.CONTEXTS[keyword]), 1)
+            case "forbid" | "restrain" | "overlook":
                 return f"{keyword} {label} if {self.condition(keyword)} and {self.condition(keyword, 1)}"
             case "legal":
                 return f"legal if not exposed or {self.condition(keyword)}"
@@ -274,7 +370,11 @@ class Writer:
         return f"{keyword} if {self.condition(keyword)}"
 
 
-GAME_RULES = [*sorted(set(builtins.CONTEXTS) - {"stands", "promotes", "query"}), "ending", "royals", "view"]
+GAME_RULES = [
+    *sorted(set(builtins.CONTEXTS) - {"stands", "promotes", "query"}),
+    *["ending", "royals", "view", "walls", "holes", "extreme", "every piece"],
+    *["obeyed stage", "obeyed ban", "restrain", *["stage"] * 5],
+]
 
 
 def typed_query(chance, pieces=CHESS, kind=None):
@@ -289,6 +389,7 @@ def typed_rules(chance, sizes=((5, 5), (6, 4), (4, 6))):
     """A whole rule file and its board's size. Its pieces are those of `inventions.invented_position`."""
     writer, (files, ranks) = Writer(chance, "KABC"), chance.choice(sizes)
     lines = [f"board {files} x {ranks}", *(writer.definition() for _ in range(chance.randint(0, 3)))]
-    lines += [writer.game_rule(keyword) for keyword in chance.sample(GAME_RULES, chance.randint(0, 3))]
+    lines += dict.fromkeys(writer.declaration() for _ in range(chance.choice([0, 0, 1, 2])))
+    lines += [writer.game_rule(keyword) for keyword in chance.sample(GAME_RULES, chance.randint(0, 4))]
     lines += [writer.piece(name, value) for value, name in enumerate(writer.pieces, 1)]
     return "\n".join(lines), (files, ranks)

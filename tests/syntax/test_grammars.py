@@ -1,6 +1,7 @@
 import random
 import re
 import tomllib
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,9 @@ import chesslogic
 from chesslogic.authoring.lint import lint
 from chesslogic.importers.betza import piece_text
 from chesslogic.language import builtins
+from chesslogic.language.book import STAGES, Rule, StageRule
 from chesslogic.language.checking import check, link
+from chesslogic.language.node import BOOL, INT, MAN, PAIR, PIECE
 from chesslogic.language.queries import check_query
 from chesslogic.model.source import Source
 from chesslogic.model.ways import Effect
@@ -134,7 +137,7 @@ def test_a_typed_rule_file_is_played(write, seed):
 
 def test_the_typed_input_covers_the_language(write):
     chess, chance = check(link("chess")), random.Random(1)
-    books = [check(link(write(typed_rules(chance)[0]))) for _ in range(80)]
+    books = [check(link(write(typed_rules(chance)[0]))) for _ in range(120)]
     roots = [check_query(chess, Source("query", typed_query(chance))).node for _ in range(300)]
     roots += [node for book in books for node in book.expressions()]
     pieces = [piece for book in books for piece in book.pieces.values()]
@@ -142,12 +145,28 @@ def test_the_typed_input_covers_the_language(write):
     seen = {node.value if node.op == "var" else node.op for root in roots for node in root.walk()}
     tables = [builtins.VARIABLES, builtins.VALUES, builtins.FUNCTIONS, builtins.WHAT_IFS, builtins.REDUCTIONS]
     tables += [operations.TOTAL, operations.PARTIAL, operations.LISTING, ["and", "or", "choice", "counter"]]
+    tables += [builtins.RULE_CHOOSERS, ["flag", "variable"]]
     assert {name for names in tables for name in names} - seen == set()
     clauses = [clause for piece in pieces for clause in piece.clauses]
     assert {clause.mode for clause in clauses} == {"moves", "captures", "goes", "joins", "stays", "castles"}
-    assert {rule.effect for clause in clauses for rule in clause.effects} == set(Effect)
+    assert {rule.effect for book in books for rule in book.effects()} == set(Effect)
     keywords = {keyword for book in books for keyword in book.rules}
-    assert keywords == {"check", "legal", "forbid", "restrain", "prefer", "reset clock"}
+    assert keywords == {
+        "check",
+        "legal",
+        "forbid",
+        "forbid several",
+        "restrain",
+        "overlook",
+        "prefer",
+        "reset clock",
+    }
+    assert {rule.stage for book in books for rule in book.stages} == set(STAGES)
+    assert {type(rule) for book in books for rule in book.obeyed} == {Rule, StageRule}
+    assert any(rule.measure for book in books for rule in book.rules_of("prefer"))
+    borrowings = {(each.mode, each.instead) for piece in pieces for each in piece.borrowings}
+    assert borrowings == set(product(["moves", "captures", "goes"], [False, True]))
+    assert {each.type for book in books for each in book.variables} == {INT, BOOL, PAIR, PIECE, MAN}
 
 
 @given(
