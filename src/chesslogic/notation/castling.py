@@ -1,7 +1,7 @@
 """Castling rights, as FEN has them and as the rules do: which pieces are still unmoved."""
 
-from chesslogic.model.board import FILE_LETTERS, bits
-from chesslogic.model.setup import Setup
+from chesslogic.model.board import FILE_LETTERS, bits, mask_of
+from chesslogic.model.setup import Setup, code_of
 from chesslogic.runtime.runtime import Runtime
 
 
@@ -16,28 +16,72 @@ class CastlingRights:
             if (clauses := [clause for clause in piece.clauses if clause.partner])
         }
         self._fits: dict[tuple[int, int, int, int], bool] = {}
+        self._is_lent = any(
+            each.mode == "castles" for piece in self.book.pieces.values() for each in piece.borrowings
+        )
+        self.looks_ahead = self._is_lent or self.book.gives_unmoved
 
-    def possible(self, cells: tuple[int, ...], among: int = -1) -> list[tuple[int, int]]:
+    def possible(self, cells: tuple[int, ...], among: int = -1, neutral: int = 0) -> list[tuple[int, int]]:
         """The rights that these squares' pieces would have if they had never moved, in square order."""
+        return [right for right, _ in self._with_sides(cells, among, neutral)]
+
+    def _with_sides(
+        self, cells: tuple[int, ...], among: int, neutral: int
+    ) -> list[tuple[tuple[int, int], int]]:
         if not self._clauses:
             return []
         board = self.book.board
         return [
-            (castler, partner)
+            ((castler, partner), side)
             for castler in bits(among & board.everywhere)
             if cells[castler] >> 1 in self._clauses
+            for side in ((0, 1) if neutral >> castler & 1 else (cells[castler] & 1,))
             for partner in bits(among & board.rank_mask(castler // board.files))
-            if cells[partner]
-            and cells[partner] & 1 == cells[castler] & 1
-            and self._fit(cells, castler, partner)
+            if (code := cells[partner] | side & neutral >> partner)
+            and code & 1 == side
+            and self._fit(cells[castler] | side, castler, code, partner)
         ]
 
-    def _fit(self, cells: tuple[int, ...], castler: int, partner: int) -> bool:
+    def lone(self, cells: tuple[int, ...], among: int = -1, neutral: int = 0) -> int:
+        """The pieces that could castle later though they have no right now, if they have never moved.
+
+        There are none unless the rules can bring an unmoved piece into play, or lend castling.
+        """
+        if not self.looks_ahead:
+            return 0
+        return mask_of(
+            square
+            for square in bits(among & self.book.board.everywhere)
+            if cells[square]
+            and (
+                self._is_lent
+                or any(
+                    self._awaits(code, square)
+                    for code in {cells[square], cells[square] | neutral >> square & 1}
+                )
+            )
+        )
+
+    def _awaits(self, code: int, square: int) -> bool:
+        files = self.book.board.files
+        return code >> 1 in self._clauses or any(
+            self._fit(code_of(kind, code & 1), castler, code, square)
+            for kind in self._clauses
+            for castler in bits(self.book.board.rank_mask(square // files) & ~(1 << square))
+        )
+
+    def is_plain(self, cells: tuple[int, ...]) -> bool:
+        """Whether a letter can mean only one castler."""
+        return all(cells.count(code_of(kind, side)) < 2 for kind in self._clauses for side in (0, 1)) and (
+            len(self._clauses) < 2
+        )
+
+    def _fit(self, code: int, castler: int, partner_code: int, partner: int) -> bool:
         """Ask the solver, on a board with these two pieces alone."""
-        key = (cells[castler], castler, cells[partner], partner)
+        key = (code, castler, partner_code, partner)
         if key not in self._fits:
-            code = cells[castler]
-            alone = tuple(cell if square in (castler, partner) else 0 for square, cell in enumerate(cells))
+            pair = {partner: partner_code, castler: code}
+            alone = tuple(pair.get(square, 0) for square in range(self.book.board.size))
             setup = self.solver.completed(Setup(alone, code & 1, 1 << castler | 1 << partner))._replace(
                 walls=0, holes=0
             )
@@ -47,9 +91,11 @@ class CastlingRights:
             self._fits[key] = any(route.action.partner == partner for route in routes)
         return self._fits[key]
 
-    def read(self, cells: tuple[int, ...], letter: str) -> tuple[int, int] | None:
+    def read(self, cells: tuple[int, ...], letter: str, neutral: int = 0) -> tuple[int, int] | None:
         """The right that one letter of FEN, X-FEN or Shredder-FEN names, if it can stand."""
         side, files = int(letter.islower()), self.book.board.files
+        if side and neutral:
+            cells = tuple(code | neutral >> square & 1 for square, code in enumerate(cells))
         for castler, code in enumerate(cells):
             if code >> 1 in self._clauses and code & 1 == side:
                 rank = range(castler - castler % files, castler - castler % files + files)
@@ -60,16 +106,17 @@ class CastlingRights:
                 else:
                     partners = [s for s in rank if FILE_LETTERS[s % files] == letter.lower() and s != castler]
                 for partner in partners:
-                    if cells[partner] and cells[partner] & 1 == side and self._fit(cells, castler, partner):
+                    other = cells[partner]
+                    if other and other & 1 == side and self._fit(code, castler, other, partner):
                         return castler, partner
         return None
 
     def written(self, setup: Setup, shredder: bool = False) -> str:
         """X-FEN: K or Q for the outermost partner, else its file."""
         letters = []
-        for castler, partner in reversed(self.possible(setup.cells, setup.unmoved)):
-            case = str.lower if setup.cells[castler] & 1 else str.upper
+        for (castler, partner), side in reversed(self._with_sides(setup.cells, setup.unmoved, setup.neutral)):
+            case = str.lower if side else str.upper
             wing = case("k" if partner > castler else "q")
-            outermost = not shredder and self.read(setup.cells, wing) == (castler, partner)
+            outermost = not shredder and self.read(setup.cells, wing, setup.neutral) == (castler, partner)
             letters.append(wing if outermost else case(FILE_LETTERS[partner % self.book.board.files]))
         return "".join(sorted(letters, key=str.islower)) or "-"

@@ -37,7 +37,7 @@ class Context(Runtime):
     def writer(self) -> "FenWriter":
         from chesslogic.notation.fen import FenWriter
 
-        return FenWriter(self, self.reader.castling)
+        return FenWriter(self, self.reader)
 
     def notation(self, engine: "Engine") -> "MoveNotation":
         notation = self._notations.get(engine)

@@ -8,17 +8,19 @@ from typing import NamedTuple
 from chesslogic.model import limits
 from chesslogic.model.board import SIDE_NAMES, mask_of
 from chesslogic.model.errors import PositionError
-from chesslogic.model.setup import Setup, code_of
+from chesslogic.model.setup import Setup
 from chesslogic.model.source import Source, Span
 from chesslogic.model.ways import Effect
 from chesslogic.notation.addresses import Linked, linked_position
 from chesslogic.notation.castling import CastlingRights
 from chesslogic.notation.fenfields import fields_of
+from chesslogic.notation.men import OBSTACLES, Extras, code_named
+from chesslogic.notation.operations import with_operations
 from chesslogic.notation.piecelists import placed, with_castling
 from chesslogic.runtime.runtime import Runtime
+from chesslogic.syntax.attributes import BRACES
 from chesslogic.syntax.diagrams import parse_diagram
-from chesslogic.syntax.epd import operands_of
-from chesslogic.syntax.fen import FenText, parse_fen, parse_rank
+from chesslogic.syntax.fen import FenText, braces_of, parse_fen, parse_rank
 from chesslogic.syntax.grid import Grid, lines_of, parse_grid, turn_in_title
 from chesslogic.syntax.problems import Man, parse_piece_list
 from chesslogic.syntax.tree import Word
@@ -46,11 +48,7 @@ class PositionReader:
 
     def code(self, symbol: str, span: Span | None) -> int:
         if symbol not in self._codes:
-            piece = self.book.find(symbol, PositionError, span)
-            if not (symbol.isupper() or symbol.islower()):
-                message = f"write {symbol.upper()} for White's piece, or {symbol.lower()} for Black's"
-                raise PositionError(message, span)
-            self._codes[symbol] = code_of(piece.kind, symbol.islower())
+            self._codes[symbol] = code_named(self.book, symbol, span)
         return self._codes[symbol]
 
     @cached_property
@@ -124,6 +122,7 @@ class PositionReader:
 
     def _looks_like_fen(self, line: Span, alone: bool) -> bool:
         text = line.source.text[line.start : line.end]
+        text = BRACES.sub(lambda braces: braces[0] * ("/" in braces[0]), text)
         if "/" in (fields := _AFTER_THE_TURN.sub("", text)):
             text = fields  # An EPD operation may hold anything.
         placement = max(text.split(), key=lambda word: word.count("/"))
@@ -161,13 +160,18 @@ class PositionReader:
         fields, board = fields_of(self.book, fen), self.board
         ranks = fields.ranks
         cells: list[int] = []
-        promoted = 0
+        promoted, extras = 0, Extras(self.book)
         for number, rank in enumerate(reversed(ranks), 1):
             row = parse_rank(rank)
-            for symbol, is_promoted, offset in row:
+            for cell in row:
+                symbol, is_promoted, offset, braces = cell
                 promoted |= is_promoted << len(cells)
-                known = self._codes.get(symbol)
-                cells.append(self.code(symbol, _inside(rank, offset, symbol)) if known is None else known)
+                code = self._codes.get(symbol)
+                if code is None or braces:
+                    place = _inside(rank, offset, symbol)
+                    code = 0 if symbol in OBSTACLES else self.code(symbol, place)
+                    code = extras.noted(len(cells), code, Word(symbol, place), braces_of(rank, cell))
+                cells.append(code)
             if len(row) != board.files:
                 raise PositionError(
                     f"rank {number} has {len(row)} squares; it needs {board.files}", rank.span
@@ -176,9 +180,9 @@ class PositionReader:
             raise PositionError("the FEN and its title disagree on the side to move", ranks[0].span)
         turn = stated_turn if fields.turn is None else fields.turn
         warnings: list[str] = []
-        setup = self.setup(tuple(cells), turn or 0, is_start)
+        setup = extras.placed(self.setup(tuple(cells), turn or 0, is_start))
         setup = setup._replace(
-            unmoved=setup.unmoved | self._rights(setup, fields.castling, warnings),
+            unmoved=extras.unmoved(setup.unmoved | self._rights(setup, fields.castling, warnings)),
             marked=self._marks(setup, fields.marks, warnings),
             promoted=promoted if self.book.tracks_promoted else 0,
             hands=self._hands(fields.hand),
@@ -186,9 +190,8 @@ class PositionReader:
             clock=fields.clock,
             number=fields.number,
         )
-        if fen.rest and self.book.reads_diagram and (kinds := operands_of(fen.rest, "diagram")) is not None:
-            named = {self.book.find(word.text, PositionError, word.span).kind for word in kinds}
-            setup = setup._replace(diagram=tuple(sorted(named)))
+        if fen.rest:
+            setup = with_operations(self.book, setup, fen.rest, warnings)
         return Reading(
             setup, turn is not None, False, tuple(warnings), None if is_start else self._start_setup
         )
@@ -200,7 +203,7 @@ class PositionReader:
             if letter not in "KQkq" and f"{letter.lower()}1" not in self.board.by_name:
                 message = f"'{letter}' is no castling right; write K, Q or the partner's file"
                 raise PositionError(message, _inside(field, at, letter))
-            if right := self.castling.read(setup.cells, letter):
+            if right := self.castling.read(setup.cells, letter, setup.neutral):
                 unmoved |= mask_of(right)
             else:
                 side = SIDE_NAMES[letter.islower()]
@@ -217,12 +220,14 @@ class PositionReader:
             return named
         fitting = set()
         for square in setup.squares_of(1 - setup.turn):
-            for way in self.runtime.grounder.marking_arrivals(setup.cells[square], square):
+            for way in self.runtime.grounder.marking_arrivals(setup.code_for(square, 1 - setup.turn), square):
                 marks = mask_of(c.square for c in way.action.changes if c.effect is Effect.MARK)
                 if marks & named == named and (
                     way.action.origin == square or not setup.cells[way.action.origin]
                 ):
                     fitting.add(marks)
+        if not fitting and self._hides_last_move:
+            return named
         text = "".join(word.text for word in words)
         if not fitting:
             warnings.append(f"en passant square {text} is dropped: no last move could have left it")
@@ -232,13 +237,26 @@ class PositionReader:
             )
         return named if named in fitting else min(fitting, default=0)
 
+    @cached_property
+    def _hides_last_move(self) -> bool:
+        """Whether a move that leaves marks may leave its piece changed or elsewhere, or its origin filled."""
+        book = self.book
+        refills = any(
+            rule.effect not in (Effect.REMOVE, Effect.TAKE) for c in book.after for rule in c.effects
+        )
+        return bool(book.stages or book.borrows or book.rules_of("overlook") or refills)
+
     def _hands(self, hand: Word | None) -> tuple[int, ...]:
         if hand is None or hand.text in ("", "-"):
             return ()
         if not self.book.has_hands:
             raise PositionError(f"{self.book.name} has no pieces in hand", hand.span)
         codes, gap = [], 0
-        for symbol, _, offset in parse_rank(hand):
+        for symbol, _, offset, braces in parse_rank(hand):
+            if braces or symbol in OBSTACLES:
+                raise PositionError(
+                    "a hand holds only pieces, without attributes", _inside(hand, offset, symbol)
+                )
             if symbol:
                 codes += [self.code(symbol, _inside(hand, offset, symbol))] * max(1, gap)
             gap = 0 if symbol else gap + 1

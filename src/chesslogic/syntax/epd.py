@@ -9,6 +9,7 @@ _STANDARD = re.compile(
     r"(ac[dnst]|[abdps]m|[cv][0-9]|ce|draw_\w+|eco|fmvn|hmvc|id|nic|noop|pv|rc|resign|tc(gs|ri|si))(?![^\s;])"
 )
 _OPERATION = re.compile(r'([^\s;"]+)\s*((?:(?<!\\)"(?:[^"\\]|\\.)*+"|[^;])*+)')
+_OPERAND = re.compile(r'(?:\{[^{}]*\}|[^\s"])+')
 
 
 def _first_word(rest: Word) -> Word:
@@ -18,6 +19,10 @@ def _first_word(rest: Word) -> Word:
 
 def is_standard(rest: Word) -> bool:
     return bool(_STANDARD.match(rest.text))
+
+
+def is_standard_opcode(name: str) -> bool:
+    return bool(_STANDARD.fullmatch(name))
 
 
 def clocks_of(rest: Word, fields_complete: bool) -> dict[str, int]:
@@ -42,13 +47,16 @@ def clocks_of(rest: Word, fields_complete: bool) -> dict[str, int]:
     return clocks
 
 
-def operands_of(rest: Word, opcode: str) -> list[Word] | None:
-    """The words after an opcode; None if there is no such operation."""
-    for operation in _OPERATION.finditer(rest.text):
-        if operation[1] == opcode:
-            start, words = rest.span.start + operation.start(2), re.finditer(r'[^\s"]+', operation[2])
-            return [
-                Word(word[0], rest.span.source.span(start + word.start(), start + word.end()))
-                for word in words
-            ]
-    return None
+def operations_of(rest: Word) -> list[tuple[Word, list[Word]]]:
+    """Each opcode, with the words after it."""
+
+    def word(start: int, end: int) -> Word:
+        return Word(
+            rest.text[start:end], rest.span.source.span(rest.span.start + start, rest.span.start + end)
+        )
+
+    return [
+        (word(*found.span(1)), [word(*each.span()) for each in _OPERAND.finditer(rest.text, *found.span(2))])
+        for found in _OPERATION.finditer(rest.text)
+        if found[1] != "]"  # The end of a FEN tag.
+    ]

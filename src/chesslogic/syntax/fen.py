@@ -16,6 +16,8 @@ class FenCell(NamedTuple):
     """Empty for an empty square."""
     promoted: bool
     offset: int
+    braces: tuple[int, int] | None = None
+    """Where in the rank its attributes are."""
 
 
 class FenText(NamedTuple):
@@ -76,11 +78,20 @@ def _rank(text: str) -> tuple[FenCell, ...]:
     for part in tokens(parse("fen", "rank", Source("", text), PositionError)):
         if part.type == "GAP":
             cells += [FenCell("", False, part.start_pos or 0)] * int(part)
-        elif part.type == "PIECE":
+        elif part.type in ("PIECE", "OBSTACLE"):
             cells.append(FenCell(plain_symbol(str(part)), False, part.start_pos or 0))
+        elif part.type == "ATTRIBUTES":
+            cells[-1] = cells[-1]._replace(braces=(part.start_pos or 0, part.end_pos or 0))
         else:
             cells[-1] = cells[-1]._replace(promoted=True)
     return tuple(cells)
+
+
+def braces_of(rank: Word, cell: FenCell) -> Word | None:
+    if cell.braces is None:
+        return None
+    span = rank.span.source.span(*(rank.span.start + at for at in cell.braces))
+    return Word(rank.text[slice(*cell.braces)], span)
 
 
 def print_rank(symbols: list[str]) -> str:

@@ -1,5 +1,6 @@
 """How a piece is written: a letter, a name in brackets, or a figurine."""
 
+WALL_SIGN, HOLE_SIGN = "*", "^"
 _FIGURINES = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟", "KQRBNPkqrbnp")
 
 
