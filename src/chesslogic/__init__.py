@@ -19,6 +19,7 @@ from chesslogic.model.move import Move, Outcome
 if TYPE_CHECKING:
     from chesslogic.api.game import Game
     from chesslogic.api.position import Position
+    from chesslogic.api.problem import Problem, read_problems
     from chesslogic.api.ruleset import RuleSet, load
 
 __all__ = [
@@ -33,14 +34,23 @@ __all__ = [
     "Outcome",
     "Position",
     "PositionError",
+    "Problem",
     "RuleError",
     "RuleSet",
     "TimeLimitError",
     "load",
+    "read_problems",
 ]
 
 # These load on first use, so that `--help` and pytest's plugin discovery stay quick.
-_HOMES = {"Game": "game", "Position": "position", "RuleSet": "ruleset", "load": "ruleset"}
+_HOMES = {
+    "Game": "game",
+    "Position": "position",
+    "RuleSet": "ruleset",
+    "load": "ruleset",
+    "Problem": "problem",
+    "read_problems": "problem",
+}
 
 
 def __getattr__(name: str) -> Any:

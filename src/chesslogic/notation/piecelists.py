@@ -1,26 +1,39 @@
 """Positions as problemists give them: piece lists, and twins."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from typing import Protocol
 
-from chesslogic.model.board import mask_of
-from chesslogic.model.errors import PositionError
+from chesslogic.language.book import Attribute, RuleBook
+from chesslogic.model.board import bits, mask_of
+from chesslogic.model.errors import PositionError, suggestion
 from chesslogic.model.setup import EMPTY, Setup, code_of
+from chesslogic.notation.castling import CastlingRights
+from chesslogic.solver.stored import attribute_on, with_attribute
 from chesslogic.syntax.problems import Man, TwinChange
 from chesslogic.syntax.tree import Word
 
-if TYPE_CHECKING:
-    from chesslogic.notation.positions import PositionReader
+
+class Reader(Protocol):
+    """What a piece list needs of a rule set's reader of positions."""
+
+    book: RuleBook
+    castling: CastlingRights
+
+    @property
+    def _start_setup(self) -> Setup | None: ...
+
+    def setup(self, cells: tuple[int, ...], turn: int) -> Setup: ...
 
 
-def _square(reader: "PositionReader", word: Word) -> int:
-    if word.text not in reader.board.by_name:
+def _square(book: RuleBook, word: Word) -> int:
+    if word.text not in book.board.by_name:
         raise PositionError(f"{word.text} is not on the board", word.span)
-    return reader.board.by_name[word.text]
+    return book.board.by_name[word.text]
 
 
-def _code(reader: "PositionReader", man: Man) -> int:
+def _code(book: RuleBook, man: Man) -> int:
     """A letter serves only for a piece with no code, since Popeye's N is no knight."""
-    book, word = reader.book, man.code.upper()
+    word = man.code.upper()
     if not word or word.startswith("("):
         return code_of(book.find(word or book.bare, PositionError, man.span).kind, man.side)
     coded = [piece for piece in book.pieces.values() if piece.details.get("code", "").upper() == word]
@@ -34,37 +47,107 @@ def _code(reader: "PositionReader", man: Man) -> int:
     return code_of((lettered or coded[::-1])[0].kind, man.side)
 
 
-def placed(reader: "PositionReader", cells: list[int], men: list[Man], replace: bool = False) -> None:
+def _flags(book: RuleBook) -> list[Attribute]:
+    """The attributes that a piece has or lacks."""
+    return [attribute for attribute in book.attributes.values() if attribute.initial is None]
+
+
+def _attribute(book: RuleBook, word: Word) -> Attribute:
+    known = {name.lower(): each for each in _flags(book) for name in (each.code, each.name)}
+    if word.text.lower() not in known:
+        hint = suggestion(word.text, known) or "; is --rules right?"
+        raise PositionError(f"{book.name} has no {word.text.lower()} pieces{hint}", word.span)
+    return known[word.text.lower()]
+
+
+def _with_attributes(setup: Setup, carried: Iterable[tuple[int, Sequence[Attribute]]]) -> Setup:
+    planes = setup.attributes
+    for square, attributes in carried:
+        for attribute in attributes:
+            planes = with_attribute(planes, attribute, square, 1)
+    return setup._replace(attributes=planes)
+
+
+def _require_room(setup: Setup, square: int, word: Word) -> None:
+    if (setup.walls | setup.holes) >> square & 1:
+        obstacle = "wall" if setup.walls >> square & 1 else "hole"
+        raise PositionError(f"{word.text} is a {obstacle}, and can't hold a piece", word.span)
+
+
+def placed(reader: Reader, cells: list[int], men: list[Man]) -> None:
+    """The bare pieces of a list."""
+    cells[:] = setup_of(reader, men).cells
+    for word in (word for man in men for word in man.attributes):
+        raise PositionError(f"give {word.text.lower()} pieces in a FEN", word.span)
+
+
+def setup_of(reader: Reader, men: Iterable[Man]) -> Setup:
+    """The position of a piece list, with White to move."""
+    book, cells, carried = reader.book, [EMPTY] * reader.book.board.size, []
+    empty = reader.setup(tuple(cells), 0)
     for man in men:
-        square = _square(reader, Word(man.square, man.span))
-        if cells[square] and not replace:
+        square = _square(book, word := Word(man.square, man.span))
+        if cells[square]:
             raise PositionError(f"{man.square} is given two pieces", man.span)
-        cells[square] = _code(reader, man)
+        _require_room(empty, square, word)
+        cells[square] = _code(book, man)
+        carried.append((square, [_attribute(book, each) for each in man.attributes]))
+    return with_castling(reader, _with_attributes(reader.setup(tuple(cells), 0), carried))
 
 
-def with_castling(reader: "PositionReader", setup: Setup) -> Setup:
+def _placed_for_castling(reader: Reader, setup: Setup) -> list[int]:
+    """Sets of squares whose pieces a problem takes to be unmoved. A neutral piece serves either side."""
+    found, start = [], reader._start_setup
+    for side in (0, 1) if setup.neutral else (0,):
+        cells = tuple(setup.code_for(square, side) for square in range(len(setup.cells)))
+        found += map(mask_of, reader.castling.possible(cells))
+        if reader.book.gives_unmoved and start:  # Its partner may yet be reborn.
+            homes = {square for right in reader.castling.possible(start.cells) for square in right}
+            found += [1 << square for square in homes if cells[square] == start.cells[square]]
+    return found
+
+
+def with_castling(reader: Reader, setup: Setup) -> Setup:
     """By the convention of problems, pieces that are placed for castling may castle."""
-    rights = reader.castling.possible(setup.cells)
-    return setup._replace(unmoved=setup.unmoved | mask_of(square for right in rights for square in right))
+    squares = (square for right in _placed_for_castling(reader, setup) for square in bits(right))
+    return setup._replace(unmoved=setup.unmoved | mask_of(set(squares)))
 
 
-def twin_of(reader: "PositionReader", setup: Setup, changes: list[TwinChange]) -> Setup:
-    cells = list(setup.cells)
+def twin_of(reader: Reader, setup: Setup, changes: list[TwinChange]) -> Setup:
+    book = reader.book
+    before = [
+        (code, [each for each in _flags(book) if attribute_on(setup.attributes, each, square)])
+        for square, code in enumerate(setup.cells)
+    ]
+    pieces = list(before)
     for verb, words, men, _ in changes:
-        squares = [_square(reader, word) for word in words]
+        squares = [_square(book, word) for word in words]
         for word, square in zip(words if verb == "swap" else words[:1], squares, strict=False):
-            if not cells[square]:
+            if not pieces[square][0]:
                 raise PositionError(f"there is no piece on {word.text} to {verb}", word.span)
         if verb == "swap":
-            cells[squares[0]], cells[squares[1]] = cells[squares[1]], cells[squares[0]]
+            pieces[squares[0]], pieces[squares[1]] = pieces[squares[1]], pieces[squares[0]]
         elif squares:
-            piece, cells[squares[0]] = cells[squares[0]], EMPTY
-            for square in squares[1:]:
-                cells[square] = piece
-        placed(reader, cells, men, replace=True)
-    changed = mask_of(square for square, code in enumerate(cells) if code != setup.cells[square])
-    twin = reader.setup(tuple(cells), setup.turn)
-    twin = twin._replace(hands=setup.hands, counters=setup.counters, promoted=setup.promoted & ~changed)
-    fresh = [right for right in reader.castling.possible(twin.cells) if mask_of(right) & changed]
-    kept = setup.unmoved & ~changed | mask_of(square for right in fresh for square in right)
-    return twin._replace(unmoved=twin.unmoved | kept, marked=0 if changed else setup.marked)
+            piece, pieces[squares[0]] = pieces[squares[0]], (EMPTY, [])
+            for word, square in zip(words[1:], squares[1:], strict=True):
+                _require_room(setup, square, word)
+                pieces[square] = piece
+        for man in men:
+            square = _square(book, word := Word(man.square, man.span))
+            _require_room(setup, square, word)
+            pieces[square] = (_code(book, man), [_attribute(book, each) for each in man.attributes])
+    changed = mask_of(square for square, piece in enumerate(pieces) if piece != before[square])
+    twin = reader.setup(tuple(code for code, _ in pieces), setup.turn)
+    twin = _with_attributes(twin, enumerate(attributes for _, attributes in pieces))
+    planes = zip(twin.attributes, setup.attributes, strict=True)
+    fresh = {s for right in _placed_for_castling(reader, twin) if right & changed for s in bits(right)}
+    return setup._replace(
+        cells=twin.cells,
+        diagram=twin.diagram,
+        attributes=tuple(new & changed | old & ~changed for new, old in planes),
+        promoted=setup.promoted & ~changed,
+        unmoved=twin.unmoved | setup.unmoved & ~changed | mask_of(fresh),
+        marked=0 if changed else setup.marked,
+        clock=twin.clock,
+        number=twin.number,
+    )

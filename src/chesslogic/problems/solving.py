@@ -10,6 +10,7 @@ from chesslogic.model import patience
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.errors import PositionError
 from chesslogic.model.setup import Setup
+from chesslogic.model.source import Span
 from chesslogic.notation.context import Context
 from chesslogic.notation.piecelists import twin_of, with_castling
 from chesslogic.notation.positions import Reading
@@ -17,7 +18,7 @@ from chesslogic.play.workers import spread
 from chesslogic.problems.stipulations import TABLE_MEGABYTES, search_for
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.states import State
-from chesslogic.syntax.problems import Stipulation, parse_stipulation, parse_twin
+from chesslogic.syntax.problems import ANY_MOVE, Stipulation, parse_stipulation, parse_twin
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -80,15 +81,21 @@ def problem_of(
         changes = parse_twin(twin)
         setup = twin_of(context.reader, setup, changes)
         aim = next((change.stipulation for change in changes if change.stipulation), aim)
-    setup, solver, where = starting_side(aim, setup), context.solver, f"in the twin '{twin}', " * bool(twin)
-    victim = setup.turn ^ aim.plies % 2
+    setup = starting_side(aim, setup)
+    require_solvable(context, setup, aim, f"in the twin '{twin}', " * bool(twin))
+    return setup, aim
+
+
+def require_solvable(
+    context: Context, setup: Setup, aim: Stipulation, where: str = "", span: Span | None = None
+) -> None:
+    solver, victim = context.solver, setup.turn ^ aim.plies % 2
     if aim.mate and context.book.royal_code_set and not solver.royals(setup, victim):
-        raise PositionError(f"{where}{SIDE_NAMES[victim]} has no {royal_noun(solver)} to be mated")
+        raise PositionError(f"{where}{SIDE_NAMES[victim]} has no {royal_noun(solver)} to be mated", span)
     if solver.in_check(setup, 1 - setup.turn):
         raise PositionError(
-            f"{where}{SIDE_NAMES[1 - setup.turn]} is in check, but the other side begins {aim}"
+            f"{where}{SIDE_NAMES[1 - setup.turn]} is in check, but the other side begins {aim}", span
         )
-    return setup, aim
 
 
 def starting_side(aim: Stipulation, setup: Setup) -> Setup:
@@ -108,7 +115,11 @@ class ProblemSolver:
         self.engine = engine = self._context.engine(self._setup)
         self.notation, self.root = self._context.notation(engine), engine.states.state(self._setup)
         self.search = search_for(engine, self.aim, self.wanted.native, self.wanted.table_megabytes)
-        self._reaches = self.search.reaches
+
+    def _reaches(self, state: State, plies: int) -> bool:
+        if self.aim.goal == ANY_MOVE:
+            return not plies or bool(self.engine.legal(state))
+        return self.search.reaches(state, plies)
 
     def run(self, report: Callable[[int, int], None] = lambda done, total: None) -> Solution:
         wanted, solution, plies = self.wanted, self.solution, self.aim.plies

@@ -13,6 +13,7 @@ from chesslogic.syntax.symbols import plain_symbol
 from chesslogic.syntax.tree import Word
 
 _SQUARE = r"[A-Za-z]\d\d?"
+ANY_MOVE = "~"
 
 
 class Man(NamedTuple):
@@ -21,17 +22,24 @@ class Man(NamedTuple):
     """Popeye's code, a name in brackets, or nothing for the piece that notation leaves bare."""
     square: str
     span: Span
+    attributes: tuple[Word, ...] = ()
+    """A neutral piece is White's, with that attribute."""
 
 
 class Stipulation(NamedTuple):
     kind: str
     """`direct`, `help` or `self`."""
-    mate: bool
+    goal: str
+    """`#`, `=`, or ANY_MOVE."""
     plies: int
+
+    @property
+    def mate(self) -> bool:
+        return self.goal == "#"
 
     def __str__(self) -> str:
         moves = f"{self.plies / 2:g}" if self.kind == "help" else (self.plies + 1) // 2
-        return f"{'' if self.kind == 'direct' else self.kind[0]}{'#' if self.mate else '='}{moves}"
+        return f"{'' if self.kind == 'direct' else self.kind[0]}{self.goal}{moves}"
 
 
 class TwinChange(NamedTuple):
@@ -47,17 +55,15 @@ def parse_piece_list(source: Source, within: tuple[int, int]) -> list[Man]:
 
 
 def _men(army: Parsed, source: Source, offset: int) -> list[Man]:
-    colour, *groups = tokens(army)
-    if colour.lower() == "neutral":
-        raise PositionError("neutral pieces are not supported", span_of(colour, source, offset))
-    men = []
-    for group in groups:
+    colour, men = tokens(army)[0], []
+    words = [colour] * (colour.lower() == "neutral") + tokens(army, "ATTRIBUTE")
+    attributes = tuple(Word(str(word), span_of(word, source, offset)) for word in words)
+    for group in tokens(army, "MEN"):
         split = re.fullmatch(rf"(\(\w+\)|\w\w??|)((?:{_SQUARE})+)", group)
         assert split is not None
         squares = re.findall(_SQUARE, split[2].lower())
-        men += [
-            Man(int(colour.lower() == "black"), split[1], s, span_of(group, source, offset)) for s in squares
-        ]
+        span = span_of(group, source, offset)
+        men += [Man(int(colour.lower() == "black"), split[1], square, span, attributes) for square in squares]
     return men
 
 
@@ -73,12 +79,15 @@ def parse_stipulation(text: str) -> Stipulation:
 
 
 def _stipulation(text: Token, source: Source) -> Stipulation:
-    kind, moves = {"h": "help", "s": "self"}.get(text[0].lower(), "direct"), float(text.lstrip("hsHS#="))
+    kind, moves = {"h": "help", "s": "self"}.get(text[0].lower(), "direct"), float(text.lstrip("hsHS#=~"))
     if moves % 1 and kind != "help":
         raise ChessLogicError("only help play has half moves", span_of(text, source))
     if not 0 < moves <= limits.DEPTH // 2:
         raise ChessLogicError(f"a stipulation has 1 to {limits.DEPTH // 2} moves", span_of(text, source))
-    return Stipulation(kind, "#" in text, int(2 * moves) - (kind == "direct"))
+    goal = text[kind != "direct"]
+    if goal == ANY_MOVE and (kind == "self" or moves > 1):
+        raise ChessLogicError("the goal ~ is solved only as ~1 and h~1", span_of(text, source))
+    return Stipulation(kind, goal, int(2 * moves) - (kind == "direct"))
 
 
 def parse_twin(text: str) -> list[TwinChange]:

@@ -1,0 +1,203 @@
+"""Popeye's input files, to facts.
+
+A word's role depends on what it abbreviates, in which language, and after which command. No lexer can tell,
+so this reads word by word, with the keywords in grammar/popeye.tsv.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from chesslogic.model.errors import PositionError, suggestion
+from chesslogic.model.source import Source, Span
+from chesslogic.syntax.popeye_pieces import piece_code, read_armies, read_forsyth
+from chesslogic.syntax.popeye_words import LANGUAGES, SQUARES, Words, sole_meaning
+from chesslogic.syntax.problems import Man
+from chesslogic.syntax.tree import Word
+
+_ENDS = ("NextProblem", "EndProblem")
+_TEXTS = ("Remark", "Author", "Origin", "Title", "Award", "Protocol", "LaTeX")
+"""Commands that take the rest of their line."""
+_SHORTEST_COMMAND = 3
+"""Within a line, a shorter word is more likely a piece's code."""
+_OPERANDS = {
+    "move": SQUARES.pattern,
+    "exchange": SQUARES.pattern,
+    "shift": SQUARES.pattern,
+    "remove": SQUARES.pattern,
+    "rotate": "90|180|270",
+    "mirror": "a1<-->(h1|a8|h8)|a8<-->h1",
+    "substitute": r"\w\w?",
+}
+
+
+class Command(NamedTuple):
+    """An option or a twin's change, by its English name."""
+
+    name: str
+    span: Span
+    words: tuple[Word, ...] = ()
+    men: tuple[Man, ...] = ()
+
+
+@dataclass
+class ProblemText:
+    span: Span
+    language: str
+    texts: dict[str, list[str]] = field(default_factory=dict)
+    """The lines after `Author` and its like."""
+    men: dict[str, Man] = field(default_factory=dict)
+    conditions: list[Word] = field(default_factory=list)
+    """As written, since only the rule files know them."""
+    options: list[Command] = field(default_factory=list)
+    stipulation: Word | None = None
+    twins: list[list[Command]] = field(default_factory=list)
+    zero_position: bool = False
+    error: PositionError | None = None
+    """The first thing that could not be read."""
+
+
+def parse_problems(source: Source) -> Iterator[ProblemText]:
+    """Every problem. What follows `EndProblem` is not read, unless it begins more."""
+    words = Words(source)
+    if not _begins(words):
+        message = "Popeye's input begins with BeginProblem, or in German with AnfangProblem"
+        raise PositionError(message, words.peek().span)
+    return _problems(words)
+
+
+def _begins(words: Words) -> bool:
+    for words.language in LANGUAGES:
+        if words.next_as("command") == "BeginProblem":
+            words.take()
+            return True
+    return False
+
+
+def _problems(words: Words) -> Iterator[ProblemText]:
+    while words.peek().text:
+        problem = ProblemText(words.peek().span, words.language)
+        while words.peek().text and words.next_as("command") not in _ENDS:
+            try:
+                _read_command(words, problem)
+            except PositionError as error:
+                problem.error = problem.error or error
+                while not _at_command(words):
+                    words.take()
+        if problem.error or problem.men or problem.stipulation:
+            yield problem
+        ending = words.next_as("command")
+        words.take()
+        if ending == "EndProblem" and not _begins(words):
+            return
+
+
+def _at_command(words: Words) -> bool:
+    text = words.peek().text
+    return not text or (
+        words.next_as("command") is not None and (words.at_new_line or len(text) >= _SHORTEST_COMMAND)
+    )
+
+
+def _read_command(words: Words, problem: ProblemText) -> None:
+    word = words.take()
+    name = sole_meaning(word, words.known("command"))
+    if name is None:
+        hint = suggestion(word.text, words.known("command"))
+        raise PositionError(f"'{word.text}' can't stand here{hint}", word.span)
+    if name in _TEXTS:
+        problem.texts.setdefault(name, []).append(words.take_line())
+    elif name == "Twin" or (name == "ZeroPosition" and not problem.twins):
+        problem.zero_position |= name == "ZeroPosition"
+        problem.twins.append(_changes(words, word))
+    elif name == "Option":
+        problem.options += _options(words)
+    elif problem.twins:
+        raise PositionError(f"{name} must come before the first twin", word.span)
+    elif name in ("Pieces", "Forsyth"):
+        men = read_armies(words) if name == "Pieces" else read_forsyth(words)
+        problem.men |= {man.square: man for man in men}
+    elif name == "Condition":
+        problem.conditions += _conditions(words, in_twin=False)
+    elif name == "Stipulation":
+        problem.stipulation = _stipulation(words)
+    else:
+        raise PositionError(f"{name} is not supported here", word.span)
+
+
+def _stipulation(words: Words) -> Word:
+    if not words.peek().text or words.next_as("command") in _ENDS:
+        raise PositionError("a stipulation is missing here", words.peek().span)
+    word = words.take()
+    if not word.text[-1].isdigit() and words.peek().text[:1].isdigit():
+        length = words.take()
+        return Word(word.text + length.text, word.span._replace(end=length.span.end))
+    return word
+
+
+def _conditions(words: Words, in_twin: bool) -> list[Word]:
+    found = []
+    while not _at_command(words) and not (in_twin and _next_change(words)):
+        found.append(words.take())
+    if not found:
+        raise PositionError("a condition is missing here", words.peek().span)
+    return found
+
+
+def _options(words: Words) -> Iterator[Command]:
+    while not _at_command(words) or (words.next_as("option") and not words.at_new_line):
+        word, operands = words.take(), []
+        name = sole_meaning(word, words.known("option"))
+        if name is None:
+            hint = suggestion(word.text, words.known("option"))
+            raise PositionError(f"the option '{word.text}' is not known{hint}", word.span)
+        while words.peek().text.isdigit():
+            operands.append(words.take())
+        yield Command(name, word.span, (*operands, *words.take_squares()))
+
+
+def _next_change(words: Words) -> str | None:
+    """Only what follows tells `rem e7` from a remark, and `mirror a1<-->h1` from a condition's variant."""
+    name = words.next_as("change")
+    if name in _OPERANDS and not re.fullmatch(_OPERANDS[name], words.peek(1).text, re.IGNORECASE):
+        return None
+    return name
+
+
+def _changes(words: Words, heading: Word) -> list[Command]:
+    changes: list[Command] = []
+    while True:
+        if name := _next_change(words):
+            changes.append(_change(words, name))
+        elif words.next_as("command") == "Remark":
+            words.take()
+            words.take_line()
+        elif not _at_command(words):
+            word, name = words.peek(), words.next_as("change")
+            cause = f"what follows doesn't fit '{name}'" if name else f"a twin can't have '{word.text}'"
+            raise PositionError(cause, word.span)
+        elif changes:
+            return changes
+        else:
+            raise PositionError("this twin changes nothing", heading.span)
+
+
+def _change(words: Words, name: str) -> Command:
+    span = words.take().span
+    match name:
+        case "add":
+            return Command(name, span, men=tuple(read_armies(words)))
+        case "condition":
+            operands = _conditions(words, in_twin=True)
+        case "stipulation":
+            operands = [_stipulation(words)]
+        case "substitute":
+            operands = [Word(piece_code(word, words), word.span) for word in (words.take(), words.take())]
+        case "rotate" | "mirror":
+            operands = [words.take()]
+        case _:
+            operands = words.take_squares() if name in _OPERANDS else []
+            if name in ("move", "exchange", "shift") and len(operands) != 2:
+                raise PositionError(f"'{name}' takes two squares", span)
+    return Command(name, span, tuple(operands))

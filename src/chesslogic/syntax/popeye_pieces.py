@@ -1,0 +1,86 @@
+"""The pieces of a Popeye file, listed or in Forsyth's notation, under their English codes."""
+
+import re
+
+from chesslogic.model.board import FILE_LETTERS
+from chesslogic.model.errors import PositionError
+from chesslogic.syntax.popeye_words import SQUARES, Words, sole_meaning, squares_in
+from chesslogic.syntax.problems import Man
+from chesslogic.syntax.tree import Word
+
+WIDTH = 8
+"""Popeye's board has this many files and ranks."""
+_GROUP = re.compile(rf"(\w\w??)({SQUARES.pattern})", re.IGNORECASE)
+_FORSYTH = re.compile(
+    r"(?P<gap>[0-9]{1,2})|/|(?P<owner>[-+=])?(?:\.(?P<long>\w\w)|(?P<short>[A-Za-z]))|(?P<bad>.)"
+)
+
+
+def square_name(file: int, rank: int) -> str:
+    return f"{FILE_LETTERS[file]}{rank + 1}"
+
+
+def piece_code(word: Word, words: Words) -> str:
+    """The table lists only the codes that differ between languages."""
+    known, code = words.known("piece"), word.text.upper()
+    if code.lower() not in known and code in known.values():
+        raise PositionError(f"no piece has the code {code} in {words.language.title()}", word.span)
+    return known.get(code.lower(), code)
+
+
+def read_armies(words: Words) -> list[Man]:
+    men: dict[str, Man] = {}
+    while colour := words.next_as("colour"):
+        heading = words.take()
+        attributes = [Word(colour, heading.span)] * (colour == "Neutral")
+        while not _at_group(words) and (name := sole_meaning(words.peek(), words.known("attribute"))):
+            attributes.append(Word(name, words.take().span))
+        if not _at_group(words):
+            raise PositionError("a piece and its squares, such as Ka1, are expected here", words.peek().span)
+        while _at_group(words):
+            code, squares = _group(words)
+            for square in squares:
+                if square.text in men:
+                    raise PositionError(f"{square.text} is given two pieces", square.span)
+                men[square.text] = Man(
+                    int(colour == "Black"), piece_code(code, words), square.text, code.span, tuple(attributes)
+                )
+    if not men:
+        raise PositionError("a colour is expected here", words.peek().span)
+    return list(men.values())
+
+
+def _at_group(words: Words) -> bool:
+    text = words.peek().text
+    return bool(_GROUP.fullmatch(text) or (len(text) <= 2 and SQUARES.fullmatch(words.peek(1).text)))
+
+
+def _group(words: Words) -> tuple[Word, list[Word]]:
+    """A code and its squares, with or without a space between."""
+    word = words.take()
+    if found := _GROUP.fullmatch(word.text):
+        squares = Word(found[2], word.span._replace(start=word.span.start + found.start(2)))
+        return Word(found[1], word.span), squares_in(squares)
+    return word, squares_in(words.take())
+
+
+def read_forsyth(words: Words) -> list[Man]:
+    """Strokes are optional, a gap may span ranks, and the last gap may be left out."""
+    word, men, passed = words.take(), [], 0
+    for found in _FORSYTH.finditer(word.text):
+        span = words.source.span(word.span.start + found.start(), word.span.start + found.end())
+        code = found["long"] or found["short"]
+        if found["bad"]:
+            raise PositionError(f"'{found[0]}' can't stand in a Forsyth position", span)
+        if found[0] == "/" and passed % WIDTH:
+            raise PositionError(f"this rank ends after {passed % WIDTH} squares; it needs {WIDTH}", span)
+        rank, file = divmod(passed, WIDTH)
+        passed += 1 if code else int(found["gap"] or 0)
+        if passed > WIDTH * WIDTH:
+            raise PositionError("this is past the board's last square", span)
+        if code:
+            black = found["owner"] == "-" if found["owner"] else code[0].islower()
+            attributes = (Word("Neutral", span),) * (found["owner"] == "=")
+            square = square_name(file, WIDTH - 1 - rank)
+            men.append(Man(int(black), piece_code(Word(code, span), words), square, span, attributes))
+    return men

@@ -1,0 +1,103 @@
+"""The words of Popeye's input: its keywords in each language, and their abbreviations."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from chesslogic.model.errors import PositionError
+from chesslogic.model.files import shipped
+from chesslogic.model.source import Source, Span
+from chesslogic.syntax.tree import Word
+
+LANGUAGES = ("english", "german")
+SQUARES = re.compile(r"(?:[a-h][1-8])+", re.IGNORECASE)
+_WORD = re.compile(r"[^\s,;]+")
+
+
+class Keyword(NamedTuple):
+    """A row of grammar/popeye.tsv."""
+
+    kind: str
+    english: str
+    german: str
+    after: str = ""
+    """For a condition's variant, a pattern for the conditions that Popeye lets it follow."""
+
+
+@cache
+def keywords(kind: str) -> list[Keyword]:
+    lines = (shipped("grammar") / "popeye.tsv").read_text(encoding="utf-8").splitlines()
+    return [Keyword(*line.split("\t")) for line in lines if line.startswith(f"{kind}\t")]
+
+
+@cache
+def spellings(kind: str, language: str) -> dict[str, str]:
+    """The English for each word of a kind, by its spelling in lower case."""
+    return {getattr(row, language).lower(): row.english for row in keywords(kind)}
+
+
+def meanings(text: str, known: Mapping[str, str]) -> list[str]:
+    """What a word stands for: the one that it spells out, else all that it abbreviates."""
+    text = text.lower()
+    if text in known:
+        return [known[text]]
+    return sorted({english for spelling, english in known.items() if text and spelling.startswith(text)})
+
+
+def sole_meaning(word: Word, known: Mapping[str, str]) -> str | None:
+    found = meanings(word.text, known)
+    if found[1:]:
+        raise PositionError(f"'{word.text}' is short for both {found[0]} and {found[1]}", word.span)
+    return found[0] if found else None
+
+
+def squares_in(word: Word) -> list[Word]:
+    """The squares of a word such as `a1b2`."""
+    source, start, _ = word.span
+    return [
+        Word(word.text[at : at + 2].lower(), source.span(start + at, start + at + 2))
+        for at in range(0, len(word.text), 2)
+    ]
+
+
+class Words:
+    """A place in the input. Past the end, every word is empty."""
+
+    def __init__(self, source: Source) -> None:
+        self.source, self.language, self._at = source, LANGUAGES[0], 0
+
+    def peek(self, ahead: int = 0) -> Word:
+        start = end = self._at
+        for _ in range(ahead + 1):
+            found = _WORD.search(self.source.text, end)
+            start, end = found.span() if found else (end, end)
+        return Word(self.source.text[start:end], Span(self.source, start, end))
+
+    def take(self) -> Word:
+        word = self.peek()
+        self._at = word.span.end
+        return word
+
+    def take_line(self) -> str:
+        end = self.source.text.find("\n", self._at)
+        start, self._at = self._at, len(self.source.text) if end < 0 else end
+        return self.source.text[start : self._at].strip()
+
+    def take_squares(self) -> list[Word]:
+        squares = []
+        while SQUARES.fullmatch(self.peek().text):
+            squares += squares_in(self.take())
+        return squares
+
+    @property
+    def at_new_line(self) -> bool:
+        return "\n" in self.source.text[self._at : self.peek().span.start]
+
+    def known(self, kind: str) -> dict[str, str]:
+        return spellings(kind, self.language)
+
+    def next_as(self, kind: str) -> str | None:
+        """The one keyword of a kind that the next word may be."""
+        found = meanings(self.peek().text, self.known(kind))
+        return found[0] if len(found) == 1 else None
