@@ -11,13 +11,12 @@ import subprocess
 import sys
 from functools import partial
 
-from measure import best, program
+from measure import ROOT, best, program
 
 import chesslogic
-from chesslogic.language.library import shipped_names
 
 MIDDLEGAME = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
-FEWEST_NODES = 3_000_000
+FEWEST_NODES = 700_000
 PLIES_TO_THE_MIDDLE = 20
 
 
@@ -101,4 +100,4 @@ def main(games):
             ratio(peer, "chess", stage, position)
 
 
-main(sys.argv[1:] or [name for name in shipped_names() if not name.startswith("fairy")])
+main(sys.argv[1:] or ["chess", *sorted(path.stem for path in (ROOT / "rules" / "variants").glob("*.rules"))])

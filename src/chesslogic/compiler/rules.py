@@ -27,7 +27,7 @@ BY_TARGET = frozenset(["to", "victim"])
 _LOWEST_SCORE = -1 << 62
 _MOVERS_SIDE = "mover_of(game, move) & 1"
 _WAY = "game.ways[way_of(game, move)]"
-_NO_CODE = 1
+NO_CODE = 1
 """The rule of the special ways that masks decide and that have no effects."""
 
 Writer = Callable[[Function], None]
@@ -219,13 +219,13 @@ class Hooks:
 
     def _clauses(self, divisions: list[Division]) -> None:
         solves: dict[int, Writer] = {}
-        effects: dict[int, Writer] = {_NO_CODE: lambda out: out.add("return True")}
+        effects: dict[int, Writer] = {NO_CODE: lambda out: out.add("return True")}
         for division in divisions:
             for side in (0, 1):
                 if not division.clause.effects and not division.rest:
-                    self.ways[division, side] = WayCode(_NO_CODE, [])
+                    self.ways[division, side] = WayCode(NO_CODE, [])
                     continue
-                arguments, rule = Arguments(division.fixed), len(self.ways) + _NO_CODE + 1
+                arguments, rule = Arguments(division.fixed), len(self.ways) + NO_CODE + 1
                 scope = self._scope(side)._replace(arguments=arguments)
                 if self.book.borrows:  # The piece that moves may be another, on another square.
                     scope = scope.binding("from", self.coder.at_square(f"{_WAY}.start", scope))

@@ -1,12 +1,13 @@
 """Filling the table of one piece on one square from the solver's solutions, when play first reaches it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from chesslogic.compiler.cast import Cast
 from chesslogic.compiler.dependence import is_empty
+from chesslogic.compiler.loans import possible_loans
 from chesslogic.compiler.program import Pool
-from chesslogic.compiler.rules import WayCode
+from chesslogic.compiler.rules import NO_CODE, WayCode
 from chesslogic.compiler.storage import Storage
 from chesslogic.kernel.records import Count, Ride, Table, Threat, Way
 from chesslogic.model.board import NOWHERE, bits, mask_of
@@ -58,6 +59,7 @@ class TableFiller:
         self.game, self.solver = storage.memory.game, divider.solver
         self._rides: dict[tuple[tuple[int, Needs], ...], tuple[int, int, int]] = {}
         self._threats: dict[tuple[int, int, int], int] = {}
+        self._lent: dict[tuple[int, int], list[tuple[int, int]]] = {}
         self._promotes: dict[tuple[object, ...], bool] = {}
 
     def fill(self, code: int, origin: int) -> None:
@@ -220,6 +222,39 @@ class TableFiller:
         masks = (targets * bool(onto & Onto.EMPTY), targets * bool(onto & Onto.ENEMY))
         self.storage.append("rides", Ride(reads if memo else 0, *masks, memo, first_way, end_way))
 
+    def _victims(self, way: Ground) -> Iterator[tuple[int, Needs]]:
+        """The squares on which a way might capture, each with what the way then needs."""
+        action, side = way.solution.action, way.solution.action.code & 1
+        victims = 1 << way.target if way.onto & Onto.ENEMY else 0
+        for rule in way.division.clause.effects:
+            if rule.effect is Effect.REMOVE:
+                victims |= self.divider.removable(rule, side, way.solution.env, way.division.fixed)
+        for items in way.division.carried:
+            evaluator = self.solver.evaluators[side]
+            ((square, destination),) = evaluator.compile(items)(way.solution.env)
+            if square in evaluator.view.index and destination in evaluator.view.index:
+                victims &= ~(1 << evaluator.view.index[square])
+        for victim in bits(victims & self.game.everywhere & ~(1 << action.origin)):
+            if (needs := way.needs.given_piece_on(victim)) is not None:
+                yield victim, needs
+
+    def _borrowed_threats(self, code: int, origin: int) -> dict[int, list[int]]:
+        """By target, the sets of squares of which one must be empty for any borrowed way to capture there."""
+        loans, here = possible_loans(self.cast, self.solver.evaluators[code & 1], code, origin), 1 << origin
+        if loans is None:
+            return {victim: [0] for victim in bits(self.game.everywhere & ~here)}
+        found: dict[int, list[int]] = {}
+        for loan in sorted(loans):
+            if loan not in self._lent:
+                threats = (threat for way in self._grounded(*loan) for threat in self._victims(way))
+                self._lent[loan] = [(victim, needs.clear | 1 << loan[1]) for victim, needs in threats]
+            for victim, clear in self._lent[loan]:
+                known = found.setdefault(victim, [])
+                if all(other & ~clear for other in known):
+                    known[:] = [*(other for other in known if clear & ~here & ~other), clear & ~here]
+        found.pop(origin, None)
+        return found
+
     def _threaten(
         self, code: int, origin: int, ends: int, plain: list[Ground], special: Iterable[tuple[Ground, int]]
     ) -> int:
@@ -228,32 +263,26 @@ class TableFiller:
         found: dict[int, dict[tuple[int, int], None]] = {}
         for way, number in [*((way, 0) for way in plain), *special]:
             clause, target = way.division.clause, way.target
-            victims = 1 << target if way.onto & Onto.ENEMY else 0
-            for rule in clause.effects:
-                if rule.effect is Effect.REMOVE:
-                    victims |= self.divider.removable(rule, code & 1, way.solution.env, way.division.fixed)
-            for items in way.division.carried:
-                evaluator = self.solver.evaluators[code & 1]
-                ((square, destination),) = evaluator.compile(items)(way.solution.env)
-                if square in evaluator.view.index and destination in evaluator.view.index:
-                    victims &= ~(1 << evaluator.view.index[square])
-            if not victims or not (game.lends or ends >> target & 1):
+            if not (game.lends or ends >> target & 1):
                 continue
             needs_code = (
                 way.division.rest or way.needs.marked or way.needs.unmoved or clause.has_effect(Effect.MOVE)
             )
             needs_code = needs_code or (number and game.obeys)
-            for victim in bits(victims & game.everywhere & ~(1 << origin)):
-                if (needs := way.needs.given_piece_on(victim)) is None:
-                    continue
+            for victim, needs in self._victims(way):
                 if needs_code or victim != target or not way.onto & Onto.ENEMY:
                     asked = number
                 else:
                     asked = self._way(victim, needs) if needs.counts else 0
                 found.setdefault(victim, {})[needs.clear, asked] = None
+        if game.borrowers[code >> 1]:
+            # A way that needs code and lands on nothing: it raises a doubt, and never settles one.
+            doubt = self._way(0, NOTHING, rule=NO_CODE, partner=game.size)
+            for victim, clears in self._borrowed_threats(code, origin).items():
+                found.setdefault(victim, {}).update(dict.fromkeys((clear, doubt) for clear in clears))
         for victim, threats in found.items():
-            first = 0
-            for clear, asked in [(0, 0)] if (0, 0) in threats else reversed(threats):
+            first, is_certain = 0, (0, 0) in threats and not game.vets_attacks
+            for clear, asked in [(0, 0)] if is_certain else reversed(threats):
                 if (clear, asked, first) not in self._threats:
                     self._threats[clear, asked, first] = self.storage.append(
                         "threats", Threat(clear, asked, first)

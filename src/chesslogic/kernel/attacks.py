@@ -13,11 +13,7 @@ def suspects(game: Game, state: State, target: int, by: int) -> Mask:
     found: Mask = 0
     for kind in game.kinds:
         code = 2 * kind + by
-        found |= (
-            state.pieces[code]
-            if game.borrowers[kind]
-            else state.pieces[code] & game.origins[code * game.stride + target]
-        )
+        found |= state.pieces[code] & game.origins[code * game.stride + target]
     return found
 
 
@@ -25,7 +21,7 @@ def suspects(game: Game, state: State, target: int, by: int) -> Mask:
 def _any_attacks(
     game: Game, work: Work, state: State, origins: Mask, target: int, by: int, depth: int
 ) -> bool:
-    doubtful: Mask = origins if game.roams else 0
+    doubtful: Mask = origins if game.overlooks else 0
     occupied = occupancy(game, state)
     for origin in squares(origins ^ doubtful):
         at = first_threat(game, code_for(game, state, origin, by), origin, target)
@@ -89,7 +85,5 @@ def may_be_attacked(game: Game, state: State, origin: int) -> Mask:
     if origin == game.size:
         return 0
     code = state.cells[origin]
-    if game.borrowers[code >> 1]:
-        return game.everywhere
     found = game.tables[code * game.stride + origin].threatens
     return found | game.tables[(code ^ 1) * game.stride + origin].threatens if game.has_neutrals else found

@@ -6,12 +6,13 @@ and a state in `work.result`.
 
 from chesslogic.kernel.attacks import attacks, attacks_for, in_check, may_be_attacked, suspects
 from chesslogic.kernel.board import code_for, see_to_table
-from chesslogic.kernel.generating import LISTING, generate
+from chesslogic.kernel.generating import generate
 from chesslogic.kernel.making import make
 from chesslogic.kernel.moves import lands_of, mover_of, origin_of, target_of
 from chesslogic.kernel.records import Game, State, Work
 from chesslogic.kernel.searching import perft, reaches
 from chesslogic.kernel.selecting import can_move, is_stopped, select
+from chesslogic.kernel.settling import LISTING
 from chesslogic.kernel.subset import Mask, bit, squares
 
 _FIELD = 1023

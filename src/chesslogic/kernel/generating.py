@@ -2,81 +2,22 @@
 
 from chesslogic.kernel.board import fill_table
 from chesslogic.kernel.gaits import QUIET, gait_of
-from chesslogic.kernel.moves import list_move, move_of
+from chesslogic.kernel.moves import move_of
 from chesslogic.kernel.records import Game, State, Table, Work
-from chesslogic.kernel.roaming import list_roaming
+from chesslogic.kernel.roaming import roam
 from chesslogic.kernel.safety import (
     Outlook,
     checking_squares,
-    danger,
     discoveries,
-    exposure,
+    limits,
+    limits_if_involved,
     passing_is_banned,
     survey,
 )
-from chesslogic.kernel.subset import Mask, Static, bit, inline, popcount, rare, squares
-from chesslogic.kernel.trying import list_one_by_one, list_specials, unrestrained
+from chesslogic.kernel.settling import LISTING, SEEKING, settle
+from chesslogic.kernel.subset import Mask, Static, inline, rare, squares
+from chesslogic.kernel.trying import list_specials, unrestrained
 from chesslogic.kernel.ways import reach
-
-LISTING, COUNTING, SEEKING = range(3)
-"""List every move; count them; or stop once there is known to be one."""
-
-
-def _list_all(game: Game, work: Work, start: int, targets: Mask, occupied: Mask) -> None:
-    for target in squares(targets):
-        list_move(game, work, start | target | (game.capture_flag if occupied & bit(target) else 0), 0)
-
-
-@inline
-def _settle(
-    game: Game,
-    work: Work,
-    state: State,
-    table: Table,
-    kind: Static,
-    origin: int,
-    targets: Mask,
-    doubtful: Mask,
-    mode: Static,
-) -> int:
-    """List one piece's plain moves. The result counts those that a mode other than LISTING left unlisted."""
-    odd = targets & doubtful
-    if game.is_ever_unusual[kind]:
-        odd |= targets & (table.promoting | table.marking if mode == LISTING else table.promoting)
-    if odd:
-        list_one_by_one(
-            game,
-            work,
-            state,
-            table,
-            table.promoting,
-            move_of(game, 2 * kind + state.turn, origin, 0),
-            odd,
-            doubtful,
-        )
-    if mode != LISTING:
-        return popcount(targets ^ odd)
-    if targets != odd:
-        start = move_of(game, 2 * kind + state.turn, origin, 0)
-        _list_all(game, work, start, targets ^ odd, state.sides[0] | state.sides[1])
-    return 0
-
-
-@inline
-def _limits(
-    game: Game, state: State, outlook: Outlook, kind: Static, evasions: Mask, watched: Mask
-) -> tuple[Mask, Mask]:
-    """The targets that may be legal for a piece, and those of them that must be played out."""
-    tried: Mask = 0
-    if game.tries_quiet[kind]:
-        tried = ~outlook.occupied
-    if game.tries_captures[kind]:
-        tried |= outlook.occupied
-    if game.minds_check[kind]:
-        watched |= checking_squares(game, state, 2 * kind + state.turn)
-    if game.exact:
-        return evasions | tried, watched | tried
-    return game.everywhere, watched | tried | ~evasions
 
 
 @inline
@@ -96,25 +37,17 @@ def _involved_piece(
     game: Game, work: Work, state: State, outlook: Outlook, kind: Static, origin: int, mode: Static
 ) -> int:
     """The moves of a piece that is royal, or that stands in the way of a threat."""
-    side, here = state.turn, bit(origin)
+    side = state.turn
+    if game.borrowers[kind]:
+        roamed = roam(game, work, state, outlook, origin, True, mode)
+        if roamed >= 0:
+            return roamed
     table = game.tables[(2 * kind + side) * game.stride + origin]
     targets = _targets(game, work, state, outlook, table, kind, origin)
     count = 0
     if targets:
-        lifted = outlook.occupied ^ here
-        evasions: Mask = game.everywhere
-        watched = game.everywhere if outlook.openers & here else outlook.watched
-        if outlook.royals != here:
-            evasions, _, exposing = exposure(game, state, outlook.royals & ~here, 1 - side, lifted)
-            watched |= exposing
-        if game.is_royal[kind] or (game.has_royal_attribute and outlook.royals & here):
-            attacked, unknown = danger(game, state, targets, 1 - side, lifted)
-            evasions &= ~attacked
-            watched |= unknown
-        if game.has_neutrals and state.sides[1 - side] & here:
-            evasions = game.everywhere  # It may itself be one of the threats.
-        allowed, doubtful = _limits(game, state, outlook, kind, evasions, watched)
-        count = _settle(game, work, state, table, kind, origin, targets & allowed, doubtful, mode)
+        allowed, doubtful = limits_if_involved(game, state, outlook, kind, origin, targets)
+        count = settle(game, work, state, table, kind, origin, targets & allowed, doubtful, mode)
     if game.has_specials[kind] and (table.restless or table.wake & state.marked):
         list_specials(game, work, state, outlook, table, move_of(game, 2 * kind + side, origin, 0), 0, 0)
     return count
@@ -145,7 +78,7 @@ def _drops(game: Game, work: Work, state: State, outlook: Outlook, kind: int, mo
         doubtful |= opening | checking_squares(game, state, code)
     if game.drop_restrainable[kind] and targets:
         targets = unrestrained(game, work, state, start, targets)
-    count = _settle(game, work, state, table, kind, game.size, targets, doubtful, mode)
+    count = settle(game, work, state, table, kind, game.size, targets, doubtful, mode)
     if table.restless or table.wake & state.marked:
         list_specials(game, work, state, outlook, table, start, gait_of(game, code, game.size, QUIET), 0)
     return count
@@ -166,11 +99,15 @@ def _board_moves(game: Game, work: Work, state: State, outlook: Outlook, among: 
         code = 2 * kind + side
         origins = state.pieces[code] & free
         if origins:
-            allowed, doubtful = _limits(game, state, outlook, kind, outlook.evasions, watched)
+            allowed, doubtful = limits(game, state, outlook, kind, outlook.evasions, watched)
             for origin in squares(origins):
+                roamed = roam(game, work, state, outlook, origin, False, mode) if game.borrowers[kind] else -1
+                if roamed >= 0:
+                    count += roamed
+                    continue
                 table = game.tables[code * game.stride + origin]
                 targets = _targets(game, work, state, outlook, table, kind, origin) & allowed
-                count += _settle(game, work, state, table, kind, origin, targets, doubtful, mode)
+                count += settle(game, work, state, table, kind, origin, targets, doubtful, mode)
                 if game.has_specials[kind] and (table.restless or table.wake & state.marked):
                     list_specials(game, work, state, outlook, table, move_of(game, code, origin, 0), 0, 0)
     for origin in squares(involved):
@@ -183,10 +120,10 @@ def generate(game: Game, work: Work, state: State, among: Mask, captures_only: b
     side, first, count = state.turn, work.listed, 0
     outlook = Outlook()
     survey(game, work, state, outlook, captures_only)
-    if game.roams:
+    if game.overlooks:
         for origin in squares(state.sides[side] & among):
             if mode != SEEKING or work.listed == first:
-                list_roaming(game, work, state, outlook, origin)
+                roam(game, work, state, outlook, origin, False, LISTING)
     else:
         count = _board_moves(game, work, state, outlook, among, mode)
     if game.has_drops and not (mode == SEEKING and (count or work.listed > first)):

@@ -1,17 +1,31 @@
 """The moves of a piece that may borrow other ways, or overlook other pieces."""
 
 from chesslogic.kernel.board import code_for, lift
-from chesslogic.kernel.gaits import QUIET, TAKING, goals_of, hide, lender_of, push_gaits, start_of
+from chesslogic.kernel.gaits import (
+    CASTLING,
+    QUIET,
+    TAKING,
+    gait_of,
+    goals_of,
+    hide,
+    lender_of,
+    push_gaits,
+    start_of,
+)
 from chesslogic.kernel.moves import landing_as, move_of
 from chesslogic.kernel.records import Game, State, Work
-from chesslogic.kernel.safety import Outlook
-from chesslogic.kernel.subset import Mask, bit, rare
+from chesslogic.kernel.safety import Outlook, limits, limits_if_involved
+from chesslogic.kernel.settling import LISTING
+from chesslogic.kernel.subset import Mask, bit, popcount, rare
 from chesslogic.kernel.trying import list_one_by_one, list_specials, merge_twins, unrestrained
 from chesslogic.kernel.ways import reach
 
 
 @rare
-def list_roaming(game: Game, work: Work, state: State, outlook: Outlook, origin: int) -> None:
+def roam(
+    game: Game, work: Work, state: State, outlook: Outlook, origin: int, is_involved: bool, mode: int
+) -> int:
+    """List a piece's moves, and count those left unlisted. The result is -1 if it moves just as it does alone."""
     code, here, listed, first = (
         code_for(game, state, origin, state.turn),
         bit(origin),
@@ -21,12 +35,22 @@ def list_roaming(game: Game, work: Work, state: State, outlook: Outlook, origin:
     own, start, seen = game.tables[code * game.stride + origin], move_of(game, code, origin, 0), state.clone()
     lift(game, seen, origin)
     push_gaits(game, work, state, seen, 1, start)
+    if not game.overlooks and work.pending[first] == gait_of(game, code, origin, QUIET | TAKING | CASTLING):
+        if work.pending_top == first + 1:
+            work.pending_top = first
+            return -1
     hidden: Mask = hide(game, work, state, seen, 1, start) if game.overlooks else 0
     occupied, allowed = outlook.occupied & ~here & ~hidden, game.standing[code] | own.promoting
     vacant, prey = outlook.vacant if outlook.captures_only else outlook.vacant | here, outlook.prey & occupied
+    _, doubtful = limits(
+        game, state, outlook, code >> 1, outlook.evasions, outlook.watched | outlook.exposing
+    )
+    doubtful = game.everywhere if is_involved else doubtful | here
     plain: Mask = 0
+    unusual: Mask = 0
+    may_repeat = False
     for at in range(first, work.pending_top):
-        gait = work.pending[at]
+        gait, earlier = work.pending[at], work.listed
         lender = lender_of(gait)
         table = game.tables[lender * game.stride + start_of(gait)]
         targets = reach(
@@ -42,16 +66,23 @@ def list_roaming(game: Game, work: Work, state: State, outlook: Outlook, origin:
         if game.has_restraints and targets:
             targets = unrestrained(game, work, state, landing_as(game, start, lender), targets)
         plain |= targets & ~table.marking
-        if targets & table.marking:
-            list_one_by_one(
-                game, work, state, table, own.promoting, start, targets & table.marking, game.everywhere
-            )
         if table.restless or table.wake & state.marked:
             list_specials(game, work, state, outlook, table, start, gait, hidden)
-    may_repeat = work.listed > listed and work.pending_top > first + 1
+            may_repeat = may_repeat or work.listed > earlier
+        if targets & table.marking:
+            list_one_by_one(game, work, state, table, own.promoting, start, targets & table.marking, doubtful)
+            may_repeat = may_repeat or unusual & targets & table.marking != 0
+            unusual |= targets & table.marking
+    may_repeat = (may_repeat or unusual & plain != 0) and work.pending_top > first + 1
     work.pending_top = first
-    list_one_by_one(
-        game, work, state, game.tables[0], own.promoting, start, plain, game.everywhere
-    )  # No marks.
+    if is_involved and plain:
+        _, doubtful = limits_if_involved(game, state, outlook, code >> 1, origin, plain)
+        doubtful |= here
+    counted: Mask = 0 if mode == LISTING or may_repeat else plain & ~doubtful & ~own.promoting
+    if plain != counted:
+        list_one_by_one(
+            game, work, state, game.tables[0], own.promoting, start, plain ^ counted, doubtful
+        )  # No marks.
     if may_repeat:
         merge_twins(game, work, state, listed)
+    return popcount(counted)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from chesslogic.kernel.attacks import suspects
 from chesslogic.kernel.board import code_for, occupancy, pass_turn, royals_of
 from chesslogic.kernel.records import Game, State, Work
-from chesslogic.kernel.subset import Mask, Record, bit, inline, squares
+from chesslogic.kernel.subset import Mask, Record, Static, bit, inline, squares
 from chesslogic.kernel.threats import first_threat
 from chesslogic.kernel.ways import counts_hold
 
@@ -115,7 +115,7 @@ def survey(game: Game, work: Work, state: State, outlook: Outlook, captures_only
     outlook.occupied, outlook.royals, outlook.captures_only = occupied, royals, captures_only
     outlook.vacant = 0 if captures_only else game.everywhere & ~occupied
     outlook.prey = state.sides[1 - side] if game.own_legality else state.sides[1 - side] & ~untouchable
-    if game.roams:
+    if game.overlooks:
         outlook.evasions, outlook.watched = game.everywhere, game.everywhere
         return
     outlook.evasions, outlook.shields, outlook.exposing = exposure(game, state, royals, 1 - side, occupied)
@@ -136,3 +136,41 @@ def survey(game: Game, work: Work, state: State, outlook: Outlook, captures_only
         ):
             watched = game.everywhere
     outlook.watched = watched
+
+
+@inline
+def limits(
+    game: Game, state: State, outlook: Outlook, kind: Static, evasions: Mask, watched: Mask
+) -> tuple[Mask, Mask]:
+    """The targets that may be legal for a piece, and those of them that must be played out."""
+    tried: Mask = 0
+    if game.tries_quiet[kind]:
+        tried = ~outlook.occupied
+    if game.tries_captures[kind]:
+        tried |= outlook.occupied
+    if game.minds_check[kind]:
+        watched |= checking_squares(game, state, 2 * kind + state.turn)
+    if game.exact:
+        return evasions | tried, watched | tried
+    return game.everywhere, watched | tried | ~evasions
+
+
+@inline
+def limits_if_involved(
+    game: Game, state: State, outlook: Outlook, kind: Static, origin: int, targets: Mask
+) -> tuple[Mask, Mask]:
+    """The same for a piece that is royal, or that stands in the way of a threat."""
+    side, here = state.turn, bit(origin)
+    lifted = outlook.occupied ^ here
+    evasions: Mask = game.everywhere
+    watched = game.everywhere if outlook.openers & here else outlook.watched
+    if outlook.royals != here:
+        evasions, _, exposing = exposure(game, state, outlook.royals & ~here, 1 - side, lifted)
+        watched |= exposing
+    if game.is_royal[kind] or (game.has_royal_attribute and outlook.royals & here):
+        attacked, unknown = danger(game, state, targets, 1 - side, lifted)
+        evasions &= ~attacked
+        watched |= unknown
+    if game.has_neutrals and state.sides[1 - side] & here:
+        evasions = game.everywhere  # It may itself be one of the threats.
+    return limits(game, state, outlook, kind, evasions, watched)

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from chesslogic.kernel.attacks import in_check
 from chesslogic.kernel.board import bit_or_none, occupancy, royals_of
-from chesslogic.kernel.generating import COUNTING, LISTING
 from chesslogic.kernel.making import make
 from chesslogic.kernel.moves import choice_at, keep_move, lands_of, origin_of, target_of, way_of
 from chesslogic.kernel.records import Game, State, Work
 from chesslogic.kernel.safety import discoveries
 from chesslogic.kernel.selecting import can_move, is_stopped, select
+from chesslogic.kernel.settling import COUNTING, LISTING
 from chesslogic.kernel.subset import Record, bit, squares
 from chesslogic.kernel.threats import first_threat
 

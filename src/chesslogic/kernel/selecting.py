@@ -1,10 +1,11 @@
 """The legal moves: those that no rule objects to, narrowed by the rules that select among them."""
 
 from chesslogic.kernel.attacks import in_check
-from chesslogic.kernel.generating import LISTING, SEEKING, generate
+from chesslogic.kernel.generating import generate
 from chesslogic.kernel.making import make
 from chesslogic.kernel.moves import choice_at, keep_move, push, record_of
 from chesslogic.kernel.records import Game, State, Work
+from chesslogic.kernel.settling import LISTING, SEEKING
 from chesslogic.kernel.subset import Static
 from chesslogic.model.limits import MATE_LEVELS
 

@@ -1,0 +1,74 @@
+"""Every shipped condition against plain chess: perft in machine code, and a first answer. Arguments pick some.
+
+Each is counted from the start and from a middlegame, to two depths in a row so that both sides have the last ply.
+"""
+
+import statistics
+import sys
+import tempfile
+import time
+
+from measure import CHESSLOGIC, ROOT, children_cpu, process, timings
+
+import chesslogic
+
+MIDDLEGAME = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 9"
+FEWEST_SECONDS, DEEPEST = 0.03, 14
+
+
+def leaves_a_second(position):
+    """The tables are filled and the code compiled before the clock starts."""
+    leaves, seconds = [], []
+    for depth in range(2, DEEPEST):
+        position.perft(depth, native=True)
+        began = time.process_time()
+        leaves.append(position.perft(depth, native=True))
+        seconds.append(time.process_time() - began)
+        if seconds[1:] and seconds[-1] > FEWEST_SECONDS:
+            break
+    return sum(leaves[-2:]) / sum(seconds[-2:])
+
+
+def speed(name):
+    rules = chesslogic.load(name)
+    return statistics.harmonic_mean(
+        [leaves_a_second(each) for each in (rules.start, rules.position(MIDDLEGAME))]
+    )
+
+
+def first_answer(name):
+    """How many times as long as with `fairy`, each with an empty cache."""
+
+    def job(rules):
+        def run():
+            with tempfile.TemporaryDirectory() as cache:
+                process("env", f"CHESSLOGIC_CACHE={cache}", CHESSLOGIC, "moves", "start", "--rules", rules)()
+
+        return run
+
+    ours, peer = timings(job(name), job("fairy"), rounds=1, clock=children_cpu)
+    return ours[0] / peer[0]
+
+
+def main(names):
+    chess, slower, longer = [], {}, {}
+    for at, name in enumerate(names):
+        if at % 10 == 0:
+            chess.append(speed("chess"))
+        own = speed(name)
+        slower[name], longer[name] = chess[-1] / own, first_answer(name)
+        print(
+            f"{name:28} {own / 1e6:7.2f} M leaves/s  1/{slower[name]:<7.1f} first answer {longer[name]:4.1f} x",
+            flush=True,
+        )
+    slowest, longest = max(slower, key=slower.get), max(longer, key=longer.get)
+    print(f"chess: {statistics.median(chess) / 1e6:.0f} M leaves/s")
+    print(f"perft: median 1/{statistics.median(slower.values()):.1f} of chess, at least 1/5")
+    print(
+        f"slowest 1/{slower[slowest]:.0f}, {slowest}, at least 1/20; {sum(x > 20 for x in slower.values())} miss that"
+    )
+    print(f"first answer: median {statistics.median(longer.values()):.1f} x fairy's")
+    print(f"longest {longer[longest]:.1f} x, {longest}, at most 2 x")
+
+
+main(sys.argv[1:] or sorted(path.stem for path in (ROOT / "rules" / "conditions").glob("*.rules")))
