@@ -129,7 +129,7 @@ def unrestrained(game: Game, work: Work, state: State, start: int, targets: Mask
 def list_specials(
     game: Game, work: Work, state: State, outlook: Outlook, table: Table, start: int, gait: int, hidden: Mask
 ) -> None:
-    """List the moves by a table's special ways that a gait's modes allow."""
+    """List the moves by a table's special ways that a gait's modes allow. A gait of 0 allows all."""
     code, origin, first, has_twins = mover_of(game, start), origin_of(game, start), work.listed, False
     occupied = outlook.occupied & ~bit_or_none(game, origin) & ~hidden
     promoting = game.tables[code * game.stride + origin].promoting
@@ -138,7 +138,7 @@ def list_specials(
         if not fits(game, state, way, code & 1, occupied):
             continue
         here, castles = bit(way.target), way.partner != game.size
-        if game.roams:
+        if game.roams and gait:
             mode = (
                 CASTLING
                 if castles
