@@ -138,7 +138,8 @@ class Coder:
                 held = f"square_held(game, state, {square()}, {node.value.plane}, {node.value.planes})"
                 return Term(self.at_square(f"restored_square(game, {held})", scope).text, limits.BOARD_SIDE)
             case "variable":
-                value = f"state.variables[{slot_of(self.book, node.value[0], side ^ node.value[1])}]"
+                held_in = "before" if self.book.variables[node.value[0]].is_of_last_move else "state"
+                value = f"{held_in}.variables[{slot_of(self.book, node.value[0], side ^ node.value[1])}]"
                 if node.type == PAIR:
                     return Term(
                         self.at_square(f"restored_square(game, {value})", scope).text, limits.BOARD_SIDE

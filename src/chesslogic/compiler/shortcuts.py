@@ -158,6 +158,11 @@ class Shortcuts:
         )
         game.checks_are_plain = not (game.own_check or game.roams) and not self._alters_the_board({})
         preferences = book.rules_of("prefer")
+        game.is_selective = tuple(
+            any(settled(rule.condition, evaluator, {}) is not False for rule in preferences)
+            or game.exclusions > 0
+            for evaluator in self.evaluators
+        )
         game.captures_first = (
             len(preferences) == 1
             and not preferences[0].measure

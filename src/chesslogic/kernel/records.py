@@ -289,6 +289,7 @@ class Game(Record):
     vets_attacks: bool
     restrains_quiet_by_target: bool
     captures_first: bool
+    is_selective: tuple[bool, ...]
     restrainable: tuple[bool, ...]
     drop_restrainable: tuple[bool, ...]
     tries_quiet: tuple[bool, ...]

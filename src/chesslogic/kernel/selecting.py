@@ -12,7 +12,7 @@ from chesslogic.model.limits import MATE_LEVELS
 
 def select(game: Game, work: Work, state: State, mode: Static) -> int:
     """How many moves are legal, endings aside. With LISTING they are left on the list."""
-    if game.preferences == game.captures_first and not game.exclusions:
+    if (game.preferences == game.captures_first and not game.exclusions) or not game.is_selective[state.turn]:
         count = generate(game, work, state, game.everywhere, True, mode) if game.captures_first else 0
         return count if count else generate(game, work, state, game.everywhere, False, mode)
     first = work.listed

@@ -128,6 +128,10 @@ class Variable(NamedTuple):
     initial: Node
     span: Span
 
+    @property
+    def is_of_last_move(self) -> bool:
+        return self.name.startswith("last.")
+
 
 _ONTO = {
     "moves": Onto.EMPTY,

@@ -135,6 +135,7 @@ class _Builder:
                     raise RuleError(limits.TOO_MANY_KINDS, program.piece(name).span)
                 book.pieces[kind] = self.piece(program.piece(name), kind, royals)
         book.stages += remembering(self.checker)
+        self.refuse_endless_asking()
         self.number_rules()
         self.state.is_closed = True
         book.used_lets = set(self.checker.used)
@@ -151,6 +152,24 @@ class _Builder:
             if setting := self.program.settings.get(name):
                 squares = checker.expect(checker.check(setting.value, {}), PAIRS, f"'{name}'")
                 book.obstacles[name] = checker.confine(squares, builtins.CONSTANT)
+
+    def refuse_endless_asking(self) -> None:
+        """A clause may ask how another kind moves only if that kind's clauses ask no such thing."""
+        asking = {
+            kind: [
+                part
+                for clause in piece.clauses
+                for node in clause.nodes()
+                if node.reads
+                for part in node.walk()
+                if part.op in builtins.AS_ANOTHER_PIECE
+            ]
+            for kind, piece in self.book.pieces.items()
+        }
+        for call in (call for calls in asking.values() for call in calls):
+            if call.args[0].core.op != "const" or asking.get(call.args[0].core.value):
+                advice = "name a piece whose own clauses don't, or borrow moves with `goes as`"
+                self.fail(f"in a clause, '{call.op}' could lead back to itself; {advice}", call.span)
 
     def number_rules(self) -> None:
         """Note which bans and stage rules attacks obey, and give a bit to each rule that they may ignore."""

@@ -56,6 +56,9 @@ class BoardWorld(World):
     def snapshot(self) -> Setup:
         return self.setup
 
+    def before_the_move(self) -> Setup:
+        return self.before or self.setup
+
     def fact(self, name: str, *args: Any) -> Any:
         if name in AS_ANOTHER_PIECE:
             return self.solver.as_another_piece(self.setup, *args)

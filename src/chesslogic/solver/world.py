@@ -43,6 +43,10 @@ class World:
         """The whole position, for the questions that are rarely asked."""
         raise NotImplementedError
 
+    def before_the_move(self) -> Setup:
+        """The position that a move being judged was made in. To its rules, `last` is the move before it."""
+        return self.snapshot()
+
     def has(self, square: int, code_set: int) -> Any:
         return code_set >> self.cell(square) & 1 == 1
 
@@ -146,6 +150,8 @@ def question(node: Node, book: RuleBook, view: View, flipped: bool) -> Callable[
             )
         case "variable":
             slot = slot_of(book, node.value[0], side ^ node.value[1])
+            if book.variables[node.value[0]].is_of_last_move:
+                return lambda world: restored(world.before_the_move().variables[slot], node.type, view)
             return lambda world: restored(world.snapshot().variables[slot], node.type, view)
         case "reach" | "enemy_reach":
             return lambda world, kind, start: tuple(
