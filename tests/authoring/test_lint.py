@@ -1,5 +1,8 @@
+import random
+
 import pytest
-from support import ROOT
+from support import EXHAUSTIVE, ROOT
+from typed_rules import typed_rules
 
 from chesslogic.authoring.lint import lint
 
@@ -84,6 +87,19 @@ def test_all_errors_come_at_once(cli, write):
         ('counter n to 3 if check loss "l" if n.theirs > 2 and n.theirs < 2', 2, "can never hold"),
         ('claim draw "d" if clock > 60 and clock < 40', 2, "can never hold"),
         ('draw "d" if move_number == 0', 2, "can never hold"),
+        ("parameter rex = false forbid if check", 2, "'rex' is an unused parameter"),
+        ("variable n = 0 on finish then set n to 1", 2, "'n' is an unused variable"),
+        ("attribute dark on finish then give dark to to", 2, "'dark' is an unused attribute"),
+        ("on rebirth if capture and castling then remove victim", 2, "`on rebirth` can never apply"),
+        ("on arrival if mover == Bishop and dx == 0 and captured == Rook then remove to", 2, "never apply"),
+        ("forbid several if drop", 2, "can never hold"),
+        ("restrain if threat and to.rank == 9", 2, "can never hold"),
+        ("restrain if royal(from) or dx == 1", 2, "`from` is empty"),
+        ("extend every piece { goes as kind(a1) if from.rank == 9 }", 2, "never give a move"),
+        ("extend Rook { goes as Knight instead if mover == King }", 2, "never give a move"),
+        ("extend Rook { like Knight if dx == 0 }", 2, "never give a move"),
+        ("extend every piece { moves if dx == 8 }", 2, "never give a move"),
+        ('restrain "shy" if capture and ignoring(["shi"], guarded(from))', 2, "did you mean 'shy'"),
     ],
 )
 def test_warnings(write, text, line, words):
@@ -117,6 +133,17 @@ def test_warnings(write, text, line, words):
         "forbid if occupied(from) after move then put friend Pawn on from",
         "forbid if black_to_move and to == h8 and from == a1",
         "restrain if mover == Queen",
+        "restrain if capture and not royal_mover",
+        "parameter rex = false forbid if rex and check on finish if rex then remove a1",
+        "parameter far = 9 piece A { like Rook goes if dx == far promotes to Queen if to.rank == far }",
+        "attribute neutral forbid if friend(to) and enemy(to)",
+        "on return then move to to a1 forbid if mover == Bishop and dx == 0",
+        "on transform then change side of to forbid if enemy(to)",
+        "extend Bishop { goes as Rook instead } forbid if mover == Bishop and dx == 0",
+        "piece A { goes as kind(a1) promotes to Queen if to.rank == 8 } forbid if mover == A and promotion",
+        "extend every piece { goes as Knight if mover == King }",
+        'variable n per side = 0 after capture then set n to n.mine + 1 loss "l" if n.theirs > 2',
+        'restrain if capture and not obeying(["a label of another file"], guarded(from))',
         "restrain if capture and is(to, Queen)",
         'draw "d" if clock > 5 and not repetitions > 2 and clock % 2 == 0',
         'draw "d" if clock in [3, 4] and not checked_throughout and checking_throughout',
@@ -147,6 +174,12 @@ def test_a_replacement_between_the_files_of_a_mix(write):
     )
     assert [f.span.line for f in lint(f"{mine}+{other}") if "this replaces 'leg'" in f.message] == [1]
     assert [f.span.line for f in lint(f"{mine}+xiangqi") if "replaces this" in f.message] == [2]
+
+
+@pytest.mark.parametrize("seed", range(200 if EXHAUSTIVE else 12))
+def test_a_typed_rule_file_has_no_error(write, seed):
+    text, _ = typed_rules(random.Random(seed))
+    assert [message for severity, _, message in findings(write, text) if severity == "error"] == []
 
 
 def test_warnings_alone_exit_with_zero(cli, write):

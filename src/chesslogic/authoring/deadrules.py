@@ -1,12 +1,14 @@
 """Finding the whole-game rules that can never hold. Where it can't tell, a rule is taken to hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count, product
 from typing import Any
 
 from chesslogic.authoring.cases import has_many_cases
-from chesslogic.language.book import Piece, RuleBook
-from chesslogic.language.node import BOOL, Node
+from chesslogic.language.book import Borrowing, Clause, Piece, RuleBook
+from chesslogic.language.builtins import AS_ANOTHER_PIECE, RULE_CHOOSERS
+from chesslogic.language.leftovers import encloses
+from chesslogic.language.node import BOOL, MAN, Node
 from chesslogic.model import limits
 from chesslogic.model.board import NOWHERE
 from chesslogic.model.errors import RuleError
@@ -19,6 +21,7 @@ from chesslogic.solver.evaluator import METER, BudgetError, Compiled, environmen
 from chesslogic.solver.grounding import Grounder
 from chesslogic.solver.satisfy import satisfiable
 from chesslogic.solver.symbolic import Amount, OpenWorld, Symbolic, items_of
+from chesslogic.syntax import tree
 
 _STEPS = 200_000
 _MOST_ORIGINS = 1_500
@@ -28,6 +31,10 @@ _TALLIES = {"clock": 0, "move_number": 1, "repetitions": 1}
 """The numbers of a game's history, each with its least value."""
 _NUMBERS = frozenset(["counter", "held", "enemy_held", "kind", "value", *_TALLIES])
 _FLAGS = ("capture", "drop", "promotion", "castling")
+_KNOWN_FACTS = frozenset(["from", "to", "mover", *_FLAGS])
+_UNJUDGED = frozenset(
+    ["before", "flag", "variable", "neutral", "full_mate", *AS_ANOTHER_PIECE, *RULE_CHOOSERS]
+)
 
 Facts = dict[str, Any]
 
@@ -41,10 +48,38 @@ def dead_rules(grounder: Grounder) -> Iterator[tuple[str, Span]]:
     for rule in book.rules_of("check"):
         if book.program.is_own(rule.span):
             judge.holds_in_a_position(rule.condition)  # `check if false` is meant: only its errors matter.
-    for keyword in ("restrain", "forbid", "prefer"):
+    for keyword in ("restrain", "forbid", "forbid several", "prefer"):
         for rule in book.rules_of(keyword):
             if book.program.is_own(rule.span) and not judge.holds_of_a_move(rule.condition, keyword):
                 yield f"this `{keyword}` can never hold: no move fits it", rule.span
+    for stage in book.stages:
+        if book.program.is_own(stage.span) and not judge.holds_of_a_move(stage.condition, "on"):
+            yield f"this `on {stage.stage}` can never apply: no move fits it", stage.span
+    for span, uses in _borrowings(book).items():
+        if not any(judge.may_borrow(piece, move) for piece, move in uses):
+            yield "this can never give a move", span
+
+
+def is_tunable(book: RuleBook, roots: Iterable[Node]) -> bool:
+    """Whether these read a parameter, so that what is idle now may not be under another `use`."""
+    lets = (s for file in book.program.files.values() for s in file.statements if isinstance(s, tree.Let))
+    names = {let.name.text for let in lets if let.modifier == "parameter"}
+    return bool(names) and any(n.op == "let" and n.value in names for root in roots for n in root.walk())
+
+
+def _borrowings(book: RuleBook) -> dict[Span, list[tuple[Piece, Clause | Borrowing]]]:
+    """What each of the named files' borrowings, and their clauses for every piece, came to in each piece."""
+    program, found = book.program, dict[Span, list[tuple[Piece, Clause | Borrowing]]]()
+    shared = [text for text in program.every_piece if not isinstance(text, tree.Word)]
+    for piece in book.pieces.values():
+        own = [text for text in program.piece(piece.name).moves if isinstance(text, tree.BorrowingText)]
+        moves: list[Clause | Borrowing] = [*piece.borrowings, *piece.clauses]
+        for text in [text for text in (*own, *shared) if program.is_own(text.span)]:
+            # A copied clause keeps its lender's place, and ends with the borrower's conditions.
+            copies = [c for c in piece.clauses if c.steps and encloses(text.span, c.steps[-1].span)]
+            for move in [move for move in moves if move.span == text.span] or copies:
+                found.setdefault(text.span, []).append((piece, move))
+    return found
 
 
 class _World(OpenWorld):
@@ -109,7 +144,41 @@ class _Judge:
         formula: Formula = self.sketchers[side].compile(node)(env)
         return formula
 
+    def _judged(self, *conditions: Node, unknown: Iterable[str] = ()) -> Node:
+        """The conditions without the parts that can't be judged here, which makes them no harder to meet."""
+        book, facts = self.book, _KNOWN_FACTS.difference(unknown)
+        board = not (book.attributes or book.has_walls or book.has_holes)
+        parts = tuple(
+            part
+            for condition in conditions
+            for part in _conjuncts(condition)
+            if part.free <= facts and (board or not part.reads) and not is_tunable(book, [part])
+            if not any(node.op in _UNJUDGED or node.type == MAN for node in part.walk())
+        )
+        span = conditions[0].span
+        return Node("and", (Node("const", (), BOOL, span, True), *parts), BOOL, span)
+
+    def may_borrow(self, piece: Piece, move: Clause | Borrowing) -> bool:
+        book = self.book
+        places = list(product((0, 1), range(book.board.size)))
+        try:
+            if isinstance(move, Clause):
+                if is_tunable(book, move.steps) or has_many_cases(book, piece):
+                    return True
+                ways = (self.grounder.clause_ways(code_of(piece.kind, s), at, move, 0) for s, at in places)
+                return any(satisfiable(book, way.test) for each in ways for way in each)
+            filters = [step for step in move.items.args[1:] if step.op != "bind"]
+            guard = self._judged(move.guard, *filters)
+            for side, origin in places:
+                facts = {"from": book.board.views[side].pair(origin), "mover": piece.kind}
+                if satisfiable(book, self._formula(guard, side, _World(book, side, origin), facts)):
+                    return True
+        except RuleError:
+            return True
+        return False
+
     def holds_in_a_position(self, condition: Node) -> bool:
+        condition = self._judged(condition)
         try:
             formulas = [self._formula(condition, side, _World(self.book, side), {}) for side in (0, 1)]
         except BudgetError:
@@ -117,6 +186,10 @@ class _Judge:
         return any(satisfiable(self.book, formula) for formula in formulas)
 
     def holds_of_a_move(self, condition: Node, keyword: str) -> bool:
+        book = self.book
+        # Geometry is judged by the clauses, which don't say where borrowed moves and later stages lead.
+        wanders = book.borrows or any(e.effect is Effect.MOVE for stage in book.stages for e in stage.effects)
+        condition = self._judged(condition, unknown=("from", "to") * wanders)
         try:
             return self._search(condition, after=keyword != "restrain")
         except RuleError:
@@ -129,7 +202,7 @@ class _Judge:
         for side, piece in product((0, 1), book.pieces.values()):
             if not self._might_fit(anywhere, piece, side, side ^ after):
                 continue
-            if has_many_cases(book, piece):
+            if book.borrows or book.continues or has_many_cases(book, piece):
                 return True
             for origin in [*[NOWHERE] * bool(book.drops), *range(book.board.size)]:
                 if (origins := origins + 1) > _MOST_ORIGINS:
@@ -178,7 +251,7 @@ class _Judge:
         ends = {action.origin, action.target}
         touched = {change.square for change in action.changes if change.effect is not Effect.MARK}
         touched |= {change.value for change in action.changes if change.effect is Effect.MOVE}
-        disturbed = self.book.after or len(ends) == 1 or ends & touched
+        disturbed = self.book.after or self.book.stages or len(ends) == 1 or ends & touched
         if (after and disturbed) or condition.free.isdisjoint(("from", "to")):
             return self._formula(condition, side, _World(self.book, side ^ after), facts)
         formula = self._formula(condition, side, _World(self.book, side ^ after, action.origin), facts)

@@ -1,18 +1,18 @@
 """Finding the errors in a rule file, and what is probably not meant."""
 
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from chesslogic.authoring import misreadings
+from chesslogic.authoring import misreadings, unused
 from chesslogic.authoring.cases import has_many_cases
-from chesslogic.authoring.deadrules import dead_rules
+from chesslogic.authoring.deadrules import dead_rules, is_tunable
 from chesslogic.language import library
 from chesslogic.language.book import Clause, Piece, Promotion
 from chesslogic.language.checking import NO_BOARD, check_all, link
 from chesslogic.language.leftovers import encloses
 from chesslogic.language.linking import Program
+from chesslogic.language.mixing import mix_warnings
 from chesslogic.language.node import display_name
 from chesslogic.model.errors import ChessLogicError, RuleError
 from chesslogic.model.formula import Formula, all_of, any_of, negate
@@ -70,10 +70,7 @@ def _findings(rules: str | Path) -> Iterator[Finding]:
     program = link(rules, lenient=True)
     book, errors = check_all(program)
     statements = [statement for file in program.tops[1:] for statement in file.statements]
-    only_definitions = all(
-        isinstance(s, tree.Let | tree.Use | tree.TestText | tree.Setting) for s in statements
-    )
-    errors = [error for error in errors if not (only_definitions and error.message == NO_BOARD)]
+    errors = [error for error in errors if not (error.message == NO_BOARD and unused.only_defines(program))]
     yield from map(_error, errors)
     tests = [statement for statement in statements if isinstance(statement, tree.TestText)]
     for test in tests:
@@ -81,18 +78,14 @@ def _findings(rules: str | Path) -> Iterator[Finding]:
             parse_steps(test.body)
         except RuleError as error:
             yield _error(error)
-    yield from _warnings(program, [*book.clashes, *misreadings.replacements(program)])
+    clashing = {span for _, span in book.clashes}
+    replacements = (found for found in misreadings.replacements(program) if found[1] not in clashing)
+    yield from _warnings(program, [*book.clashes, *replacements])
     if errors:
         return
-    # A file of definitions alone is a library: for other files if shipped or with no game, else for queries.
-    is_library = only_definitions and (
-        "board" not in program.settings or program.tops[-1].location.is_shipped
-    )
-    used = book.used_lets | (book.query_lets if only_definitions else set())
-    in_tests = {word for test in tests for word in re.findall(r"\w+", test.body.text)}
-    for let in () if is_library else statements:
-        if isinstance(let, tree.Let) and let.span not in used and let.name.text not in in_tests:
-            yield Finding("warning", misreadings.unused(program, let), let.name.span)
+    # These stand in the files that are mixed, though it is the mix that is at fault.
+    yield from (Finding("warning", text, span) for text, span in mix_warnings(book))
+    yield from _warnings(program, [*unused.unused_names(book), *unused.misspelt_labels(book)])
     try:
         context = Context(book)
         if book.start and program.is_own(book.start.span):
@@ -129,7 +122,7 @@ def _slips(context: Context) -> Iterator[Finding]:
         if node.value not in book.board.views[0].index:
             yield Finding("warning", f"{node.span.text} is not on the board", node.span)
     for piece in book.pieces.values():
-        if not piece.clauses and "about" not in piece.details:
+        if not (piece.clauses or piece.borrowings) and "about" not in piece.details:
             yield Finding(
                 "warning",
                 f"{piece.name} has no clauses; if that is meant, say so with `about`",
@@ -150,15 +143,20 @@ def _slips(context: Context) -> Iterator[Finding]:
 def _may_apply(context: Context, piece: Piece, promotion: Promotion) -> bool:
     book, grounder = context.book, context.grounder
     try:
-        return has_many_cases(book, piece) or any(
-            items_of(
-                symbolic.value(
-                    promotion.kinds, OpenWorld(book, code & 1), diagram=tuple(book.pieces), **facts
+        return (
+            book.borrows
+            or is_tunable(book, [promotion.kinds])
+            or has_many_cases(book, piece)
+            or any(
+                items_of(
+                    symbolic.value(
+                        promotion.kinds, OpenWorld(book, code & 1), diagram=tuple(book.pieces), **facts
+                    )
                 )
+                for code, origin in _standpoints(context, piece)
+                for symbolic in [grounder.symbolic[code & 1]]
+                for facts in (facts_of(way.action, symbolic.view) for way in grounder.routes(code, origin))
             )
-            for code, origin in _standpoints(context, piece)
-            for symbolic in [grounder.symbolic[code & 1]]
-            for facts in (facts_of(way.action, symbolic.view) for way in grounder.routes(code, origin))
         )
     except RuleError:
         return True  # Solving the piece's clauses reports it.
@@ -168,7 +166,9 @@ def _shape_findings(context: Context, piece: Piece) -> Iterator[Finding]:
     """What geometry alone shows."""
     for clause in piece.clauses:
         try:
-            if not any(context.solver.reach(clause, *at)[0] for at in _standpoints(context, piece)):
+            if not is_tunable(context.book, clause.steps) and not any(
+                context.solver.reach(clause, *at)[0] for at in _standpoints(context, piece)
+            ):
                 yield _never_holds(piece, clause)
         except RuleError as error:
             yield _error(error)
@@ -183,7 +183,11 @@ def _piece_findings(context: Context, piece: Piece) -> Iterator[Finding]:
     book, grounder = context.book, context.grounder
     text = book.program.piece(piece.name)
     written = [move.span for move in text.moves if isinstance(move, tree.ClauseText)]
-    doubtful = {at for at, clause in enumerate(piece.clauses) if clause.span in written}
+    doubtful = {
+        at
+        for at, clause in enumerate(piece.clauses)
+        if clause.span in written and not is_tunable(book, clause.nodes())
+    }
     possible: set[int] = set()
     broken: set[int] = set()
     seen: list[dict[int, dict[Action, Formula]]] = []

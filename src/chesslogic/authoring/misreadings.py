@@ -36,12 +36,6 @@ def _cures(definition: Definition) -> str:
     return f"; write `redefine {keyword}` to replace it, or `private {keyword}` for a name of your own"
 
 
-def unused(program: Program, let: tree.Let) -> str:
-    message = f"'{let.name.text}' is an unused definition: no rule or test uses it"
-    other = None if let.modifier else program.names.hidden_by(let)
-    return message + (f"; to replace the one of {other.span.citation}, write `redefine`" if other else "")
-
-
 def boundless_clauses(book: RuleBook) -> Warnings:
     for clause in {
         clause.span: clause for piece in book.pieces.values() for clause in piece.clauses
@@ -112,7 +106,7 @@ def _questions(program: Program, root: Node) -> Iterator[tuple[Node, str, Span]]
     waiting = [(root, root.span)]
     while waiting:
         node, place = waiting.pop()
-        if node.reads and not node.free.isdisjoint(("from", "to")):
+        if node.reads and node.op != "before" and not node.free.isdisjoint(("from", "to")):
             place = node.span if program.is_own(node.span) else place
             square = node.args[0].core
             if node.op in _OF_A_PIECE and square.op == "var" and square.value in ("from", "to"):

@@ -22,6 +22,7 @@ from chesslogic.language.effects import remembering, stage_rule
 from chesslogic.language.expressions import Checker, Names
 from chesslogic.language.leftovers import leftovers
 from chesslogic.language.linking import Program
+from chesslogic.language.mixing import mix_warnings
 from chesslogic.language.moves import MoveChecker
 from chesslogic.language.node import ANY, INT, PAIRS, PIECES, Node, Reads
 from chesslogic.language.state import Declarations
@@ -142,6 +143,7 @@ class _Builder:
         book.clashes += leftovers(book, self.checker.mentions)
         self.lets()
         self.letters()
+        book.clashes += [] if program.errors or self.checker.errors else mix_warnings(book)
 
     def declarations(self) -> None:
         book, checker = self.book, self.checker

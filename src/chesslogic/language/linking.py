@@ -60,7 +60,8 @@ class Program:
         self.states: list[tree.StateText] = []
         self.obeyed: list[Word] = []
         self._turn = 0
-        self._applied: set[str] = set()
+        self.applied: list[File] = []
+        """The files of the game, in the order that they had their say."""
         self._removed: dict[object, File] = {}
         self.clashes: list[tuple[str, Span]] = []
         self.libraries = tuple(libraries)
@@ -166,12 +167,12 @@ class Program:
             raise self.errors[0]
 
     def _apply(self, file: File) -> None:
-        if file.location.path in self._applied:
+        if any(file is other for other in self.applied):
             return
-        self._applied.add(file.location.path)
         for use, used in file.uses:
             if not use.picks:
                 self._apply(used)
+        self.applied.append(file)
         self._turn += 1
         for use, used in file.uses:
             for name, letter in use.picks:
@@ -195,7 +196,7 @@ class Program:
             elif isinstance(statement, tree.Setting):
                 self._set(statement, file)
             elif isinstance(statement, GameRule):
-                rules.setdefault(_rule_key(statement), []).append(statement)
+                rules.setdefault(rule_key(statement), []).append(statement)
         for key, group in rules.items():
             # In a mix, one game's `without` holds against another's rewording of that rule.
             if key[1] in self._removed and not file.builds_on(self._removed[key[1]].source):
@@ -263,10 +264,11 @@ class Program:
                 piece = self.piece(name)
                 labels |= _labels(piece.moves)
                 self._amend(piece._replace(moves=_other_than(piece.moves, {word.text})))
-            if word.text not in labels:
+            # Several files of a mix may each take out the same thing.
+            if word.text not in labels and word.text not in self._removed:
                 hint = suggestion(word.text, labels)
                 self._fail(f"nothing brought in has the label '{word.text}'{hint}", word.span)
-        elif self.in_play.pop(word.text, None) is None:
+        elif self.in_play.pop(word.text, None) is None and word.text not in self.taken_out:
             self._fail(
                 f"no piece '{word.text}' was brought in{suggestion(word.text, self.in_play)}", word.span
             )
@@ -333,7 +335,7 @@ def _own_pieces(file: File) -> list[tree.PieceText]:
     return [s for s in file.statements if isinstance(s, tree.PieceText) and not s.extends]
 
 
-def _rule_key(rule: GameRule) -> tuple[str, object]:
+def rule_key(rule: GameRule) -> tuple[str, object]:
     """Rules with the same key replace each other across files."""
     if isinstance(rule, tree.StageText):
         return "on", rule.label or rule.span

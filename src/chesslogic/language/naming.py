@@ -165,6 +165,9 @@ class Namespace:
             self.standing[slot] = new
             self._applied.add(slot)
 
+    def fills(self, file: File) -> Table:
+        return self._scopes[file.source.name].fills
+
     def pick(self, piece: tree.PieceText, by: File) -> None:
         """Let the name of a piece that is brought in alone mean that piece."""
         scope, key = self._scopes[by.source.name], key_of(piece)

@@ -1,0 +1,67 @@
+"""Finding the names that a file declares or cites to no purpose."""
+
+import re
+from collections.abc import Iterator
+
+from chesslogic.language.book import RuleBook
+from chesslogic.language.builtins import RULE_CHOOSERS
+from chesslogic.language.linking import Program
+from chesslogic.model.errors import suggestion
+from chesslogic.model.setup import BUILT_IN_ATTRIBUTES
+from chesslogic.model.source import Span
+from chesslogic.syntax import tree
+
+Warnings = Iterator[tuple[str, Span]]
+
+
+def _own_statements(program: Program) -> list[tree.Statement]:
+    return [statement for file in program.tops[1:] for statement in file.statements]
+
+
+def only_defines(program: Program) -> bool:
+    """Whether the named files have no rule or piece of their own."""
+    passive = tree.Let | tree.Use | tree.TestText | tree.Setting | tree.StateText
+    return all(isinstance(statement, passive) for statement in _own_statements(program))
+
+
+def unused_names(book: RuleBook) -> Warnings:
+    program, statements = book.program, _own_statements(book.program)
+    # A file of definitions alone is a library: for other files if shipped or with no game, else for queries.
+    if only_defines(program) and ("board" not in program.settings or program.tops[-1].location.is_shipped):
+        return
+    used = book.used_lets | (book.query_lets if only_defines(program) else set())
+    tests = (statement.body.text for statement in statements if isinstance(statement, tree.TestText))
+    in_tests = {word for body in tests for word in re.findall(r"\w+", body)}
+    standing = {definition.span for definition in program.names.definitions()}
+    read = {
+        node.value.name if node.op == "flag" else book.variables[node.value[0]].name
+        for root in book.expressions()
+        for node in root.walk()
+        if node.op in ("flag", "variable")
+    }
+    for each in statements:
+        if not isinstance(each, tree.Let | tree.StateText) or each.name.text in in_tests:
+            continue
+        name, span = each.name
+        if isinstance(each, tree.Let):
+            if each.span in standing and each.span not in used:
+                yield _unused_let(program, each), span
+        elif name not in read and not (each.is_attribute and name in BUILT_IN_ATTRIBUTES):
+            noun = "attribute" if each.is_attribute else "variable"
+            yield f"'{name}' is an unused {noun}: no rule or test reads it", span
+
+
+def _unused_let(program: Program, let: tree.Let) -> str:
+    noun = "parameter" if let.modifier == "parameter" or let.argument_of else "definition"
+    message = f"'{let.name.text}' is an unused {noun}: no rule or test uses it"
+    other = None if let.modifier or let.argument_of else program.names.hidden_by(let)
+    return message + (f"; to replace the one of {other.span.citation}, write `redefine`" if other else "")
+
+
+def misspelt_labels(book: RuleBook) -> Warnings:
+    """A label may be for a file that some mix will add, so only one that is close to a rule's is suspect."""
+    known = [rule.label for rule in (*book.rules_of("restrain"), *book.obeyed) if rule.label]
+    for node in (node for root in book.expressions() for node in root.walk() if node.op in RULE_CHOOSERS):
+        for label in node.value if book.program.is_users(node.span) else ():
+            if label not in known and (hint := suggestion(label, known)):
+                yield f"no rule that attacks obey has the label '{label}'{hint}", node.span
