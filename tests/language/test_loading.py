@@ -43,7 +43,7 @@ CHAIN = "use chess let a0(x) = x " + " ".join(f"let a{n + 1}(x) = a{n}(x)" for n
         ("use chess use Grashopper from fairy", "did you mean 'Grasshopper'"),
         ('use chess without "en pasant"', "did you mean 'en passant'"),
         ("use chess extend Pown { like Rook }", "did you mean 'Pawn'"),
-        ("use chess let unused(a) = a + nothing", "unknown name 'nothing'"),
+        ("use chess let unused(a) = a + nonesuch", "unknown name 'nonesuch'"),
         ("piece A { goes }", "there is no board"),
         ('use chess start "8/8 w"', "this FEN has 2 ranks"),
         ("board 27 x 8", "1 to 26"),

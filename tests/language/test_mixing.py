@@ -134,7 +134,7 @@ def test_commands_and_lint_show_it(cli, write):
         r'3check.rules:\d+:1: this replaces the rule "insufficient material" of \S*atomic.rules:\d', err
     )
     for rules in ("atomic+3check", write("use atomic, 3check")):
-        assert ["labels match" in finding.message for finding in lint(rules)] == [True]
+        assert sum("labels match" in finding.message for finding in lint(rules)) == 1
 
 
 GAME = """board 4 x 4

@@ -2,6 +2,7 @@ import random
 import re
 import tomllib
 from itertools import product
+from math import inf
 from pathlib import Path
 
 import pytest
@@ -66,27 +67,61 @@ def drawn(grammar, start, **explicit):
     return from_lark(built, explicit={name: st.sampled_from(explicit[name]) for name in used & set(explicit)})
 
 
-def spaced(*words):
-    return [f" {word} " for word in words]
+def sentence(start, seed):
+    """A text of the rules' grammar. Hypothesis takes a second for each, since most derivations have no end."""
+    built, chance = parser("rules", start), random.Random(seed)
+    words = {terminal.name: [terminal.pattern.value] for terminal in built.terminals} | WORDS
+    shortest = dict.fromkeys(words, 1)
+
+    def length(rule):
+        return sum(shortest.get(symbol.name, inf) for symbol in rule.expansion)
+
+    while better := [rule for rule in built.rules if length(rule) < shortest.get(rule.origin.name, inf)]:
+        shortest |= {rule.origin.name: length(rule) for rule in sorted(better, key=length, reverse=True)}
+
+    def derive(name, depth):
+        if name in words:
+            return str(chance.choice(words[name]))
+        rules = [rule for rule in built.rules if rule.origin.name == name]
+        if chance.random() < depth / (depth + 3):
+            rules = [rule for rule in rules if length(rule) == shortest[name]]
+        return " ".join(derive(symbol.name, depth + 1) for symbol in chance.choice(rules).expansion)
+
+    return derive(start, 0)
 
 
 def keywords():
-    """Hypothesis is slow to find the strings that `\\b` allows, so it is given them."""
+    """The words that each keyword's pattern allows."""
     found = {
         t.name: re.fullmatch(r"\(?([a-z|\\+]+)\)?\\b", t.pattern.value)
         for t in parser("rules", "file").terminals
     }
-    return {name: spaced(*match[1].replace("\\s+", " ").split("|")) for name, match in found.items() if match}
+    return {name: match[1].replace("\\s+", " ").split("|") for name, match in found.items() if match}
 
 
 WORDS = {
     **keywords(),
-    "NAME": spaced(
-        "from", "to", "dx", "a", "e4", "Queen", "empty", "between", "any", "pieces", "file", "mate", "abs"
-    ),
-    "WORD": spaced("chess", "Queen", "nothing"),
+    "NAME": [
+        "from",
+        "to",
+        "dx",
+        "a",
+        "e4",
+        "Queen",
+        "empty",
+        "between",
+        "any",
+        "pieces",
+        "file",
+        "mate",
+        "abs",
+    ],
+    "WORD": ["chess", "Queen", "nothing"],
+    "COMPARE": ["==", "!=", "<", ">="],
+    "TIMES": ["*", "//", "%"],
+    "_BY": ["x"],
     "STRING": ['"Q"', '"a label"', '"e4"'],
-    "INT": spaced(0, 1, 2, 8, 10**12),
+    "INT": [0, 1, 2, 8, 10**12],
     "BLOCK": ["{ check }", "{ nonsense }"],
 }
 
@@ -100,17 +135,19 @@ def answers_or_refuses(action):
         assert str(error).translate(dict.fromkeys(map(ord, "\n\t\xa0"))).isprintable()
 
 
-@given(text=drawn("rules", "file", **WORDS))
-def test_any_rule_file(text, tmp_path_factory):
+@given(seed=st.integers())
+def test_any_rule_file(seed, tmp_path_factory):
     """These are grammatical and no more, so nearly all test the refusals."""
     path = tmp_path_factory.mktemp("drawn") / "drawn.rules"
-    path.write_text(f"use chess\n{text}", encoding="utf-8")
+    path.write_text(f"use chess\n{sentence('file', seed)}", encoding="utf-8")
     answers_or_refuses(lambda: chesslogic.load(path).start.legal_moves())
     assert all(finding.message for finding in lint(path))
 
 
-@given(drawn("rules", "query", **WORDS))
-def test_any_query(standard, text):
+@given(st.integers())
+def test_any_query(standard, seed):
+    text = sentence("query", seed)
+    assert isinstance(parser("rules", "query").parse(text), Tree)
     answers_or_refuses(lambda: standard.start.ask(text))
 
 

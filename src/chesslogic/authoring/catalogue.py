@@ -1,22 +1,52 @@
 """What is shipped, read from the rule files themselves."""
 
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+
 from chesslogic.language import library
 from chesslogic.language.book import RuleBook
 from chesslogic.language.checking import check, link
 from chesslogic.model.errors import RuleError, suggestion
+from chesslogic.model.setup import BUILT_IN_ATTRIBUTES
 from chesslogic.model.source import Span
 from chesslogic.syntax import tree
 
 Row = dict[str, str | None]
 
 
+class Group(StrEnum):
+    """The sorts of shipped file, in the order that they are listed."""
+
+    GAME = "game"
+    FAMILY = "family"
+    LIBRARY = "library"
+    CONDITION = "condition"
+
+
 def _statements(name: str) -> list[tree.Statement]:
     return library.statements(library.read(library.require_shipped(name)))
 
 
-def _about(name: str) -> str:
-    settings = (s for s in _statements(name) if isinstance(s, tree.Setting) and s.name == "about")
-    return next((setting.value.words[0][1:-1] for setting in settings), "")
+def _text(name: str, setting: str) -> str:
+    settings = (s for s in _statements(name) if isinstance(s, tree.Setting) and s.name == setting)
+    return next((each.value.words[0][1:-1] for each in settings), "")
+
+
+def group_of(name: str) -> Group:
+    folder = Path(library.require_shipped(name).name).parent.name
+    if folder == library.CONDITIONS:
+        return Group.CONDITION
+    if "/" in name:
+        return Group.FAMILY
+    sorts = {type(statement) for statement in _statements(name)} - {tree.Use, tree.Setting, tree.TestText}
+    return Group.LIBRARY if folder != "variants" and sorts == {tree.Let} else Group.GAME
+
+
+def names(*groups: Group) -> list[str]:
+    """The shipped files of these groups, group by group."""
+    found = {name: group_of(name) for name in library.shipped_names()}
+    return [name for group in groups for name in found if found[name] is group]
 
 
 def _defined_in(name: str) -> list[tree.PieceText]:
@@ -24,14 +54,16 @@ def _defined_in(name: str) -> list[tree.PieceText]:
 
 
 def rule_sets() -> list[Row]:
-    """Games first, then families of pieces."""
+    """Every shipped file. `code` is Popeye's name for it."""
     return [
         {
             "name": name,
             "aliases": " ".join(a for a, to in library.aliases().items() if to == name),
-            "about": _about(name),
+            "about": _text(name, "about"),
+            "group": group_of(name),
+            "code": _text(name, "code") or None,
         }
-        for name in sorted(library.shipped_names(), key=lambda name: "/" in name)
+        for name in names(*Group)
     ]
 
 
@@ -48,9 +80,9 @@ def pieces(book: RuleBook) -> list[Row]:
 
 
 def home_of(piece: str) -> str | None:
-    """The shipped file that defines a piece: a family's if there is one, else a game's."""
-    names = sorted(library.shipped_names(), key=lambda name: "/" not in name)
-    homes = [name for name in names if any(p.name.text.lower() == piece.lower() for p in _defined_in(name))]
+    """The shipped file that defines a piece: a family's if there is one, else a game's or a condition's."""
+    files = names(Group.FAMILY, Group.GAME, Group.CONDITION)
+    homes = [name for name in files if any(p.name.text.lower() == piece.lower() for p in _defined_in(name))]
     return min(homes, key=lambda name: any(isinstance(s, tree.Use) for s in _statements(name)), default=None)
 
 
@@ -71,11 +103,11 @@ def source_of(book: RuleBook | None, name: str) -> str:
     calls = {
         (node.value, node.span.source.name) for root in roots for node in root.walk() if node.op == "let"
     }
-    names = program.names
+    space = program.names
     used = {
-        id(names.find(key, file)) for called, file in calls for key in names.keys_in(file) if key[0] == called
+        id(space.find(key, file)) for called, file in calls for key in space.keys_in(file) if key[0] == called
     }
-    spans = [d.span for d in names.definitions() if id(d) in used and d.span.source != program.tops[0].source]
+    spans = [d.span for d in space.definitions() if id(d) in used and d.span.source != program.tops[0].source]
     family = [piece.name]
     for member in family:
         family += [
@@ -94,35 +126,46 @@ def _verbatim(span: Span) -> str:
 
 
 def markdown() -> str:
-    lines = [
-        "# Catalogue",
-        "",
-        "Generated from the rule files by `chesslogic list --markdown`.",
-        "",
-        "## Rule sets",
-        "",
+    lines = ["# Catalogue", "", "Generated from the rule files by `chesslogic list --markdown`."]
+    rows = rule_sets()
+    games = [[f"`{r['name']}`", r["aliases"], r["about"]] for r in rows if r["group"] == Group.GAME]
+    lines += ["", "## Rule sets", "", *_table(["name", "also", "what it is"], games)]
+    conditions = [
+        [f"`{name}`", _text(name, "code"), _parameters(name), _text(name, "about")]
+        for name in names(Group.CONDITION)
     ]
-    games = [row for row in rule_sets() if "/" not in str(row["name"])]
-    lines += _table(
-        ["name", "also", "what it is"], [[f"`{row['name']}`", row["aliases"], row["about"]] for row in games]
-    )
-    for family in (name for name in library.shipped_names() if "/" in name and _defined_in(name)):
+    lines += ["", "## Conditions", "", *_table(["name", "Popeye", "parameters", "what it does"], conditions)]
+    attributes = [
+        [f"`{each.name.text}`", each.code, f"`{name}`", _text(name, "about")]
+        for name in names(*Group)
+        for each in _statements(name)
+        if isinstance(each, tree.StateText) and each.is_attribute
+        if each.code or each.name.text not in BUILT_IN_ATTRIBUTES
+    ]
+    lines += [
+        "",
+        "## Attributes",
+        "",
+        *_table(["attribute", "Popeye", "file", "what the file does"], attributes),
+    ]
+    libraries = [[f"`{name}`", _text(name, "about")] for name in names(Group.LIBRARY)]
+    lines += ["", "## Libraries", "", *_table(["name", "what it defines"], libraries)]
+    for family in filter(_defined_in, names(Group.FAMILY)):
         details = (
             (piece.name.text, {key: word.text for key, word in piece.details})
             for piece in _defined_in(family)
         )
-        rows = [[name, each.get("code"), each.get("about")] for name, each in details]
-        lines += [
-            "",
-            f"## `{family}`",
-            "",
-            _about(family),
-            "",
-            *_table(["piece", "Popeye", "movement"], rows),
-        ]
+        members = [[name, each.get("code"), each.get("about")] for name, each in details]
+        lines += ["", f"## `{family}`", "", _text(family, "about")]
+        lines += ["", *_table(["piece", "Popeye", "movement"], members)]
     return "\n".join(lines)
 
 
-def _table(heads: list[str | None], rows: list[list[str | None]]) -> list[str]:
-    rule: list[str | None] = ["---"] * len(heads)
+def _parameters(name: str) -> str:
+    lets = (s for s in _statements(name) if isinstance(s, tree.Let) and s.modifier == "parameter")
+    return ", ".join(f"`{let.name.text}`" for let in lets)
+
+
+def _table(heads: Sequence[str], rows: Sequence[Sequence[str | None]]) -> list[str]:
+    rule = ["---"] * len(heads)
     return ["| " + " | ".join(cell or "" for cell in row) + " |" for row in [heads, rule, *rows]]

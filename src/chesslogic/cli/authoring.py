@@ -174,7 +174,7 @@ def lint_command(names: tuple[str, ...], rules: str, as_json: bool) -> int:
 @click.option("--markdown", is_flag=True, help="Print the catalogue of all that is shipped.")
 @common.json_option
 def list_command(piece: str | None, rules: str | None, markdown: bool, as_json: bool) -> None:
-    """List the shipped rule sets, or a rule set's pieces, or print a PIECE's source to copy."""
+    """List the shipped rule sets and conditions, or a set's pieces, or print a PIECE's or condition's source."""
     from chesslogic.authoring import catalogue
 
     if markdown:
@@ -182,15 +182,25 @@ def list_command(piece: str | None, rules: str | None, markdown: bool, as_json: 
     elif piece and (rules or not library.find_shipped(piece) or catalogue.home_of(piece)):
         source = catalogue.source_of(common.load_rules(rules)._context.book if rules else None, piece)
         common.answer(as_json, {"piece": piece, "source": source}, [source])
+    elif piece and catalogue.group_of(piece) in (catalogue.Group.CONDITION, catalogue.Group.LIBRARY):
+        source = library.read(library.require_shipped(piece)).text
+        common.answer(as_json, {"name": piece, "source": source}, source.splitlines())
+    elif name := rules or piece:
+        rows = catalogue.pieces(common.load_rules(name)._context.book)
+        common.answer(as_json, rows, _columns(rows, "name", "letter", "code", "about"))
     else:
-        name = rules or piece
-        rows = catalogue.pieces(common.load_rules(name)._context.book) if name else catalogue.rule_sets()
-        widths = [max(len(str(row[key] or "")) for row in rows) for key in (rows[0] if rows else ())]
-        lines = (
-            "  ".join(str(v or "").ljust(w) for v, w in zip(row.values(), widths, strict=True)).rstrip()
-            for row in rows
-        )
-        common.answer(as_json, rows, lines)
+        rows = catalogue.rule_sets()
+        conditions = [row for row in rows if row["group"] == catalogue.Group.CONDITION]
+        lines = _columns([row for row in rows if row not in conditions], "name", "aliases", "about")
+        lines.append("Conditions, each with Popeye's name; mix them as in --rules fairy+NAME+NAME:")
+        # A condition may have several names, of which the first is the usual one.
+        conditions = [row | {"code": (row["code"] or "").partition(",")[0]} for row in conditions]
+        common.answer(as_json, rows, [*lines, *_columns(conditions, "name", "code", "about")])
+
+
+def _columns(rows: list[dict[str, str | None]], *keys: str) -> list[str]:
+    widths = {key: max((len(row[key] or "") for row in rows), default=0) for key in keys}
+    return ["  ".join((row[key] or "").ljust(widths[key]) for key in keys).rstrip() for row in rows]
 
 
 @click.command("betza")

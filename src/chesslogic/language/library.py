@@ -67,7 +67,7 @@ def first_release(location: Location) -> frozenset[tuple[str, int]]:
 
 
 def shipped_names() -> list[str]:
-    """Every name that `use` and `--rules` take, aliases and libraries aside."""
+    """Every name that `use` and `--rules` take, but for aliases and the files that need no `use`."""
     root = shipped("rules")
     names = (path.relative_to(root).with_suffix("").as_posix() for path in root.rglob("*.rules"))
     return sorted(

@@ -1,0 +1,57 @@
+import json
+
+import pytest
+from support import GAMES, ROOT
+
+from chesslogic.authoring import catalogue
+from chesslogic.authoring.lint import lint
+from chesslogic.language import library
+from chesslogic.syntax import tree
+
+CONDITIONS = sorted((ROOT / "rules" / "conditions").glob("*.rules"))
+
+
+@pytest.fixture(scope="module")
+def rows():
+    return {row["name"]: row for row in catalogue.rule_sets()}
+
+
+@pytest.mark.parametrize("path", CONDITIONS, ids=lambda path: path.stem)
+def test_a_condition_is_complete_and_clean(rows, path):
+    row = rows[path.stem]
+    assert row["group"] == "condition", "a game has this name"
+    statements = library.statements(library.read(library.require_shipped(path.stem)))
+    # Popeye's name for an attribute or a piece stands with it.
+    codes = [row["code"], *(each.code for each in statements if isinstance(each, tree.StateText))]
+    codes += [dict(each.details).get("code") for each in statements if isinstance(each, tree.PieceText)]
+    assert row["about"]
+    assert any(codes)
+    assert any(isinstance(each, tree.TestText) for each in statements)
+    assert [str(finding) for finding in lint(path.stem)] == []
+
+
+def test_the_groups(rows):
+    assert catalogue.names(catalogue.Group.GAME) == sorted([*GAMES, "fairy"])
+    assert [rows[name]["group"] for name in ("homes", "fairy/hoppers")] == ["library", "family"]
+
+
+def test_list_shows_the_conditions_apart(cli):
+    games, conditions = cli("list").out.split("\nConditions")
+    assert [line.split()[0] for line in conditions.splitlines()[1:]] == sorted(
+        path.stem for path in CONDITIONS
+    )
+    assert "\nandernach " not in games
+    row = next(row for row in json.loads(cli("list", "--json").out) if row["name"] == "andernach")
+    assert row["code"].startswith("AndernachChess")
+    assert f"andernach AndernachChess {row['about']}" in " ".join(conditions.split())
+
+
+def test_list_prints_a_conditions_source(cli, rules_of):
+    position = rules_of(cli("list", "andernach").out).position("4k3/8/8/p7/8/8/8/R3K3 w - - 0 1")
+    assert position.play("Rxa5").fen().startswith("4k3/8/8/r7/")
+
+
+def test_the_catalogue_has_each_condition_and_attribute(cli):
+    page = cli("list", "--markdown").out
+    assert all(f"\n| `{path.stem}` |" in page for path in CONDITIONS)
+    assert "\n| `neutral` | Neutral | `neutral` |" in page
