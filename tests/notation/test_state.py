@@ -3,9 +3,10 @@
 import random
 
 import pytest
-from inventions import CONDITION_RULES, invented_position, invented_rules, with_attributes
-from support import random_game
+from inventions import CONDITION_RULES, invented_position, with_attributes
+from support import ROOT, random_game, ucis
 
+import chesslogic
 from chesslogic import PositionError
 
 DRESSED = """
@@ -15,6 +16,20 @@ variable taken per side = 0  variable away = nobody  variable spot = nowhere  va
 variable lost = nothing
 walls [b5]  holes [c5]
 restrain if to == last.from and last.capture
+"""
+SMALL = """
+board 5 x 5  code "Invented"
+royal piece K "K" {
+  goes if max(abs(dx), abs(dy)) == 1
+  castles with p in [from + (2, 0)] if to == from + (1, 0) then move p to from
+}
+piece A "A" {
+  moves if dx == 0 and dy == 1  captures if abs(dx) == 1 and dy == 1
+  moves if dx == 0 and dy == 2 and unmoved(from)
+  promotes to B, C if to.rank == ranks
+}
+piece B "B" { goes if to - from in symmetric(1, 2) }
+piece C "C" { goes if (dx == 0 or dy == 0) and all(empty(s) for s in between(from, to)) }
 """
 REBORN = """
 use chess
@@ -31,18 +46,65 @@ def assert_reads_back(start, chance, plies):
     for position, move in random_game(start, chance, plies):
         again = position.rules.position(position.fen())
         assert again == position, position.fen()
-        assert future(again) == future(position), position.fen()
+        assert position.rules.position(str(position)) == position, str(position)
         if move:
-            assert position.move(position.san(move)) == position.move(move.uci()) == move
+            assert ucis(again.legal_moves()) == ucis(position.legal_moves()), position.fen()
+            assert again.play(move) == position.play(move), position.fen()
+            with_choices = [each for each in position.legal_moves() if not each.uci().isalnum()]
+            for each in [move, *with_choices[:6]]:
+                assert position.move(position.san(each)) == position.move(each.uci()) == each
 
 
 @pytest.mark.parametrize("seed", range(len(CONDITION_RULES)))
 def test_invented_conditions_read_back(rules_of, seed):
     chance = random.Random(seed)
-    text, size = invented_rules(chance)
-    rules = rules_of(f"{text}\n{CONDITION_RULES[seed]}")
-    start = with_attributes(rules.position(invented_position(chance, size), puzzle=False), chance)
-    assert_reads_back(start, chance, 8)
+    rules = rules_of(f"{SMALL}\n{CONDITION_RULES[seed]}")
+    start = with_attributes(rules.position(invented_position(chance, (5, 5)), puzzle=False), chance)
+    assert_reads_back(start, chance, 12)
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("rules/conditions/*.rules")))
+def test_shipped_conditions_read_back(name):
+    chance = random.Random(name)
+    start = chesslogic.load(name).position("r3k2r/1P3p2/2n5/3pP3/1b4N1/5Q2/P5p1/R3K2R w KQkq d6 0 1")
+    assert_reads_back(with_attributes(start, chance), chance, 10)
+
+
+@pytest.mark.parametrize(
+    ("rules", "fen", "sans"),
+    [
+        ("use chess", "4k3/8/8/8/8/8/8/4K2R w K", {"O-O,a3", "O-O,b3"}),
+        ("use crazyhouse", "4k3/8/8/8/8/8/8/4K3[N] w", {"N@e4,a3", "N@e4,b3"}),
+        ("use minishogi", "2k2/4S/5/5/4K w", {"Se5=+S,a3", "Se5=+S,b3", "Se5,a3"}),
+    ],
+)
+def test_castling_drops_and_promotions_keep_their_choices(rules_of, rules, fen, sans):
+    choice = "on finish choose s in [a3, b3] then put friend Pawn on s"
+    position = rules_of(f"{rules}\n{choice}").position(fen)
+    assert sans <= {position.san(move) for move in position.legal_moves()}
+    for move in position.legal_moves():
+        assert position.move(position.san(move)) == position.move(f"{move.uci()}!") == move
+
+
+def test_a_grid_has_the_same_marks(rules_of):
+    rules = rules_of(DRESSED)
+    position = rules.position("4k3/8/8/8/3R{neutral}4/8/q{royal,kamikaze}7/^3K2R b K - 2 7 spot e4;")
+    lines = [" ".join(line.split()) for line in str(position).splitlines()]
+    assert lines[3:] == [
+        "5 . (*) (^) . . . . .",
+        "4 . . . R{neutral} . . . .",
+        "3 . . . . . . . .",
+        "2 q{royal,kamikaze} . . . . . . .",
+        "1 (^) . . . K . . R",
+        "a b c d e f g h",
+        "state: b K - 2 7 spot e4;",
+    ]
+    assert rules.position("\n".join(lines)) == position
+    assert rules.position("\n".join(lines[:-1])).fen() == f"{position.fen().split()[0]} w - - 0 1"
+    assert (position.piece_at("d4"), position.piece_at("b5")) == (("neutral", "Rook"), None)
+    with pytest.raises(PositionError, match="no attribute 'loyal'") as error:
+        rules.position("\n".join(lines).replace("royal", "loyal"))
+    assert error.value.span.line == 7
 
 
 @pytest.mark.parametrize(

@@ -83,12 +83,14 @@ class Position:
         return checks.warnings_of(self._rules._context.solver, self._reading._replace(turn_given=True))
 
     def piece_at(self, square: str) -> tuple[str, str] | None:
-        """The colour and the name of the piece on a square."""
+        """The colour, which may be `"neutral"`, and the name of the piece on a square."""
         book = self._rules._context.book
         at = book.board.square(square)
         code = (
             self._facts.setup.cells[at] if self._facts else self._engine.states.cell(self._live().state, at)
         )
+        if "neutral" in book.attributes and self._reading.setup.neutral >> at & 1:
+            return "neutral", book.piece_of(code).name
         return (SIDE_NAMES[code & 1].lower(), book.piece_of(code).name) if code else None
 
     def is_check(self) -> bool:
@@ -253,10 +255,10 @@ class Position:
         return f"<Position {self.fen()}>"
 
     def __str__(self) -> str:
-        from chesslogic.explain.diagrams import Diagram
-        from chesslogic.render.text import grid
+        """A grid. Under a condition it has all that the FEN has, and reads back as the same position."""
+        from chesslogic.render.text import position_text
 
-        return "\n".join(grid(self._rules._context.book, Diagram(self._reading.setup, {})))
+        return position_text(self._rules._context, self._reading.setup)
 
 
 def _after(position: Position, moves: list[str]) -> Position:

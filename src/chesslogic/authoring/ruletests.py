@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from chesslogic.authoring.comparing import as_stated
 from chesslogic.explain.diagrams import Diagram, Sign, moves_from
 from chesslogic.explain.why import explain_move
 from chesslogic.language.checking import link
@@ -14,6 +15,7 @@ from chesslogic.model.setup import Setup, code_of
 from chesslogic.model.source import Span
 from chesslogic.notation.context import Context, context_of
 from chesslogic.notation.patterns import meant, pattern_of
+from chesslogic.notation.positions import Reading
 from chesslogic.play.lines import Chronicle, Ply
 from chesslogic.play.perft import divide
 from chesslogic.queries.questions import Question
@@ -108,8 +110,8 @@ class _Run:
                     Diagram(self._now()[0], {}),
                 )
 
-    def _read(self, word: tree.Word) -> Setup:
-        return self.context.reader.read(word.span.source, (word.span.start, word.span.end)).setup
+    def _read(self, word: tree.Word) -> Reading:
+        return self.context.reader.read(word.span.source, (word.span.start, word.span.end))
 
     def _find(self, text: str) -> tuple[list[Played], list[EngineMove]]:
         setup, state = self._now()
@@ -135,7 +137,7 @@ class _Run:
         return self.context.writer.fen(setup)
 
     def position(self, step: tests.Step) -> None:
-        self._begin(self._read(step.words["TEXT"][0]))
+        self._begin(self._read(step.words["TEXT"][0]).setup)
 
     def play(self, step: tests.Step) -> None:
         for text in split_moves(step.words["TEXT"][0].text):
@@ -149,13 +151,20 @@ class _Run:
         if len(subjects) != 1:
             raise RuleError("a picture marks exactly one piece with @", step.span)
         (origin,), name, side = subjects, step.word("NAME"), step.word("SIDE")
-        cells = list(self.context.reader.from_grid(grid).setup.cells)
-        if bool(name) == bool(cells[origin]):
+        if bool(name) == bool(grid.cells[origin].symbol):
             raise RuleError("name the piece once: either after `picture`, or after the @", step.span)
+        is_black = side is not None and side.text == "black"
         if name:
             kind = self.book.find(f"({name.text})", RuleError, name.span).kind
-            cells[origin] = code_of(kind, side is not None and side.text == "black")
-        self._begin(self.context.reader.setup(tuple(cells), cells[origin] & 1))
+            grid.cells[origin] = grid.cells[origin]._replace(
+                symbol=self.book.symbols[code_of(kind, is_black)]
+            )
+        pictured = self.context.reader.from_grid(grid).setup
+        if not pictured.cells[origin]:
+            raise RuleError("the @ marks a piece, not a wall or a hole", grid.cells[origin].span)
+        self._begin(
+            pictured._replace(turn=pictured.code_for(origin, is_black if side else pictured.turn) & 1)
+        )
         setup, state = self._now()
         expected = {square for square, cell in enumerate(grid.cells) if cell.sign == Sign.TARGET.value}
         by_solver = [played.route.action for played in self.referee.unopposed(setup).values()]
@@ -219,11 +228,11 @@ class _Run:
         self._agree("check", step.word("NO") is None, *found, lambda check: "check" if check else "no check")
 
     def after(self, step: tests.Step) -> None:
-        """Only as many of the FEN's fields are compared as the test gives."""
+        """Only what the test states is compared: see `as_stated`."""
         move, word = step.words["TEXT"]
-        expected, actual = self._read(word), self._play(move.text)[0]
-        fields = 1 if "\n" in word.text.strip() else len(word.text.split())
-        wanted, found = (" ".join(self._fen(setup).split()[:fields]) for setup in (expected, actual))
+        reading, actual = self._read(word), self._play(move.text)[0]
+        expected = reading.setup
+        wanted, found = (as_stated(self.context, setup, reading.said) for setup in (expected, actual))
         if wanted != found:
             pictures = Diagram(expected, {}, "expected"), Diagram(actual, {}, "actual")
             raise _Failure(f"after {move.text}: expected {wanted}, got {found}", *pictures)

@@ -5,6 +5,7 @@ from enum import Enum
 from itertools import combinations, islice
 from typing import NamedTuple
 
+from chesslogic.explain.effects import SideEffect, side_effects
 from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits, mask_of
 from chesslogic.model.errors import RuleError
 from chesslogic.model.formula import VACANT, Cells, all_of, assume, conjuncts, leaves
@@ -26,6 +27,7 @@ class Sign(Enum):
     BLOCKED = "!"
     TAKEN = "%"
     ATTACKED = ":"
+    CHANGED = "&"
 
 
 class Diagram(NamedTuple):
@@ -34,6 +36,7 @@ class Diagram(NamedTuple):
     caption: str = ""
     arrows: tuple[tuple[int, int], ...] = ()
     """Attacks on pieces, each from its origin."""
+    effects: tuple[SideEffect, ...] = ()
 
 
 _MOST_EXAMPLES = 4
@@ -41,7 +44,7 @@ _MOST_EXAMPLES = 4
 
 def moves_diagram(context: Context, setup: Setup, origin: int, caption: str = "") -> Diagram:
     """The legal moves of the piece on `origin`, as if it were its side's turn."""
-    code = setup.cells[origin]
+    code = setup.code_for(origin, setup.turn)
     setup = setup if setup.turn == code & 1 else setup._replace(turn=code & 1, marked=0)
     engine = context.engine(setup)
     state, signs = engine.state(setup), dict[int, Sign]()
@@ -58,21 +61,27 @@ def moves_diagram(context: Context, setup: Setup, origin: int, caption: str = ""
             read = (s for leaf in leaves(way.test) if isinstance(leaf, Cells) for s in bits(leaf.mask))
             hurdles = [s for s in read if setup.cells[s] and not world.satisfies(assume(way.test, s, EMPTY))]
             signs |= dict.fromkeys(hurdles, Sign.HURDLE)
+    effects: list[SideEffect] = []
     for move in moves_from(engine, state, origin):
         signs |= dict.fromkeys(bits(engine.victims(state, move)), Sign.TAKEN)
+        effects += side_effects(engine, state, move) if context.book.stages else ()
+    signs |= {each.square: Sign.CHANGED for each in effects if signs.get(each.square) is not Sign.TAKEN}
     signs |= {action.target: Sign.TARGET for action in moves} | {origin: Sign.SUBJECT}
-    return Diagram(
-        setup, signs, caption or f"{context.book.piece_of(code).name} on {context.book.board.names[origin]}"
-    )
+    caption = caption or f"{context.book.piece_of(code).name} on {context.book.board.names[origin]}"
+    return Diagram(setup, signs, caption, effects=tuple(effects))
 
 
 def squares_depended_on(context: Context, setup: Setup, origin: int) -> int:
     """The squares, targets aside, where adding or removing one piece would open or close a way."""
-    code, lifted, found = setup.cells[origin], context.solver.lifted, 0
+    code, lifted, found = setup.code_for(origin, setup.turn), context.solver.lifted, 0
+    obstacles = setup.walls | setup.holes
     for way in context.grounder.ways(code, origin, setup.diagram):
         now = lifted(setup, origin).satisfies(way.test)
         for square in {
-            s for leaf in leaves(way.test) if isinstance(leaf, Cells) for s in bits(leaf.mask & ~found)
+            s
+            for leaf in leaves(way.test)
+            if isinstance(leaf, Cells)
+            for s in bits(leaf.mask & ~found & ~obstacles)
         }:
             changed = setup.put(square, EMPTY if setup.cells[square] else as_victim(EMPTY, code & 1))
             found |= (lifted(changed, origin).satisfies(way.test) != now) << square
@@ -111,17 +120,17 @@ def attacks_diagram(context: Context, setup: Setup, by: int) -> Diagram:
     """The squares that one side attacks, with an arrow for every attack on a piece by either side."""
     engine = context.engine(setup)
     state, sides = engine.state(setup), [mask_of(setup.squares_of(side)) for side in (0, 1)]
-    attacked = {
-        s: None for origin in bits(sides[by]) for s in bits(engine.targets(state, origin) & ~sides[by])
-    }
-    arrows = tuple(
+    # A neutral piece attacks for the enemy of the side that asks.
+    safe = sides[by] & ~setup.neutral | setup.walls | setup.holes
+    attacked = {s for origin in bits(sides[by]) for s in bits(engine.targets(state, origin, 1 - by) & ~safe)}
+    arrows = dict.fromkeys(
         (origin, target)
         for side in (0, 1)
         for origin in bits(sides[side])
-        for target in bits(engine.targets(state, origin) & sides[1 - side])
+        for target in bits(engine.targets(state, origin, 1 - side) & sides[1 - side])
     )
     caption = f"{SIDE_NAMES[setup.turn]} to move"
-    return Diagram(setup, dict.fromkeys(sorted(attacked), Sign.ATTACKED), caption, arrows)
+    return Diagram(setup, dict.fromkeys(sorted(attacked), Sign.ATTACKED), caption, tuple(arrows))
 
 
 def piece_diagram(context: Context, kind: int, side: int = 0, origin: int | None = None) -> Diagram:
@@ -170,7 +179,7 @@ def _with_company(context: Context, setup: Setup) -> Setup:
     kind = min(book.pieces.values(), key=lambda piece: not piece.royal).kind
     for side, view in enumerate(book.board.views):
         code, squares = code_of(kind, side), (view.index[pair] for pair in view.pairs)
-        free = (s for s in squares if not setup.cells[s] and not context.solver.misplacement(code, s))
+        free = (s for s in squares if not setup.man(s) and not context.solver.misplacement(code, s))
         for square in islice(sorted(free, key=lambda s: view.pair(s)[::-1]), 1):
             setup = setup.put(square, code)
     return setup
@@ -207,7 +216,7 @@ def _stagings(context: Context, setup: Setup, way: Way) -> Iterator[Setup]:
             ]
             if (
                 fitting
-                and not setup.cells[square]
+                and not setup.man(square)
                 and not (square == way.action.target and way.onto is Onto.EITHER)
             ):
                 wanted.setdefault(square, fitting[0])

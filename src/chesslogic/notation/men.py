@@ -59,6 +59,11 @@ def _field(attribute: Attribute) -> tuple[int, int]:
     return (1 << attribute.planes) - 1 << shift, shift
 
 
+def square_fields(book: RuleBook) -> int:
+    """The bits of a man for all the attributes that hold a square."""
+    return sum(_field(attribute)[0] for attribute in book.attributes.values() if attribute.initial)
+
+
 def _attribute(book: RuleBook, name: Word) -> Attribute:
     if name.text in book.attributes:
         return book.attributes[name.text]
@@ -139,6 +144,9 @@ class Extras:
         return setup._replace(
             attributes=tuple(planes), walls=setup.walls & ~holes | walls, holes=setup.holes & ~walls | holes
         )
+
+    def spoken_of(self) -> tuple[tuple[int, int], ...]:
+        return tuple((square, fields) for square, (fields, _) in self.stated.items())
 
     def unmoved(self, implied: int) -> int:
         return self._flags(implied, UNMOVED_BIT)

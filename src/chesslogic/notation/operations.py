@@ -34,12 +34,12 @@ def _text(book: RuleBook, variable: Variable, number: int) -> str:
     return men.man_text(book, code_of(number, 0) if variable.type == PIECE else number) or men.NONE
 
 
-def variable_texts(book: RuleBook, setup: Setup, initial: Setup) -> list[str]:
-    """An operation for each variable that differs from its value in `initial`."""
+def variable_texts(book: RuleBook, setup: Setup, initial: Setup | None = None) -> list[str]:
+    """An operation for each variable, but for those that have their value in `initial`."""
     return [
         f"{_opcode(variable)} {' '.join(_text(book, variable, number) for number in numbers)};"
         for variable in book.variables
-        if (numbers := setup.variables[_slots(variable)]) != initial.variables[_slots(variable)]
+        if (numbers := setup.variables[_slots(variable)]) != (initial and initial.variables[_slots(variable)])
     ]
 
 

@@ -117,7 +117,7 @@ def meant(
         fitting = [move for move in fitting if not captures(move[2])]  # "d5" is never exd5.
     plain = [move for move in fitting if pattern.fits_promotion(move[1])]
     if written.plus and not pattern.promotion and (written.is_coordinates or not plain):
-        plain = [move for move in fitting if move[0].endswith("+")] or plain
+        plain = [move for move in fitting if "+" in move[0]] or plain
     if len(plain) > 1 and pattern.alias_kinds:
         plain = [move for move in plain if move[1].code >> 1 == pattern.kind] or plain
     if len(plain) > 1 and pattern.alias_promotions:

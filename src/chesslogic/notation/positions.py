@@ -13,13 +13,14 @@ from chesslogic.model.source import Source, Span
 from chesslogic.model.ways import Effect
 from chesslogic.notation.addresses import Linked, linked_position
 from chesslogic.notation.castling import CastlingRights
-from chesslogic.notation.fenfields import fields_of
+from chesslogic.notation.fenfields import Fields, fields_of
 from chesslogic.notation.men import OBSTACLES, Extras, code_named
 from chesslogic.notation.operations import with_operations
 from chesslogic.notation.piecelists import placed, with_castling
 from chesslogic.runtime.runtime import Runtime
 from chesslogic.syntax.attributes import BRACES
 from chesslogic.syntax.diagrams import parse_diagram
+from chesslogic.syntax.epd import operations_of
 from chesslogic.syntax.fen import FenText, braces_of, parse_fen, parse_rank
 from chesslogic.syntax.grid import Grid, lines_of, parse_grid, turn_in_title
 from chesslogic.syntax.problems import Man, parse_piece_list
@@ -31,6 +32,16 @@ _PIECE_LIST = re.compile(
 _AFTER_THE_TURN = re.compile(r"(?<=[^\s/_.]\s[wb])\s.*")
 
 
+class Said(NamedTuple):
+    """Which of a position's optional parts its text states."""
+
+    fields: int = 1
+    """How many of a FEN's, counting the placement."""
+    attributes: tuple[tuple[int, int], ...] = ()
+    """Squares, each with the bits of a man that its braces speak of."""
+    opcodes: tuple[str, ...] = ()
+
+
 class Reading(NamedTuple):
     setup: Setup
     turn_given: bool
@@ -38,6 +49,7 @@ class Reading(NamedTuple):
     warnings: tuple[str, ...] = ()
     start: Setup | None = None
     """The game's start, where the form of the text implies play from there: a FEN's does."""
+    said: Said = Said()
 
 
 class PositionReader:
@@ -79,7 +91,7 @@ class PositionReader:
         within = within or (0, len(source.text))
         lines = lines_of(source, within)
         if len(lines) == 1 and source.text[lines[0].start : lines[0].end].lower() in ("start", "startpos"):
-            return self.start
+            return self.start._replace(said=Said())
         if lines and lines[0].text.lower().startswith("beginproblem"):
             message = "give only the piece list, such as 'White Ka1 Black Kh8'; conditions go in --rules"
             raise PositionError(message, lines[0])
@@ -133,9 +145,25 @@ class PositionReader:
         return placement.count("/") >= (1 if alone else min(3, self.board.ranks - 1))
 
     def from_grid(self, grid: Grid) -> Reading:
-        """A grid says nothing of the past, so it has no castling rights."""
-        cells = tuple(self.code(cell.symbol, cell.span) for cell in grid.cells)
-        return Reading(self.setup(cells, grid.turn or 0), grid.turn is not None, True)
+        """Without its `state:` line a grid says nothing of the past, so it has no castling rights."""
+        cells, extras = [], Extras(self.book)
+        for square, (symbol, _, span, _, braces) in enumerate(grid.cells):
+            code = 0 if symbol in OBSTACLES else self.code(symbol, span)
+            cells.append(extras.noted(square, code, Word(symbol, span), braces))
+        promoted = mask_of(square for square, cell in enumerate(grid.cells) if cell.promoted)
+        if grid.state:
+            fen = parse_fen(grid.state.source, (grid.state.start, grid.state.end))
+            # The label has been read as one rank, and stands for them all.
+            fen = fen._replace(ranks=fen.ranks * self.board.ranks)
+            return self._with_fields(
+                tuple(cells), promoted, extras, fen, fields_of(self.book, fen), grid.turn
+            )
+        setup = extras.placed(self.setup(tuple(cells), grid.turn or 0))
+        setup = setup._replace(
+            unmoved=extras.unmoved(setup.unmoved), promoted=promoted if self.book.tracks_promoted else 0
+        )
+        # A neutral piece has no letter case, so a grid with one is no puzzle in one case.
+        return Reading(setup, grid.turn is not None, not setup.neutral, said=Said(1, extras.spoken_of()))
 
     def setup(self, cells: tuple[int, ...], turn: int, is_start: bool = False) -> Setup:
         """A position from its placement alone."""
@@ -176,11 +204,24 @@ class PositionReader:
                 raise PositionError(
                     f"rank {number} has {len(row)} squares; it needs {board.files}", rank.span
                 )
+        reading = self._with_fields(tuple(cells), promoted, extras, fen, fields, stated_turn, is_start)
+        return reading if is_start else reading._replace(start=self._start_setup)
+
+    def _with_fields(
+        self,
+        cells: tuple[int, ...],
+        promoted: int,
+        extras: Extras,
+        fen: FenText,
+        fields: Fields,
+        stated_turn: int | None,
+        is_start: bool = False,
+    ) -> Reading:
         if None not in (fields.turn, stated_turn) and fields.turn != stated_turn:
-            raise PositionError("the FEN and its title disagree on the side to move", ranks[0].span)
+            raise PositionError("the FEN and its title disagree on the side to move", fields.ranks[0].span)
         turn = stated_turn if fields.turn is None else fields.turn
         warnings: list[str] = []
-        setup = extras.placed(self.setup(tuple(cells), turn or 0, is_start))
+        setup = extras.placed(self.setup(cells, turn or 0, is_start))
         setup = setup._replace(
             unmoved=extras.unmoved(setup.unmoved | self._rights(setup, fields.castling, warnings)),
             marked=self._marks(setup, fields.marks, warnings),
@@ -192,9 +233,10 @@ class PositionReader:
         )
         if fen.rest:
             setup = with_operations(self.book, setup, fen.rest, warnings)
-        return Reading(
-            setup, turn is not None, False, tuple(warnings), None if is_start else self._start_setup
-        )
+        given = sum(field is not None for field in (fen.turn, fen.castling, fen.marks))
+        opcodes = tuple(opcode.text for opcode, _ in operations_of(fen.rest)) if fen.rest else ()
+        said = Said(1 + given + len(fen.counters) + len(fen.numbers), extras.spoken_of(), opcodes)
+        return Reading(setup, turn is not None, False, tuple(warnings), said=said)
 
     def _rights(self, setup: Setup, field: Word | None, warnings: list[str]) -> int:
         unmoved = 0

@@ -80,17 +80,16 @@ class MoveNotation:
         legal = self.engine.legal(state) if legal is None else legal
         if action.partner != NOWHERE:
             wing = action.partner > action.origin
-            if (
-                sum(
-                    m.action.partner != NOWHERE and (m.action.partner > m.action.origin) == wing
-                    for m in legal
-                )
-                > 1
-            ):
+            castlings = {
+                m.action
+                for m in legal
+                if m.action.partner != NOWHERE and (m.action.partner > m.action.origin) == wing
+            }
+            if len(castlings) > 1:
                 return MoveText(move.uci())
-            return MoveText(castles="O-O" if wing else "O-O-O")
+            return MoveText(castles="O-O" if wing else "O-O-O", via=move.via)
         if action.origin == NOWHERE:
-            return MoveText(move.target, symbol, drop=True)
+            return MoveText(move.target, symbol, drop=True, via=move.via)
         bare, takes = symbol == book.bare, move.captures
         rivals = {
             other.action.origin

@@ -15,8 +15,9 @@ _TINTS = {
     Sign.BLOCKED: "#a8a8a8",
     Sign.TAKEN: "#d9a0e8",
     Sign.ATTACKED: "#f0b078",
+    Sign.CHANGED: "#7fd4d4",
 }
-_CAPTURE = "#ee8877"
+_CAPTURE, _NEUTRAL = "#ee8877", "#6a1b7a"
 
 
 def coloured(book: RuleBook, diagram: Diagram) -> Text:
@@ -30,7 +31,10 @@ def coloured(book: RuleBook, diagram: Diagram) -> Text:
             paper = (
                 _CAPTURE if code and sign in (Sign.TARGET, Sign.ATTACKED) else _TINTS[sign] if sign else shade
             )
-            text.append(f"{cell} ", f"bold {'#000000' if code & 1 or not code else '#0b3d91'} on {paper}")
+            ink = "#000000" if code & 1 or not code else "#0b3d91"
+            text.append(
+                f"{cell} ", f"bold {_NEUTRAL if diagram.setup.neutral >> square & 1 else ink} on {paper}"
+            )
         text.append("\n")
-    text.append(file_labels(rows) + (f"\n# {key}" if (key := legend(book, diagram)) else ""), "dim")
+    text.append(file_labels(rows) + "".join(f"\n{line}" for line in legend(book, diagram)), "dim")
     return text

@@ -7,8 +7,11 @@ from chesslogic.explain.diagrams import Diagram, Sign
 from chesslogic.language.book import RuleBook
 from chesslogic.model.board import FILE_LETTERS
 from chesslogic.model.setup import Setup
-from chesslogic.model.source import printable
+from chesslogic.model.source import Source, printable
 from chesslogic.notation.context import Context
+from chesslogic.notation.men import OBSTACLES
+from chesslogic.render.notes import notes, shown_men
+from chesslogic.syntax.grid import STATE_LABEL
 
 _LEGEND = {
     Sign.TARGET: "move or capture",
@@ -16,14 +19,17 @@ _LEGEND = {
     Sign.BLOCKED: "blocked",
     Sign.TAKEN: "taken in passing",
     Sign.ATTACKED: "attacked",
+    Sign.CHANGED: "changed by a move",
 }
 
 
-def cell_texts(book: RuleBook, diagram: Diagram) -> list[list[tuple[int, str]]]:
-    """Each row's squares with their texts, padded so that the columns line up."""
+def cell_texts(book: RuleBook, diagram: Diagram, men: list[str] | None = None) -> list[list[tuple[int, str]]]:
+    """Each row's squares with their texts, padded so that the columns line up. `men` has them as a FEN would."""
+    symbols = men or shown_men(book, diagram.setup)
 
     def text(square: int) -> str:
-        sign, symbol = diagram.signs.get(square), book.symbols[diagram.setup.cells[square]]
+        sign, symbol = diagram.signs.get(square), symbols[square]
+        symbol = f"({symbol})" if symbol in OBSTACLES else symbol
         lone = sign in (Sign.TARGET, Sign.ATTACKED) and not symbol
         return f" {sign.value}" if sign and lone else f"{sign.value if sign else ' '}{symbol or '.'}"
 
@@ -41,25 +47,37 @@ def file_labels(rows: list[list[tuple[int, str]]]) -> str:
     )
 
 
-def grid(book: RuleBook, diagram: Diagram) -> list[str]:
-    rows = cell_texts(book, diagram)
+def grid(book: RuleBook, diagram: Diagram, men: list[str] | None = None) -> list[str]:
+    rows = cell_texts(book, diagram, men)
     lines = [f"{book.board.ranks - at:2} " + " ".join(cell for _, cell in row) for at, row in enumerate(rows)]
     return [line.rstrip() for line in (*lines, file_labels(rows))]
 
 
-def legend(book: RuleBook, diagram: Diagram) -> str:
-    hands = " ".join(book.symbols[code] for code in diagram.setup.hands)
-    return f"in hand: {hands}   " * bool(hands) + "   ".join(
-        f"{sign.value} {words}" for sign, words in _LEGEND.items() if sign in diagram.signs.values()
-    )
+def position_text(context: Context, setup: Setup) -> str:
+    """A grid that, under a condition, is followed by the FEN's other fields."""
+    book, writer = context.book, context.writer
+    has_state = book.attributes or book.variables or book.obstacles
+    if not (has_state or book.stages or book.borrows or "code" in book.program.settings):
+        return "\n".join(grid(book, Diagram(setup, {})))
+    placement, fields = writer.fen(setup).split(" ", 1)
+    hand = "".join(placement.partition("[")[1:])
+    rows = grid(book, Diagram(setup, {}), writer.men(setup, fields.split()[1]))
+    return "\n".join([*rows, " ".join(filter(None, [STATE_LABEL, hand, fields]))])
+
+
+def legend(book: RuleBook, diagram: Diagram) -> list[str]:
+    """Its lines, as comments, which readers of grids skip."""
+    setup = diagram.setup
+    hands = " ".join(book.symbols[code] for code in setup.hands)
+    keys = [f"{sign.value} {words}" for sign, words in _LEGEND.items() if sign in diagram.signs.values()]
+    keys += ["(*) wall"] * bool(setup.walls) + ["(^) hole"] * bool(setup.holes)
+    first = f"in hand: {hands}   " * bool(hands) + "   ".join(keys)
+    return [f"# {printable(line)}" for line in (first, *notes(book, diagram)) if line]
 
 
 def plain(book: RuleBook, diagram: Diagram) -> str:
-    """The caption and the legend are comments, which readers of grids skip."""
-    caption, key = (
-        [f"# {printable(text)}"] if text else [] for text in (diagram.caption, legend(book, diagram))
-    )
-    return "\n".join([*caption, *grid(book, diagram), *key])
+    caption = [f"# {printable(diagram.caption)}"] if diagram.caption else []
+    return "\n".join([*caption, *grid(book, diagram), *legend(book, diagram)])
 
 
 def as_test(context: Context, diagram: Diagram) -> str:
@@ -75,8 +93,11 @@ def as_test(context: Context, diagram: Diagram) -> str:
         found = engine.legal(engine.state(board))
         return sorted(move.uci() for move in found if subject in (None, move.action.origin))
 
-    if subject is not None and moves(setup) == moves(context.reader.setup(setup.cells, setup.turn)):
-        body = ['picture """', *(f" {line}" for line in grid(book, diagram)), '"""']
+    rows = grid(book, diagram)
+    pictured = context.reader.read(Source("picture", "\n".join(rows))).setup._replace(turn=setup.turn)
+    if subject is not None and moves(setup) == moves(pictured):
+        side = " black" * (setup.turn & setup.neutral >> subject)
+        body = [f'picture{side} """', *(f" {line}" for line in rows), '"""']
     else:
         origin = "" if subject is None else f"from {book.board.names[subject]} "
         body = [f'position "{context.writer.fen(setup)}"', f'moves {origin}"{" ".join(moves(setup))}"']

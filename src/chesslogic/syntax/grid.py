@@ -9,7 +9,7 @@ from chesslogic.model.errors import PositionError
 from chesslogic.model.source import Source, Span
 from chesslogic.syntax.arrays import array_rows
 from chesslogic.syntax.parsing import branches, parse, span_of, token, tokens
-from chesslogic.syntax.symbols import plain_symbol
+from chesslogic.syntax.symbols import HOLE_SIGN, WALL_SIGN, plain_symbol
 from chesslogic.syntax.tree import Word
 
 
@@ -18,12 +18,16 @@ class GridCell(NamedTuple):
     """Empty for an empty square."""
     sign: str
     span: Span
+    promoted: bool = False
+    braces: Word | None = None
 
 
 class Grid(NamedTuple):
     cells: list[GridCell]
     """By square."""
     turn: int | None
+    state: Span | None = None
+    """The line that gives a FEN's other fields."""
 
 
 class _Row(NamedTuple):
@@ -32,6 +36,7 @@ class _Row(NamedTuple):
     span: Span
 
 
+STATE_LABEL = "state:"
 _COLOUR = re.compile(r"\b(?:white|black)\b", re.IGNORECASE)
 _ABOUT_THE_TURN = re.compile(r"\b(?:moves?|plays?|turn|starts?|begins?)\b", re.IGNORECASE)
 _COLOURED = re.compile(r"([wb])([A-Za-z])")
@@ -79,10 +84,15 @@ def parse_grid(source: Source, within: tuple[int, int], board: Board, known: Cal
         return _from_array(array, lines_of(source, within), board)
     rows: list[_Row] = []
     titles: list[Span] = []
-    turn, files_reversed = None, None
+    turn, files_reversed, state = None, None, None
     letters = FILE_LETTERS[: board.files]
     lines, flaws = lines_of(*_with_blanks_filled(source, within, board)), []
     for line in lines:
+        if rows and line.text.startswith(f"{STATE_LABEL} "):
+            if state:
+                raise PositionError("the state is given twice", line)
+            state = line
+            continue
         if (stated := turn_in_title(line)) is not None:
             turn = stated
         if stated is not None or line.text.startswith(("#", "```")):
@@ -107,7 +117,7 @@ def parse_grid(source: Source, within: tuple[int, int], board: Board, known: Cal
             raise flaws[0]
         message = "this is no position: give a FEN, a grid, a piece list or 'start'"
         raise PositionError(message, lines[0]) if lines else PositionError("the position is empty")
-    return Grid(_by_square(rows, board, files_reversed, titles), turn)
+    return Grid(_by_square(rows, board, files_reversed, titles), turn, state)
 
 
 def _from_array(array: list[tuple[list[Word], Span]], lines: list[Span], board: Board) -> Grid:
@@ -128,8 +138,10 @@ def _row(line: Span, board: Board) -> _Row:
     cells = []
     for cell in branches(parsed):
         piece, sign = token(cell, "PIECE"), token(cell, "SIGN") or token(cell, "LONE_SIGN")
-        span = span_of(tokens(cell)[-1], line.source, line.start)
-        cells.append(GridCell(plain_symbol(str(piece or "")), str(sign or ""), span))
+        span, braces = span_of(piece or tokens(cell)[-1], line.source, line.start), token(cell, "ATTRIBUTES")
+        symbol = plain_symbol(str(piece)) if piece else (token(cell, "OBSTACLE") or "").strip("()")
+        attributes = Word(str(braces), span_of(braces, line.source, line.start)) if braces else None
+        cells.append(GridCell(symbol, str(sign or ""), span, bool(token(cell, "PROMOTED")), attributes))
     numbers = tokens(parsed, "NUMBER")
     for number in numbers if cells else ():
         if number is not parsed.children[0] and number is not parsed.children[-1]:
@@ -145,9 +157,11 @@ def _row(line: Span, board: Board) -> _Row:
 
 def _is_title(row: _Row, board: Board, known: Callable[[str], bool]) -> bool:
     """Words are told from a row with a wrong letter by having few empty cells and running together."""
-    if all(known(cell.symbol) for cell in row.cells if cell.symbol):
+    strangers = sum(
+        cell.symbol not in ("", WALL_SIGN, HOLE_SIGN) and not known(cell.symbol) for cell in row.cells
+    )
+    if not strangers:
         return False
-    strangers = sum(not known(cell.symbol) for cell in row.cells if cell.symbol)
     if len(row.cells) == board.files and strangers * 4 <= board.files and " " not in row.span.text:
         return False
     empties = sum(not cell.symbol for cell in row.cells)

@@ -11,6 +11,7 @@ from chesslogic.syntax.parsing import branches, parse, token, tokens
 from chesslogic.syntax.symbols import plain_symbol
 
 _FROM_ZERO = re.compile(r"([a-z])([0-9])[-x]?([a-z])([0-9])[+#!?]*|([A-Z])([0-9])[-x]?([A-Z])([0-9])[+#!?]*")
+_PLUS_BEFORE_VIA = re.compile(r"([a-z][0-9]+[a-z][0-9]+)\+([,:].+)")
 _NUMBERED = re.compile(
     r"(?P<piece>\+?[A-Z])?(?P<origin>[1-9][a-z1-9])?(?P<sign>[-x*'’]?)(?P<target>[1-9][a-z1-9])"
     r"(?:(?P<promotes>\+)|=)?[#!?]*"
@@ -52,6 +53,8 @@ def parse_move(text: str) -> MoveText:
     if text.endswith("+") and text[-2:-1].isdigit():  # Half of a database's distinct moves differ only so.
         return parse_move(text[:-1])._replace(plus=True)
     text = text.strip().replace("\ufe0f", "").replace("\ufe0e", "")
+    if promoting := _PLUS_BEFORE_VIA.fullmatch(text):
+        return parse_move(promoting[1] + promoting[2])._replace(plus=True)
     try:
         parsed = parse("move", "move", Source("move", text), MalformedMoveError)
     except MalformedMoveError:

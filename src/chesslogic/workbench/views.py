@@ -11,15 +11,17 @@ from chesslogic.authoring.lint import lint
 from chesslogic.authoring.ruletests import own_tests, run_test
 from chesslogic.explain.diagrams import Diagram, Sign, moves_diagram, squares_depended_on
 from chesslogic.language.linking import Recipe
-from chesslogic.model.board import bits
+from chesslogic.model.board import bits, mask_of
 from chesslogic.model.errors import ChessLogicError, PositionError
 from chesslogic.model.explanation import Reason
-from chesslogic.model.setup import EMPTY, Setup
+from chesslogic.model.setup import CODE_FIELD, EMPTY, HOLE, WALL, Setup, code_of
 from chesslogic.model.source import Span
+from chesslogic.notation.men import NEUTRAL_BIT, attribute_texts, square_fields
 from chesslogic.notation.positions import Reading
 from chesslogic.queries.questions import Question
 from chesslogic.render.svg import token_text
 from chesslogic.render.text import as_test
+from chesslogic.solver.applying import replaced
 from chesslogic.syntax.fen import print_rank
 
 Json = dict[str, Any]
@@ -61,6 +63,7 @@ def describe(name: str) -> tuple[Recipe, Json]:
         "files": board.files,
         "ranks": board.ranks,
         "hands": book.has_hands,
+        "neutrals": "neutral" in book.attributes,
         "zones": [name for zone in zones if 4 * len(zone) <= board.size for name in zone],
         "pieces": [
             {"name": p.name, "token": token_text(p), "about": p.details.get("about", "")} for p in pieces
@@ -125,32 +128,38 @@ def _with(rules: RuleSet, setup: Setup) -> Position:
 def _edited(position: Position, edit: Json) -> Position:
     """Setting up a position, with no regard for the rules of play."""
     rules, setup = position.rules, position._reading.setup
-    reader, board = rules._context.reader, rules._context.book.board
-    cells, hands, turn, code = list(setup.cells), list(setup.hands), setup.turn, EMPTY
+    reader, book, board = rules._context.reader, rules._context.book, rules._context.book.board
+    before = [setup.man(square) for square in range(board.size)]
+    men, hands, man = before.copy(), list(setup.hands), EMPTY
+    # An attribute that holds a square is worked out anew for a placed piece, unless it had been changed.
+    fields, follows = square_fields(book), True
     if edit.get("piece"):
-        code = 2 * rules._context.book.find(f"({edit['piece']})", PositionError).kind + (
-            edit.get("side") == "black"
-        )
-    if edit.get("from") == "hand" and code in hands:
-        hands.remove(code)
+        man = code_of(book.find(f"({edit['piece']})", PositionError).kind, edit.get("side") == "black")
+        man |= NEUTRAL_BIT * (edit.get("side") == "neutral" and "neutral" in book.attributes)
+    if edit.get("from") == "hand" and man in hands:
+        hands.remove(man)
     elif edit.get("from") and edit["from"] != "hand":
         origin = board.square(edit["from"])
-        code, cells[origin] = cells[origin], EMPTY
-    if edit.get("to") == "hand":
-        hands += [code] * bool(code and rules._context.book.has_hands)
-    elif edit.get("to"):
-        cells[board.square(edit["to"])] = code
+        man, men[origin] = men[origin], EMPTY
+        follows = not (man ^ reader.setup(setup.cells, setup.turn).man(origin)) & fields
+    target = board.square(edit["to"]) if edit.get("to") and edit["to"] != "hand" else None
+    if target is not None:
+        men[target] = man
+    elif edit.get("to") and book.has_hands and man not in (EMPTY, WALL, HOLE):
+        hands.append(man & CODE_FIELD)
     if edit.get("clear"):
-        cells, hands = [EMPTY] * board.size, []
-    kept = sum(1 << square for square, cell in enumerate(cells) if cell == setup.cells[square])
-    fresh = reader.setup(tuple(cells), turn ^ bool(edit.get("turn")))
-    unmoved, promoted = fresh.unmoved | setup.unmoved & kept, setup.promoted & kept
-    return _with(
-        rules,
-        fresh._replace(
-            unmoved=unmoved, promoted=promoted, hands=tuple(sorted(hands)), counters=setup.counters
-        ),
-    )
+        men, hands = [EMPTY] * board.size, []
+    cells = tuple(EMPTY if each in (WALL, HOLE) else each & CODE_FIELD for each in men)
+    edited = fresh = reader.setup(cells, setup.turn ^ bool(edit.get("turn")))
+    if target is not None and follows:
+        men[target] = men[target] & ~fields | fresh.man(target) & fields
+    if not edit.get("clear"):
+        edited = fresh._replace(walls=0, holes=0, variables=setup.variables)
+        for square, each in enumerate(men):
+            edited = replaced(book, edited, square, each)
+    kept = mask_of(square for square, each in enumerate(men) if each == before[square])
+    unmoved = fresh.unmoved & ~kept | setup.unmoved & kept
+    return _with(rules, edited._replace(unmoved=unmoved, hands=tuple(sorted(hands)), counters=setup.counters))
 
 
 def board_view(recipe: Recipe, request: Json) -> Json:
@@ -171,8 +180,18 @@ def board_view(recipe: Recipe, request: Json) -> Json:
     def named(code: int) -> str:
         return (str.lower if code & 1 else str.upper)(f"({book.piece_of(code).name})") if code else ""
 
+    initial = context.reader.setup(setup.cells, setup.turn)
+
+    def cell(square: int) -> Json:
+        texts = attribute_texts(book, setup.man(square), initial.man(square))
+        others = [text for text in texts if text != "neutral"]
+        side = {"side": "neutral"} if others != texts else {}
+        return piece(setup.cells[square]) | side | ({"attributes": others} if others else {})
+
     view: Json = {
-        "cells": {names[square]: piece(code) for square, code in enumerate(setup.cells) if code},
+        "cells": {names[square]: cell(square) for square, code in enumerate(setup.cells) if code},
+        "obstacles": {names[s]: "wall" for s in bits(setup.walls)}
+        | {names[s]: "hole" for s in bits(setup.holes)},
         "hands": [piece(code) for code in setup.hands],
         "turn": position.turn,
         "notice": notice,
@@ -202,8 +221,10 @@ def board_view(recipe: Recipe, request: Json) -> Json:
     except ChessLogicError as error:
         view |= {"fen": context.writer.fen(setup._replace(marked=0)), "problem": error_of(error)}
     # By name, the position survives a save that changes a piece's letter.
+    texts = context.writer.men(setup, view["fen"].split()[2])
     rows = (
-        [named(setup.cells[s]) + "~" * (setup.promoted >> s & 1) for s in row] for row in book.board.rows()
+        [named(setup.cells[s]) + texts[s].removeprefix(book.symbols[setup.cells[s]]) for s in row]
+        for row in book.board.rows()
     )
     hand = f"[{''.join(map(named, setup.hands))}]" * bool(setup.hands)
     return view | {"named": f"{'/'.join(map(print_rank, rows))}{hand} {view['fen'].partition(' ')[2]}"}
@@ -232,7 +253,7 @@ def why_view(recipe: Recipe, request: Json) -> Json:
     rules = RuleSet(recipe)
     position, origin, target = _read(rules, request)[0], str(request.get("from")), str(request.get("to"))
     side = request.get("side") if origin == "hand" else (position.piece_at(origin) or [position.turn])[0]
-    if side != position.turn:
+    if side not in (position.turn, "neutral"):
         setup = position._reading.setup
         position = _with(rules, setup._replace(turn=1 - setup.turn, marked=0))
     if origin == "hand":

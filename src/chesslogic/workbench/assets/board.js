@@ -4,7 +4,7 @@ import { $, button, element, token } from "./dom.js";
 
 const squareName = (file, rank) => `${String.fromCharCode(97 + file)}${rank + 1}`;
 const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
-const SIGN_WORDS = { target: "can go here", hurdle: "hurdle", taken: "taken in passing", blocked: "blocked", subject: "selected" };
+const SIGN_WORDS = { target: "can go here", hurdle: "hurdle", taken: "taken in passing", blocked: "blocked", subject: "selected", changed: "changed by a move" };
 
 // A source is { from: square }, { from: "hand", piece, side }, or { piece, side } from the palette.
 export class Board {
@@ -49,14 +49,16 @@ export class Board {
     const lists = { depends: view.depends, answer: marks, fault: faults, expected, zone: rules.zones };
     for (const [name, square] of this.squares) {
       const cell = view.cells[name];
+      const obstacle = view.obstacles[name];
       const sign = drops.some((move) => move.to === name) ? "target" : view.signs?.[name];
       const classes = Object.keys(lists).filter((key) => lists[key]?.includes(name));
-      square.className = ["square", ...classes, sign === "subject" ? "subject" : ""].join(" ");
+      square.className = ["square", ...classes, obstacle ?? "", sign === "subject" ? "subject" : ""].join(" ");
       const mark = element("i", `${sign ?? ""} ${cell ? "full" : ""}`);
       const { file, rank } = square.dataset;
       const labels = [rank && element("b", "rank", rank), file && element("b", "file", file)].filter(Boolean);
       square.replaceChildren(...labels, mark, ...(cell ? [token(rules, cell)] : []));
-      square.setAttribute("aria-label", [name, cell && `${cell.side} ${cell.piece}`, SIGN_WORDS[sign]].filter(Boolean).join(", "));
+      square.title = obstacle ?? cell?.attributes?.join(", ") ?? "";
+      square.setAttribute("aria-label", [name, cell && `${cell.side} ${cell.piece}`, square.title, SIGN_WORDS[sign]].filter(Boolean).join(", "));
     }
     for (const [id, side] of [["hand-top", flipped ? "white" : "black"], ["hand-bottom", flipped ? "black" : "white"]]) {
       const own = view.hands.filter((each) => each.side === side);
@@ -77,8 +79,9 @@ export class Board {
 
   drawPalette(rules, held) {
     const wanted = $("filter").value.toLowerCase();
+    const sides = ["white", "black", ...(rules.neutrals ? ["neutral"] : [])];
     const entries = rules.pieces.filter(({ name }) => name.toLowerCase().includes(wanted)).map(({ name, about }) => {
-      const entry = element("div", "entry", ...["white", "black"].map((side) => this.holder(rules, { piece: name, side }, held)), element("span", "", name));
+      const entry = element("div", "entry", ...sides.map((side) => this.holder(rules, { piece: name, side }, held)), element("span", "", name));
       entry.title = about;
       return entry;
     });

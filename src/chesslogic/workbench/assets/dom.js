@@ -16,12 +16,15 @@ export function button(className, onClick, ...children) {
   return made;
 }
 
-export function token(rules, { piece, side }) {
+export function token(rules, { piece, side, attributes = [] }) {
   const text = rules.pieces.find((each) => each.name === piece)?.token ?? "?";
   const figurine = text.length === 1 && text >= "♚" && text <= "♟";
   const made = element("span", `piece ${side} ${figurine ? "figurine" : `disc letters-${Math.min([...text].length, 3)}`}`);
   made.textContent = figurine ? `${text}\ufe0e` : text;
   if (figurine) made.dataset.outline = String.fromCharCode(text.charCodeAt(0) - 6);
+  if (side === "neutral") made.append(element("span", "half", made.textContent));
+  const badges = attributes.map((text) => element("span", "", text.split("=")[1] ?? text.slice(0, 2)));
+  if (badges.length) made.append(element("span", "badges", ...badges));
   return made;
 }
 

@@ -1,0 +1,34 @@
+"""What a move does besides moving its piece and taking its victims."""
+
+from typing import NamedTuple
+
+from chesslogic.model.board import NOWHERE
+from chesslogic.model.setup import CODE_FIELD, PROMOTED_BIT
+from chesslogic.notation.men import NEUTRAL_BIT
+from chesslogic.runtime.engine import Engine
+from chesslogic.runtime.moves import EngineMove
+from chesslogic.runtime.states import State
+
+
+class SideEffect(NamedTuple):
+    move: str
+    target: int
+    square: int
+    man: int
+    """What the move leaves on the square."""
+
+
+def side_effects(engine: Engine, state: State, move: EngineMove) -> list[SideEffect]:
+    before, after, action = engine.setup(state), engine.setup(engine.make(state, move)), move.action
+    vacated, mover = engine.victims(state, move) | 1 << action.origin, before.man(action.origin)
+    plain = [0 if vacated >> square & 1 else before.man(square) for square in range(len(before.cells))]
+    partner = 0
+    if action.partner != NOWHERE:
+        partner, plain[action.partner] = before.man(action.partner), 0
+    plain[action.target] = mover & ~CODE_FIELD | action.lands & ~bool(mover & NEUTRAL_BIT)
+    return [
+        SideEffect(move.uci(), action.target, square, man)
+        for square, expected in enumerate(plain)
+        if ((man := after.man(square)) ^ expected) & ~(PROMOTED_BIT * bool(after.cells[square]))
+        and not (partner and man == partner)
+    ]
