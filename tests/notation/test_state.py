@@ -73,7 +73,7 @@ def test_shipped_conditions_read_back(name):
 @pytest.mark.parametrize(
     ("rules", "fen", "sans"),
     [
-        ("use chess", "4k3/8/8/8/8/8/8/4K2R w K", {"O-O,a3", "O-O,b3"}),
+        ("use chess", "4k3/8/8/8/8/8/8/4K2R w K", {"O-O,f1,h1,a3", "O-O,f1,h1,b3"}),
         ("use crazyhouse", "4k3/8/8/8/8/8/8/4K3[N] w", {"N@e4,a3", "N@e4,b3"}),
         ("use minishogi", "2k2/4S/5/5/4K w", {"Se5=+S,a3", "Se5=+S,b3", "Se5,a3"}),
     ],

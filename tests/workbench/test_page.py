@@ -126,3 +126,16 @@ def test_by_keyboard_on_a_large_board_with_text_that_looks_like_markup(page, wor
     page.keyboard.press("Delete")
     expect(page.locator("#board .piece")).to_have_count(0)
     expect(page.locator("img")).to_have_count(0)
+
+
+def test_neutral_pieces_attributes_and_obstacles_are_shown_and_kept(page, workbench):
+    address, _ = workbench("use chess attribute neutral attribute dark walls [c4] holes [d3]")
+    page.goto(address)
+    load(page, "7k/8/3n{dark}4/8/3R{neutral}4/8/8/K7 b")
+    expect(square(page, "d6")).to_have_attribute("aria-label", "d6, black Knight, dark")
+    expect(square(page, "c4")).to_have_attribute("aria-label", "c4, wall")
+    square(page, "d4").click()
+    expect(page.locator("#board i.target")).to_have_count(4)
+    page.screenshot(path="/tmp/nshot/w.png")
+    square(page, "g4").click()
+    expect(page.locator("#fen")).to_have_value("7k/8/3n{dark}4/8/2*3R{neutral}1/3^4/8/K7 w - - 1 2")
