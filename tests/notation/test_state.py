@@ -183,3 +183,10 @@ def test_state_that_the_rules_lack_is_refused(rules_of, rank, message):
 def test_a_misspelt_variable_is_warned_of(rules_of):
     position = rules_of(DRESSED).position("4k3/8/8/8/8/8/8/4K3 w - - 0 1 sport e4; bm Kd1;")
     assert [warning.split(":")[0] for warning in position.warnings()] == ["'sport' is not read"]
+
+
+def test_a_piece_list_has_attributes_and_a_title_is_no_piece_list(rules_of):
+    rules = rules_of(DRESSED)
+    position = rules.position("White Kamikaze Qa1 Neutral Rb2 Black Royal Qh8")
+    assert position.fen() == "7q{royal}/8/8/1*^5/8/8/1R{neutral}6/Q{kamikaze}7 w - - 0 1"
+    assert rules.position(f"White wins with Qa8\n{position}") == position

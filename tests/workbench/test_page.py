@@ -136,6 +136,5 @@ def test_neutral_pieces_attributes_and_obstacles_are_shown_and_kept(page, workbe
     expect(square(page, "c4")).to_have_attribute("aria-label", "c4, wall")
     square(page, "d4").click()
     expect(page.locator("#board i.target")).to_have_count(4)
-    page.screenshot(path="/tmp/nshot/w.png")
     square(page, "g4").click()
     expect(page.locator("#fen")).to_have_value("7k/8/3n{dark}4/8/2*3R{neutral}1/3^4/8/K7 w - - 1 2")

@@ -16,7 +16,7 @@ from chesslogic.notation.castling import CastlingRights
 from chesslogic.notation.fenfields import Fields, fields_of
 from chesslogic.notation.men import OBSTACLES, Extras, code_named
 from chesslogic.notation.operations import with_operations
-from chesslogic.notation.piecelists import placed, with_castling
+from chesslogic.notation.piecelists import setup_of
 from chesslogic.runtime.runtime import Runtime
 from chesslogic.syntax.attributes import BRACES
 from chesslogic.syntax.diagrams import parse_diagram
@@ -29,6 +29,11 @@ from chesslogic.syntax.tree import Word
 _PIECE_LIST = re.compile(
     r"\s*(pieces\s+)?(white|black|neutral):?\s+[\w()]*[a-z]\d+\b(?![^\n]*\n[^\n]*[_/])", re.IGNORECASE
 )
+_WITH_ATTRIBUTES = re.compile(
+    r"\s*(pieces\s+)?(white|black|neutral):?\s+(?!to\s)([a-z_]+[ \t]+)+[\w()]*[a-z]\d+\b[^/]*\Z",
+    re.IGNORECASE,
+)
+"""A piece list that begins with attributes, or a grid's title."""
 _AFTER_THE_TURN = re.compile(r"(?<=[^\s/_.]\s[wb])\s.*")
 
 
@@ -95,7 +100,9 @@ class PositionReader:
         if lines and lines[0].text.lower().startswith("beginproblem"):
             message = "give only the piece list, such as 'White Ka1 Black Kh8'; conditions go in --rules"
             raise PositionError(message, lines[0])
-        if _PIECE_LIST.match(source.text, *within):
+        if _PIECE_LIST.match(source.text, *within) or (
+            _WITH_ATTRIBUTES.match(source.text, *within) and not (lines[1:] and self._has_rows(lines))
+        ):
             return self._problem(parse_piece_list(source, within))
         if len(lines) == 1 and (linked := linked_position(self.book, lines[0])):
             return self._linked(linked)
@@ -124,10 +131,8 @@ class PositionReader:
         return reading._replace(warnings=linked.warnings + reading.warnings)
 
     def _problem(self, men: list[Man], conditions: Sequence[str] = ()) -> Reading:
-        cells = [0] * self.board.size
-        placed(self, cells, men)
         warnings = tuple(f"'{text}' is not read; conditions go in --rules" for text in conditions)
-        return Reading(with_castling(self, self.setup(tuple(cells), 0)), False, False, warnings)
+        return Reading(setup_of(self, men), False, False, warnings)
 
     def _has_rows(self, lines: list[Span]) -> bool:
         return sum(any(mark in line.text for mark in "_.·") for line in lines) * 2 > self.board.ranks
