@@ -1,0 +1,58 @@
+"""Every condition, attribute and mix against Popeye: moves, effects, checks and two-ply counts."""
+
+import json
+from collections import Counter, defaultdict
+
+import pytest
+from popeye_moves import FLAGS, SECOND_BOARD, placement, played
+from support import EXHAUSTIVE, OUTSIDE, needs_data
+
+import chesslogic
+
+COUNTED = 3
+"""Replies take most of the time, so an ordinary run counts them in only this many of a topic's positions."""
+KNOWN_DIFFERENCES: dict[str, set[int]] = {}
+"""By topic, the positions, from 0, in which a rule file says that it differs from Popeye."""
+
+TOPICS = defaultdict(list)
+for line in (OUTSIDE / "popeye/positions.jsonl").read_text(encoding="utf-8").splitlines() if OUTSIDE else ():
+    TOPICS[(row := json.loads(line))["topic"]].append(row)
+
+
+def outcome(before, origin, after, checks):
+    """A move by what it changes."""
+    changed = sorted(square for square in before | after if before.get(square) != after.get(square))
+    pieces = (after.get(square, ("", "-", ())) for square in changed)
+    parts = [
+        f"{square}:{owner}{code}{''.join(sorted(held))}"
+        for square, (owner, code, held) in zip(changed, pieces, strict=True)
+    ]
+    return f"from {origin} {' '.join(parts)}{' check' * checks}"
+
+
+def differences(row, count):
+    (problem,) = chesslogic.read_problems(row["input"])
+    position, words = problem.position, row["input"].split()
+    shown = {"Royal", SECOND_BOARD, *(word for word in FLAGS.values() if word in words)}
+    before = placement(position, shown)
+    following = [(move, position.play(move)) for move in position.legal_moves()]
+    ours = Counter(outcome(before, m.origin, placement(p, shown), p.is_check()) for m, p in following)
+    theirs = Counter(
+        outcome(before, *played(before, text, "AliceChess" in words), text.endswith((" +", " #")))
+        for text in row["moves"]
+    )
+    found = [f"only ours: {move}" for move in ours - theirs] + [f"only Popeye's: {m}" for m in theirs - ours]
+    if count and (two_plies := position.perft(2, native=False)) != row["two_plies"]:
+        found.append(f"two plies: {two_plies}, and Popeye has {row['two_plies']}")
+    return found
+
+
+@needs_data
+@pytest.mark.parametrize("topic", TOPICS)
+def test_topic(topic):
+    rows = TOPICS[topic]
+    found = {at: differences(row, EXHAUSTIVE or at < COUNTED) for at, row in enumerate(rows)}
+    unknown = [at for at in found if found[at] and at not in KNOWN_DIFFERENCES.get(topic, ())]
+    assert not unknown, "\n".join(
+        f"{at}: {rows[at]['input'].splitlines()[1]}: {'; '.join(found[at][:4])}" for at in unknown
+    )
