@@ -8,9 +8,10 @@ from popeye_moves import FLAGS, SECOND_BOARD, placement, played
 from support import EXHAUSTIVE, OUTSIDE, needs_data
 
 import chesslogic
+from chesslogic.runtime import building
 
-COUNTED = 3
-"""Replies take most of the time, so an ordinary run counts them in only this many of a topic's positions."""
+SAMPLE = None if EXHAUSTIVE else 3
+"""How many of a topic's positions are tried: those with the most captures."""
 KNOWN_DIFFERENCES: dict[str, set[int]] = {}
 """By topic, the positions, from 0, in which a rule file says that it differs from Popeye."""
 
@@ -30,7 +31,7 @@ def outcome(before, origin, after, checks):
     return f"from {origin} {' '.join(parts)}{' check' * checks}"
 
 
-def differences(row, count):
+def differences(row):
     (problem,) = chesslogic.read_problems(row["input"])
     position, words = problem.position, row["input"].split()
     shown = {"Royal", SECOND_BOARD, *(word for word in FLAGS.values() if word in words)}
@@ -42,16 +43,18 @@ def differences(row, count):
         for text in row["moves"]
     )
     found = [f"only ours: {move}" for move in ours - theirs] + [f"only Popeye's: {m}" for m in theirs - ours]
-    if count and (two_plies := position.perft(2, native=False)) != row["two_plies"]:
+    if (two_plies := position.perft(2, native=False)) != row["two_plies"]:
         found.append(f"two plies: {two_plies}, and Popeye has {row['two_plies']}")
     return found
 
 
 @needs_data
 @pytest.mark.parametrize("topic", TOPICS)
-def test_topic(topic):
+def test_topic(topic, monkeypatch):
+    monkeypatch.setattr(building, "has_llvm", lambda: False)  # Compiling each mix would take far longer.
     rows = TOPICS[topic]
-    found = {at: differences(row, EXHAUSTIVE or at < COUNTED) for at, row in enumerate(rows)}
+    ranked = sorted(range(len(rows)), key=lambda at: -sum("*" in move for move in rows[at]["moves"]))
+    found = {at: differences(rows[at]) for at in ranked[:SAMPLE]}
     unknown = [at for at in found if found[at] and at not in KNOWN_DIFFERENCES.get(topic, ())]
     assert not unknown, "\n".join(
         f"{at}: {rows[at]['input'].splitlines()[1]}: {'; '.join(found[at][:4])}" for at in unknown

@@ -53,7 +53,7 @@ def solve_command(
     rules: str,
     as_json: bool,
 ) -> int:
-    """Solve a problem: #n, =n, h#n, h=n or s#n.
+    """Solve a problem: #n, =n, h#n, h=n, s#n or ~1.
 
     POSITION may also be Popeye's piece list, such as "White Ka1 Gd4 Black Kh8".
     """

@@ -47,11 +47,12 @@ def options_of(problem: ProblemText) -> set[str]:
 
 def parts_of(problem: ProblemText, diagram: Diagram) -> list[Part]:
     options, aim = options_of(problem), _aim(problem, diagram)
-    recipe = recipe_for(diagram.men.values(), diagram.conditions, problem.language)
+    duplex = bool(options & {"Duplex", "HalfDuplex"})
+    recipe = recipe_for(diagram.men.values(), diagram.conditions, problem.language, duplex)
     context = context_of(recipe)
     setup = setup_of(context.reader, map(in_rules_terms, diagram.men.values()))
     first = (aim.plies + 1) % 2 if aim.kind == "help" else 0
-    turns = [1 - first] if "HalfDuplex" in options else [first, 1 - first][: 1 + ("Duplex" in options)]
+    turns = [1 - first] if "HalfDuplex" in options else [first, 1 - first][: 1 + duplex]
     return [Part(recipe, _with_past(context, setup._replace(turn=turn), problem), aim) for turn in turns]
 
 
@@ -75,7 +76,7 @@ def _with_past(context: Context, setup: Setup, problem: ProblemText) -> Setup:
         if option.name in _FEWEST_SQUARES:
             squares = [context.book.board.square(word.text) for word in option.words]
             if option.name == "NoCastling":
-                setup = setup._replace(unmoved=setup.unmoved & ~mask_of(set(squares)))
+                setup = setup._replace(unmoved=setup.unmoved & ~mask_of(squares))
             else:
                 setup = setup._replace(marked=_marks(context, setup, squares, option, problem))
     return setup
@@ -91,4 +92,4 @@ def _marks(context: Context, setup: Setup, path: list[int], option: Command, pro
     for way in context.grounder.marking_arrivals(setup.code_for(arrival, 1 - setup.turn), arrival):
         if way.action.origin == origin:
             return mask_of(change.square for change in way.action.changes if change.effect is Effect.MARK)
-    return mask_of(set(passed))
+    return mask_of(passed)

@@ -25,8 +25,6 @@ class Codes:
         self.conditions: dict[tuple[str, ...], str] = {}
         """By the condition, or the condition and one variant of it."""
         self.attributes: dict[str, str] = {}
-        self.defaults: dict[str, str] = {}
-        """The later codes of files with attributes, among which is any word for lacking the attribute."""
         self.pieces: dict[str, str] = {}
         self.take_squares: set[str] = set()
         self._scan(rules / f"{ORTHODOX}.rules", ORTHODOX)
@@ -36,22 +34,19 @@ class Codes:
             self._scan(path, f"{CONDITIONS}/{path.stem}")
 
     def _scan(self, path: Path, name: str) -> None:
-        depth, codes, has_attributes = 0, [], False
+        depth = 0
         for mark in _MARKS.finditer(path.read_text(encoding="utf-8")):
             depth += (mark[0] == "{") - (mark[0] == "}")
             if mark["code"] and depth:
                 self.pieces.setdefault(mark["code"].upper(), name)
             elif mark["code"]:
-                codes = [tuple(code.split()) for code in mark["code"].split(",")]
+                self.conditions |= {tuple(code.split()): name for code in mark["code"].split(",")}
             elif mark["word"]:
-                has_attributes = True
                 # A condition may declare an attribute too, but the file named for it adds nothing else.
                 if mark["word"] not in self.attributes or mark["name"] == path.stem:
                     self.attributes[mark["word"]] = name
             elif mark["listed"]:
                 self.take_squares.add(name)
-        self.conditions |= dict.fromkeys(codes, name)
-        self.defaults |= {" ".join(code): name for code in codes[1:] if has_attributes}
 
     def variants_of(self, file: str) -> dict[str, str]:
         """The files for each variant of a condition, under any of the condition's names."""

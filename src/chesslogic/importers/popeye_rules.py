@@ -16,9 +16,9 @@ Mix = dict[str, list[str]]
 """Rule files in order, each with the squares that it is given."""
 
 
-def recipe_for(men: Iterable[Man], conditions: Sequence[Word], language: str) -> Recipe:
+def recipe_for(men: Iterable[Man], conditions: Sequence[Word], language: str, duplex: bool) -> Recipe:
     codes = shipped_codes()
-    mix = _of_pieces(codes, men) | _of_conditions(codes, conditions, language) or {ORTHODOX: []}
+    mix = _of_pieces(codes, men) | _of_conditions(codes, conditions, language, duplex) or {ORTHODOX: []}
     names, roots, texts = [], [], []
     for file, squares in mix.items():
         name = file.rpartition("/")[2] + f"({' '.join(squares)})" * bool(squares)
@@ -37,18 +37,22 @@ def in_rules_terms(man: Man) -> Man:
 
 
 def _of_pieces(codes: Codes, men: Iterable[Man]) -> Mix:
-    pieces, attributes = set(), set()
+    pieces, attributes, denied = set(), set(), _bound("attribute")
     for man in men:
         if man.code not in codes.pieces:
             raise PositionError(f"no shipped piece has Popeye's code {man.code}", man.span)
         pieces.add(codes.pieces[man.code])
         for word in man.attributes:
-            file = codes.attributes.get(word.text) or codes.defaults.get(word.text)
+            file = codes.attributes.get(denied.get(word.text, word.text))
             if file is None:
                 raise PositionError(f"{word.text} pieces are not supported", word.span)
             attributes.add(file)
     pieces.discard(ORTHODOX)
     return {file: [] for file in [FAIRY] * bool(pieces) + sorted(pieces) + sorted(attributes)}
+
+
+def _bound(kind: str) -> dict[str, str]:
+    return {row.english: row.bound_to for row in keywords(kind) if row.bound_to}
 
 
 def _spelt(names: Iterable[str], kind: str, language: str) -> dict[str, str]:
@@ -57,13 +61,9 @@ def _spelt(names: Iterable[str], kind: str, language: str) -> dict[str, str]:
     return {spellings.get(name, name).lower(): name for name in names}
 
 
-def _of_conditions(codes: Codes, words: Sequence[Word], language: str) -> Mix:
+def _of_conditions(codes: Codes, words: Sequence[Word], language: str, duplex: bool) -> Mix:
     names = {code[0] for code in codes.conditions if not code[1:]}
-    known = _spelt(
-        names - {row.english for row in keywords("attribute")}.intersection(codes.defaults),
-        "condition",
-        language,
-    )
+    known = _spelt(names - set(_bound("attribute")), "condition", language)
     mix: Mix = {}
     headings: dict[str, Word] = {}
     condition = file = ""
@@ -79,6 +79,8 @@ def _of_conditions(codes: Codes, words: Sequence[Word], language: str) -> Mix:
             if not condition:
                 cause = f"the condition '{word.text}' is not supported{suggestion(word.text, known)}"
                 raise PositionError(cause, word.span)
+            if duplex and (role := _bound("condition").get(condition)):
+                raise PositionError(f"in a duplex the {role} changes; name {condition}'s colour", word.span)
             file = codes.conditions[condition,]
             mix.setdefault(file, [])
             headings[file] = word
@@ -91,7 +93,7 @@ def _of_conditions(codes: Codes, words: Sequence[Word], language: str) -> Mix:
 def _variant(codes: Codes, condition: str, word: Word, language: str) -> str | None:
     """The file for a variant. Popeye tries these first: after a Circe, `Super` is not short for another."""
     files = codes.variants_of(codes.conditions[condition,])
-    names = {*files, *(row.english for row in keywords("variant") if re.search(row.after, condition))}
+    names = {*files, *(row.english for row in keywords("variant") if re.search(row.bound_to, condition))}
     name = sole_meaning(word, _spelt(names, "variant", language))
     if name and name not in files:
         raise PositionError(f"the condition '{condition} {name}' is not supported", word.span)

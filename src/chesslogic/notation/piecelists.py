@@ -97,20 +97,18 @@ def setup_of(reader: Reader, men: Iterable[Man]) -> Setup:
 
 def _placed_for_castling(reader: Reader, setup: Setup) -> list[int]:
     """Sets of squares whose pieces a problem takes to be unmoved. A neutral piece serves either side."""
-    found, start = [], reader._start_setup
-    for side in (0, 1) if setup.neutral else (0,):
-        cells = tuple(setup.code_for(square, side) for square in range(len(setup.cells)))
-        found += map(mask_of, reader.castling.possible(cells))
-        if reader.book.gives_unmoved and start:  # Its partner may yet be reborn.
-            homes = {square for right in reader.castling.possible(start.cells) for square in right}
-            found += [1 << square for square in homes if cells[square] == start.cells[square]]
+    castling, start = reader.castling, reader._start_setup
+    found = [mask_of(right) for right in castling.possible(setup.cells, neutral=setup.neutral)]
+    if castling.looks_ahead and start:  # A lone piece's partner may yet be reborn.
+        homes = {square for right in castling.possible(start.cells) for square in right}
+        found += [1 << s for s in homes if setup.code_for(s, start.cells[s] & 1) == start.cells[s]]
     return found
 
 
 def with_castling(reader: Reader, setup: Setup) -> Setup:
     """By the convention of problems, pieces that are placed for castling may castle."""
     squares = (square for right in _placed_for_castling(reader, setup) for square in bits(right))
-    return setup._replace(unmoved=setup.unmoved | mask_of(set(squares)))
+    return setup._replace(unmoved=setup.unmoved | mask_of(squares))
 
 
 def twin_of(reader: Reader, setup: Setup, changes: list[TwinChange]) -> Setup:

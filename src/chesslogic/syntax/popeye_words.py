@@ -21,8 +21,9 @@ class Keyword(NamedTuple):
     kind: str
     english: str
     german: str
-    after: str = ""
-    """For a condition's variant, a pattern for the conditions that Popeye lets it follow."""
+    bound_to: str = ""
+    """For a variant, a pattern for the conditions that it may follow; for an attribute, the one that it
+    denies; for a condition, the role whose side it binds."""
 
 
 @cache

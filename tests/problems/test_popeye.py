@@ -1,0 +1,268 @@
+"""Reading Popeye's input."""
+
+import pickle
+
+import pytest
+from popeye_moves import placement
+from support import OUTSIDE, ROOT, needs_data, table, ucis
+
+import chesslogic
+from chesslogic.importers import popeye_rules
+from chesslogic.importers.popeye_codes import Codes, shipped_codes
+from chesslogic.importers.popeye_twins import twins_of
+from chesslogic.language import library
+from chesslogic.model.source import Source
+from chesslogic.notation.piecelists import setup_of, twin_of
+from chesslogic.syntax import tree
+from chesslogic.syntax.problems import parse_piece_list, parse_twin
+
+KINGS = "Pieces White Ka1 Black Kh8"
+FORSBERG = "Pieces White Kg4 Rb4 Sd3 Black Ka3 Qa6"
+
+
+def problem(text):
+    (only,) = chesslogic.read_problems(f"BeginProblem\n{text}\nEndProblem\n")
+    return only
+
+
+def position(text):
+    return problem(f"Stipulation ~1\n{text}").position
+
+
+def lines(text):
+    return [[" ".join(line) for line in solution.lines] for solution in problem(text).solve()]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "BeginProblem Pieces White Ka1 Rb2c2 Pd2 Black Kh8 Qh7 Bg7 Condition GridChess Stipulation h#2 EndProblem",
+        "beg\r\nrem pieces white qd4\r\npie wh ka1, R b2c2; pd2\r\n bl kh8 qh7 bg7\r\ncond grid\r\nstip h# 2\r\nend",
+        "\ufeffbegin\nfors 7k/6bq/32/1RRP\nfors 56K stip H#2 opti vari movenum maxtime 9 cond grid",
+        "anfang\nautor Wer\nsteine weiss ka1 tb2c2 bd2\nschw kh8 dh7 lg7\nbedi gitter\nford h#2\nende\nNotizen",
+        "Anfa Forsyth 7k/6ld/8/8/8/8/1TTB4/K7 Forderung h#2 Bedingung Gitterschach Weiter Ende",
+    ],
+)
+def test_the_ways_to_write_one_problem(text):
+    (found,) = chesslogic.read_problems(text)
+    assert found.position == chesslogic.load("grid").position("7k/6bq/8/8/8/8/1RRP4/K7 b - -")
+
+
+def test_a_file_in_a_windows_encoding(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = write(f"beg\nprot out.txt\nauthor Jörg\nauthor Ève\n{KINGS} stip ~1 end".encode("cp1252"), "a.inp")
+    (found,) = chesslogic.read_problems(path)
+    assert found.author == "Jörg\nÈve"
+    assert found.solve()[0].lines == [["a1a2"], ["a1b1"], ["a1b2"]]
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("text", ["", "DebutProbleme", "8/8/8/8/8/8/8/8", 3])
+def test_other_input_is_refused(text):
+    with pytest.raises(chesslogic.PositionError, match=r"BeginProblem|text or a path"):
+        chesslogic.read_problems(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("", "chess"),
+        ("White Gd4", "fairy"),
+        ("Neutral Rd4 Condition Circe\nMadrasi Condition Koeko", "neutral+circe+madrasi+koeko"),
+        ("White AliceA Rd4", "alice"),
+        ("White AliceB Rd4 Condition Alice", "alice"),
+    ],
+)
+def test_the_rules_are_those_that_it_needs(text, name):
+    assert position(f"{KINGS} {text}").rules.name == name
+
+
+@pytest.fixture
+def files_for():
+    """The mix for a condition, from a library that is made up."""
+    codes = Codes(ROOT / "rules")
+    names = (
+        "Circe:a|Circe Mirror:b|MirrorCirce:b|Circe Strict:c|SuperCirce:d|Madrasi:e|Madrasi RexInclusive:f"
+    )
+    pairs = (name.split(":") for name in f"{names}|Maximummer:g|UltraPatrol:h".split("|"))
+    codes.conditions = {tuple(code.split()): file for code, file in pairs}
+
+    def files(text, language="english", duplex=False):
+        words = [tree.Word(word, Source("", word).span(0)) for word in text.split()]
+        return "".join(popeye_rules._of_conditions(codes, words, language, duplex))
+
+    return files
+
+
+def test_variants_combine(files_for):
+    assert files_for("Circe Strict Mirror") == "acb"
+    assert files_for("mirrorc strict madr rexi") == "bcef"
+    assert files_for("Circe SuperCirce") == "ad"
+    assert files_for("Madrasi Super") == "ed"
+    assert files_for("SpiegelCirce Strikt Madrasi RexInkl", "german") == "bcef"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Circe Super", "'Circe Super' is not supported"),
+        ("Circe Madrasi Strict", "'Strict' is not supported"),
+        ("Maximummer Ultra", "'Maximummer Ultra' is not supported"),
+        ("Ma", "short for both"),
+        ("Maximummer", "in a duplex"),
+    ],
+)
+def test_a_variant_is_not_taken_for_a_condition(files_for, text, cause):
+    with pytest.raises(chesslogic.PositionError, match=cause):
+        files_for(text, duplex="duplex" in cause)
+
+
+def test_the_scan_for_codes_agrees_with_the_parser():
+    conditions, pieces, attributes = {}, set(), set()
+    rules = ROOT / "rules"
+    for path in [rules / "chess.rules", *rules.glob("fairy/*.rules"), *rules.glob("conditions/*.rules")]:
+        for each in library.statements(
+            library.read(library.require_shipped(f"{path.parent.name}/{path.stem}".removeprefix("rules/")))
+        ):
+            if isinstance(each, tree.Setting) and each.name == "code":
+                for code in each.value.span.text.strip('"').split(","):
+                    assert conditions.setdefault(tuple(code.split()), path.stem) == path.stem
+            elif isinstance(each, tree.PieceText):
+                pieces |= {word.text.upper() for name, word in each.details if name == "code"}
+            elif isinstance(each, tree.StateText) and each.code:
+                attributes.add(each.code)
+    codes = shipped_codes()
+    assert codes.conditions == {code: f"conditions/{name}" for code, name in conditions.items()}
+    assert (set(codes.pieces), set(codes.attributes)) == (pieces, attributes)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "blamed"),
+    [
+        ("Condition Circe Nonsense", "condition 'Nonsense' is not", "Nonsense"),
+        ("Condition Circe d4", "follow no condition", "d4"),
+        ("Condition Hole", "needs its squares", "Hole"),
+        ("Condition Hole a1", "a1 is a hole", "Ka1"),
+        ("White XXd4", "code XX", "XXd4"),
+        ("White Magic Qd4", "Magic pieces", "Magic"),
+        ("White Qd4 Rc3d4", "given two pieces", "d4"),
+        ("White Qd9", "a piece and its squares", "Qd9"),
+        ("Stipulation ser-h#5", "'ser-h#5' is not", "ser-h#5"),
+        ("Stipulation ~2", "'~2' is not", "~2"),
+        ("Option Try MaxSolutions 1", "MaxSolutions is not", "MaxSolutions"),
+        ("Option Intelligent 2", "with '2'", "2"),
+        ("Option Fast", "'Fast' is not known", "Fast"),
+        ("Option WhiteToPlay", "with ~1", "WhiteToPlay"),
+        ("Option EnPassant e7e6e5", "no piece on e5", "e5"),
+        ("Option NoCastling", "squares", "NoCastling"),
+        ("Forsyth 8/7/8", "after 7 squares", "/"),
+        ("Forsyth 64K", "last square", "K"),
+        ("Twin move a1", "two squares", "move"),
+        ("Twin rotate 45", "doesn't fit 'rotate'", "rotate"),
+        ("Twin", "changes nothing", "Twin"),
+        ("Twin remove a1 Pieces White Qd4", "before the first twin", "Pieces"),
+        ("SStipulation white 1a#", "SStipulation is not", "SStipulation"),
+        ("Solve", "can't stand here", "Solve"),
+    ],
+)
+def test_what_is_lacking_fails_that_problem_alone(text, cause, blamed):
+    good = f"Stipulation ~1 {KINGS}"
+    before, bad, after = chesslogic.read_problems(f"beg {good} next\n{good} {text}\nnext {good} end")
+    assert before.position == after.position
+    for ask in (lambda: bad.position, bad.solve):
+        with pytest.raises(chesslogic.PositionError, match=cause) as caught:
+            ask()
+        assert (caught.value.span.line, caught.value.span.text) == (2, blamed)
+
+
+@pytest.mark.parametrize(
+    ("twin", "cause"), [("move b2 c3", "no piece on b2"), ("shift a1 a2", "h8 off the board")]
+)
+def test_a_wrong_twin_leaves_the_diagram(twin, cause):
+    found = problem(f"{KINGS} Stipulation ~1 Twin {twin}")
+    assert found.position.piece_at("a1") == ("white", "King")
+    with pytest.raises(chesslogic.PositionError, match=cause):
+        found.solve()
+
+
+@pytest.mark.parametrize(
+    ("twins", "expected"),
+    [
+        ("Twin move b1 c2 Twin exch a1 b1", ["Ka1 Rb1 kc5", "Ka1 Rc2 kc5", "Kb1 Ra1 kc5"]),
+        ("Zero rem b1 Twin cont add black Sd4e4\nremark rem a1", ["Ka1 kc5", "Ka1 kc5 sd4 se4"]),
+        ("Zero rotate 90 Twin rotate 270", ["Kh1 Rh2 kd3", "Ka8 Ra7 ke6"]),
+        ("Zero mirror a1<-->h1 Twin mirror a1<-->h8", ["Kh1 Rg1 kf5", "Kh8 Rh7 kd6"]),
+        ("Zero shift a1 b3 Twin polish subst R G", ["Kb3 Rc3 kd7", "Kc5 gb1 ka1"]),
+    ],
+)
+def test_twins(twins, expected):
+    text = problem(f"Pieces White Ka1 Rb1 Black Kc5 Stipulation #1 {twins}")._text
+    found = [
+        " ".join(sorted((man.code.lower() if man.side else man.code) + at for at, man in twin.men.items()))
+        for twin in twins_of(text)
+    ]
+    assert found == expected
+
+
+def test_a_twin_replaces_conditions_and_stipulation():
+    text = "Pieces White Ka1 Black Kh8 Sb2 Cond Koeko Stip ~1 Twin cond grid Twin cont stip h~1 move h8 g8 rem b2"
+    assert lines(text) == [["a1a2", "a1b1"], [], []]
+    assert lines(f"{KINGS} Stip #1 Twin stip h~1")[1][:2] == ["h8g7 a1a2", "h8g7 a1b1"]
+
+
+def test_who_begins():
+    both = "Pieces White Kf6 Ra1 Black Kh6 Stipulation #1 Option Duplex"
+    assert lines(both) == [["a1h1"], []]
+    assert lines("Pieces Black Kf6 Ra1 White Kh6 Stipulation #1 Option HalfDuplex") == [["a1h1"]]
+    assert lines("Pieces White Kf6 Ra1 Black Kh6 Stipulation h#1 Option WhiteToPlay") == [["a1h1"]]
+    assert problem(f"{FORSBERG} Stipulation h#2 Option HalfDuplex").position.turn == "white"
+
+
+def test_set_play_tries_and_the_time_limit():
+    (solution,) = problem("Pieces White Kf6 Ra1 Black Kh7 Stipulation #2 Option Set Try").solve()
+    assert [play.uci for play in solution.set_play] == ["h7h6"]
+    assert solution.tries
+    late = problem(f"{FORSBERG} Stipulation h#9 Option Duplex").solve(time_limit=0.01)
+    assert [solution.verdict for solution in late] == ["incomplete"] * 2
+
+
+def test_castling_and_en_passant():
+    pieces = "Pieces White Ke1 Ra1h1 Pe5 Black Kh8 Pd5"
+    special = {"e1g1", "e1c1", "e5d6"}
+    assert special & set(ucis(position(pieces).legal_moves())) == {"e1g1", "e1c1"}
+    found = position(f"{pieces} Option NoCastling h1 EnPassant d7d6d5")
+    assert special & set(ucis(found.legal_moves())) == {"e1c1", "e5d6"}
+    assert "e8g8" in ucis(problem("Pieces White Ka1 Black Ke8 Neutral Rh8 Stip h#1").position.legal_moves())
+
+
+def test_a_lone_king_castles_with_a_reborn_rook():
+    after = position("Pieces White Ke1 Rb3 Black Ka8 Pa4 Condition Circe Option HalfDuplex").play("a4b3")
+    assert "e1g1" in ucis(after.legal_moves())
+
+
+def test_holes_and_attributes_survive_pickling():
+    found = position("Pieces White Ka1 Neutral Rb2 Black Royal Sh8 Condition Hole b3c2 Hole a2")
+    copy = pickle.loads(pickle.dumps(found))
+    assert copy == found
+    assert ucis(copy.legal_moves()) == ["a1b1", "b2b1"]
+    assert placement(copy, {"Royal"})["h8"] == ("b", "S", {"Royal"})
+
+
+def test_a_piece_list_and_its_twins_carry_attributes():
+    reader = chesslogic.load("neutral+royal")._context.reader
+
+    def listed(text):
+        return setup_of(reader, parse_piece_list(Source("list", text), (0, len(text))))
+
+    setup = listed("White Ka1 Neutral Rb2 Black Royal Qh8")
+    assert setup.attributes == (1 << 9, 1 << 63)
+    twin = twin_of(reader, setup, parse_twin("swap b2 h8 move a1 c1 add Neutral Royal Sd4"))
+    assert twin == listed("White Kc1 Neutral Rh8 Black Royal Qb2 Neutral Royal Sd4")
+
+
+@needs_data
+@pytest.mark.parametrize("row", table("popeye/files/expected.tsv"), ids=lambda row: row["file"])
+def test_problemists_files(row):
+    problems = chesslogic.read_problems(OUTSIDE / "popeye/files" / row["file"])
+    assert len(problems) == int(row["problems"])
+    assert [str(each._text.error) for each in problems if each._text.error] == []
