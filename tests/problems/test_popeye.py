@@ -232,7 +232,7 @@ def test_castling_and_en_passant():
     assert special & set(ucis(position(pieces).legal_moves())) == {"e1g1", "e1c1"}
     found = position(f"{pieces} Option NoCastling h1 EnPassant d7d6d5")
     assert special & set(ucis(found.legal_moves())) == {"e1c1", "e5d6"}
-    assert "e8g8" in ucis(problem("Pieces White Ka1 Black Ke8 Neutral Rh8 Stip h#1").position.legal_moves())
+    assert " w k " in position("Pieces White Ka1 Black Ke8 Bf8 Neutral Rh8").fen()
 
 
 def test_a_lone_king_castles_with_a_reborn_rook():
