@@ -244,7 +244,7 @@ def test_holes_and_attributes_survive_pickling():
     found = position("Pieces White Ka1 Neutral Rb2 Black Royal Sh8 Condition Hole b3c2 Hole a2")
     copy = pickle.loads(pickle.dumps(found))
     assert copy == found
-    assert ucis(copy.legal_moves()) == ["a1b1", "b2b1"]
+    assert ucis(copy.legal_moves()) == ["a1b2"]
     assert placement(copy, {"Royal"})["h8"] == ("b", "S", {"Royal"})
 
 

@@ -12,10 +12,12 @@ from chesslogic.importers.popeye import options_of, parts_of
 from chesslogic.importers.popeye_twins import diagram_of, twins_of
 from chesslogic.model.errors import PositionError
 from chesslogic.model.files import read_text, tidy
+from chesslogic.model.setup import Setup
 from chesslogic.model.source import Source
-from chesslogic.notation.context import context_of
+from chesslogic.notation.context import Context, context_of
 from chesslogic.notation.positions import Reading
 from chesslogic.syntax.popeye import ProblemText, parse_problems
+from chesslogic.syntax.problems import Stipulation
 
 if TYPE_CHECKING:
     from chesslogic.problems.solving import Solution
@@ -51,7 +53,8 @@ class Problem:
         """A solution for each twin and each half of a duplex. They share `time_limit`, in seconds."""
         from chesslogic.problems.solving import ProblemSolver, Wanted, require_solvable
 
-        started, parts, solutions = time.monotonic(), [], []
+        started, solutions = time.monotonic(), []
+        parts: list[tuple[Context, Setup, Stipulation]] = []
         for twin in twins_of(self._text):
             for recipe, setup, aim in parts_of(self._text, twin):
                 where = f"in part {len(parts) + 1}, " * bool(parts)
