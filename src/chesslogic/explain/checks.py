@@ -1,5 +1,6 @@
 """Who attacks the king, or any square: decided by the solver alone."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from chesslogic.explain.material import impossible_material
@@ -24,7 +25,7 @@ def subject_of(solver: Solver, reading: Reading, puzzle: bool | None = None) -> 
     Unless `puzzle` says, that is the reading of a grid in one letter case with exactly one of them.
     """
     setup = reading.setup
-    royals = solver.royals(setup, 0) + solver.royals(setup, 1)
+    royals = _all_royals(solver, setup)
     if puzzle is None:
         puzzle = in_one_case(reading) and len(royals) == 1
     if not puzzle:
@@ -33,9 +34,14 @@ def subject_of(solver: Solver, reading: Reading, puzzle: bool | None = None) -> 
         raise PositionError(f"a puzzle has exactly one {royal_noun(solver)}, but this has {len(royals)}")
     side = setup.cells[royals[0]] & 1
     cells = tuple(
-        code & ~1 | 1 - side if code and at != royals[0] else code for at, code in enumerate(setup.cells)
+        code & ~1 | 1 - side if code and at != royals[0] and not setup.neutral >> at & 1 else code
+        for at, code in enumerate(setup.cells)
     )
     return Subject(setup._replace(cells=cells, turn=side), (side,))
+
+
+def _all_royals(solver: Solver, setup: Setup) -> list[int]:
+    return list(dict.fromkeys(solver.royals(setup, 0) + solver.royals(setup, 1)))
 
 
 def in_one_case(reading: Reading) -> bool:
@@ -50,7 +56,7 @@ def royal_noun(solver: Solver) -> str:
 def require_royal(solver: Solver, reading: Reading, puzzle: bool | None) -> None:
     """Refuse a question about the king that has no king, or no clear one, to be about."""
     setup, noun = reading.setup, royal_noun(solver)
-    royals = solver.royals(setup, 0) + solver.royals(setup, 1)
+    royals = _all_royals(solver, setup)
     if not royals and solver.book.royal_code_set:
         letters = " or ".join(solver.book.symbols[code] for code in bits(solver.book.royal_code_set))
         raise PositionError(f"there is no {noun} on the board ({letters})")
@@ -64,11 +70,18 @@ def require_royal(solver: Solver, reading: Reading, puzzle: bool | None) -> None
 
 def checkers(solver: Solver, subject: Subject) -> list[tuple[int, int]]:
     """Each checking piece's square with its royal target, in reading order."""
+    return list(dict.fromkeys((origin, royal) for origin, royal, _ in _checks(solver, subject)))
+
+
+def _checks(solver: Solver, subject: Subject) -> list[tuple[int, int, int]]:
     setup, found = subject.setup, []
     for side in subject.sides:
         if not solver.book.rules_of("check") or solver.in_check(setup, side):
             for royal in solver.royals(setup, side):
-                found += [(route.action.origin, royal) for route in solver.attackers(setup, royal, 1 - side)]
+                found += [
+                    (route.action.origin, royal, 1 - side)
+                    for route in solver.attackers(setup, royal, 1 - side)
+                ]
     return sorted(found, key=lambda pair: reading_order(solver, pair[0]))
 
 
@@ -90,20 +103,21 @@ def verdict(solver: Solver, subject: Subject) -> list[str]:
     return lines or ["Check" if book.rules_of("check") and is_check(solver, subject) else "No Check"]
 
 
-def attack_reasons(solver: Solver, setup: Setup, pairs: list[tuple[int, int]]) -> list[Reason]:
-    """A reason for each (origin, target): the attacks first, and wrong shapes last."""
-    from chesslogic.solver.explaining import attack_reason
+def attack_reasons(solver: Solver, setup: Setup, pairs: Sequence[tuple[int, ...]]) -> list[Reason]:
+    """A reason for each (origin, target): the attacks first, and wrong shapes last.
 
-    reasons = [attack_reason(solver, setup, origin, target) for origin, target in pairs if origin != target]
-    return sorted(
-        reasons, key=lambda reason: ("does not attack" in reason.text, "wrong shape" in reason.text)
-    )
+    A third item is the side that a neutral piece acts for.
+    """
+    from chesslogic.explain.attacks import attack_reason
+
+    found = [attack_reason(solver, setup, *pair) for pair in dict.fromkeys(pairs) if pair[0] != pair[1]]
+    return [reason for _, reason in sorted(found, key=lambda each: each[0])]
 
 
 def explain_check(solver: Solver, subject: Subject) -> Explanation:
     setup, holds = subject.setup, is_check(solver, subject)
-    pairs = checkers(solver, subject) or [
-        (origin, royal)
+    pairs = _checks(solver, subject) or [
+        (origin, royal, 1 - side)
         for side in subject.sides
         for royal in solver.royals(setup, side)
         for origin in setup.squares_of(1 - side)

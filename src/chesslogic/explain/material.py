@@ -13,10 +13,12 @@ from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.setup import Setup
 from chesslogic.model.ways import Effect
 
+_MAKERS = (Effect.PUT, Effect.TURN, Effect.FLIP)
+
 
 def impossible_material(book: RuleBook, start: Setup, setup: Setup) -> list[str]:
-    """Rules that ask what is in the diagram are for problems, and rules that put pieces make their own."""
-    if book.reads_diagram or _effects(book, Effect.PUT):
+    """Rules that ask what is in the diagram are for problems, and rules that put or change pieces make their own."""
+    if book.reads_diagram or book.attributes or any(rule.effect in _MAKERS for rule in book.effects()):
         return []
     sources = _sources(book)
     first = {code >> 1 for code in (*start.cells, *start.hands) if code}

@@ -1,7 +1,10 @@
 """Whether one move can follow another, by a lone piece whose colour and first square are unknowns."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from chesslogic.explain.gaits import Gaits, nearest
+from chesslogic.explain.stages import Story, retold
 from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits
 from chesslogic.model.explanation import Explanation, Reason
 from chesslogic.model.setup import EMPTY, Setup, as_victim, code_of
@@ -9,9 +12,26 @@ from chesslogic.notation.context import Context
 from chesslogic.notation.patterns import MovePattern, pattern_of
 from chesslogic.solver import explaining
 from chesslogic.solver.actions import victims_of
-from chesslogic.solver.blame import with_article
+from chesslogic.solver.blame import obstacle_on, with_article
 from chesslogic.solver.clauses import Route
 from chesslogic.solver.plans import satisfying
+from chesslogic.solver.playing import Played
+
+
+class Step(NamedTuple):
+    """One move of the lone piece, and where it leaves it."""
+
+    route: Route
+    before: Setup
+    after: Setup
+    square: int
+    played: Played | None = None
+    """Its way through the stages, if the rules have any."""
+
+    @property
+    def code(self) -> int:
+        """The piece afterwards, or 0 if it is gone."""
+        return self.after.code_for(self.square, self.route.action.code & 1)
 
 
 class Succession:
@@ -19,6 +39,7 @@ class Succession:
         self.context, self.book, self.solver = context, context.book, context.solver
         self.previous, self.next = pattern_of(self.book, previous), pattern_of(self.book, following)
         self.names = self.book.board.names
+        self.empty = context.reader.setup((EMPTY,) * self.book.board.size, 0)
 
     def _alone(self, code: int, square: int) -> Setup:
         cells = tuple(code if at == square else EMPTY for at in range(self.book.board.size))
@@ -32,46 +53,89 @@ class Succession:
         )
         return self.context.reader.setup(cells, code & 1)._replace(unmoved=0, diagram=named)
 
-    def _landings(self, setup: Setup, route: Route, pattern: MovePattern) -> list[Route]:
+    def _steps(self, setup: Setup, route: Route, pattern: MovePattern) -> Iterator[Step]:
         """A promotion need not be named."""
         if self.solver.restraint(setup, route.action):
-            return []
-        found = self.context.referee.landings(setup, route)
-        named = pattern.promotion or pattern.written.promotes
-        return [each for each in found if not named or pattern.fits_promotion(each.action)]
+            return
+        referee, named = self.context.referee, pattern.promotion or pattern.written.promotes
+        for landing in referee.landings(setup, route):
+            for step in self._outcomes(setup, landing):
+                if not named or pattern.fits_promotion(step.route.action):
+                    yield step
 
-    def _arrivals(self, code: int, origin: int) -> Iterator[Route]:
+    def _outcomes(self, setup: Setup, route: Route) -> Iterator[Step]:
+        if not self.book.stages:
+            yield self._plain(setup, route)
+            return
+        index = self.book.board.views[route.action.code & 1].index
+        for played in self.context.referee.outcomes(setup, route):
+            if not played.refusal:
+                after = played.after._replace(unmoved=0, marked=0)
+                yield Step(played.route, setup, after, index[played.facts["to"]], played)
+
+    def _plain(self, setup: Setup, route: Route) -> Step:
+        action = route.action
+        return Step(route, setup, self._alone(action.lands, action.target), action.target)
+
+    def _routes(self, setup: Setup, code: int, origin: int, target: int) -> Iterator[Route]:
+        if origin != NOWHERE and self.book.borrows:
+            routes = self.solver.piece_routes(setup, code, origin)
+            yield from (route for route in routes if route.action.target == target)
+            return
+        for clause in self.book.drops if origin == NOWHERE else self.book.piece_of(code).clauses:
+            yield from self.solver.routes(setup, code, origin, clause, target)
+
+    def _arrivals(self, code: int, origin: int) -> Iterator[Step]:
         """The ways in which the previous move could have been played from `origin`."""
         pattern, piece = self.previous, self.book.piece_of(code)
-        setup = self._alone(code, origin)._replace(unmoved=-1)
+        setup = self._alone(code, origin)._replace(unmoved=-1, hands=(code,) * (origin == NOWHERE))
         if pattern.written.castles:
             for way in (
                 self.context.grounder.routes(code, origin) if any(c.partner for c in piece.clauses) else ()
             ):
                 if pattern.fits(way.action):
-                    yield Route(way.action, piece.clauses[way.clause], {})
+                    yield self._plain(setup, Route(way.action, piece.clauses[way.clause], {}))
             return
-        for clause in self.book.drops if origin == NOWHERE else piece.clauses:
-            removable = self.solver.reach(clause, code, origin)[1] & self.book.board.everywhere
-            for victim in [pattern.target, *bits(removable)] if pattern.written.takes else [None]:
-                board = (
-                    setup if victim in (None, origin) else setup.put(victim or 0, as_victim(EMPTY, code & 1))
-                )
-                for route in self.solver.routes(board, code, origin, clause, pattern.target):
-                    if bool(victims_of(route.action, route.action.changes, board)) == pattern.written.takes:
-                        yield from self._landings(board, route, pattern)
+        for victim in self._victims(code, origin):
+            board = setup if victim is None else setup.put(victim, as_victim(EMPTY, code & 1))
+            for route in self._routes(board, code, origin, pattern.target):
+                if bool(victims_of(route.action, route.action.changes, board)) == pattern.written.takes:
+                    for each in self._with_each_kind(board, victim):
+                        yield from self._steps(each, route, pattern)
 
-    def _sequels(self, arrival: Route) -> Iterator[Route]:
-        code, square, pattern = arrival.action.lands, arrival.action.target, self.next
+    def _victims(self, code: int, origin: int) -> list[int | None]:
+        """Where the piece that the previous move takes may have stood."""
+        if not self.previous.written.takes:
+            return [None]
+        squares = [self.previous.target]
+        for clause in self.book.drops if origin == NOWHERE else self.book.piece_of(code).clauses:
+            squares += bits(self.solver.reach(clause, code, origin)[1] & self.book.board.everywhere)
+        return [s for s in dict.fromkeys(squares) if s != origin and not obstacle_on(self.empty, s)]
+
+    def _with_each_kind(self, board: Setup, victim: int | None) -> list[Setup]:
+        """What the stages do may depend on the victim's kind, which is one more unknown."""
+        if victim is None or not self.book.stages:
+            return [board]
+        codes = (
+            code_of(kind, board.cells[victim] & 1)
+            for kind, piece in self.book.pieces.items()
+            if not piece.royal
+        )
+        return [board.put(victim, code) for code in codes if not self.solver.misplacement(code, victim)] or [
+            board
+        ]
+
+    def _sequels(self, arrival: Step) -> Iterator[Step]:
         if self._refusal(arrival) is None:
-            setup = self._alone(code, square)
-            for clause in self.book.piece_of(code).clauses:
-                for route in self.solver.routes(setup, code, square, clause, pattern.target):
-                    yield from self._landings(setup, route, pattern)
+            setup = arrival.after._replace(turn=arrival.code & 1)
+            for route in self._routes(setup, arrival.code, arrival.square, self.next.target):
+                yield from self._steps(setup, route, self.next)
 
-    def _refusal(self, arrival: Route) -> str | None:
+    def _refusal(self, arrival: Step) -> str | None:
         """What rules out the next move before any clause is asked."""
-        code, square, pattern = arrival.action.lands, arrival.action.target, self.next
+        code, square, pattern = arrival.code, arrival.square, self.next
+        if not code:
+            return "the piece has left the board"
         if pattern.written.castles or pattern.written.drop or pattern.written.takes:
             deed = (
                 "castle" if pattern.written.castles else "be dropped" if pattern.written.drop else "capture"
@@ -91,6 +155,7 @@ class Succession:
             if pattern.written.drop
             else list(bits(board.everywhere if pattern.written.castles else pattern.origins))
         )
+        origins = [s for s in origins if s == NOWHERE or not obstacle_on(self.empty, s)]
         return {
             "side": [0, 1],
             "kind": [pattern.kind] if pattern.kind else list(self.book.pieces),
@@ -100,11 +165,11 @@ class Succession:
     def _stands(self, side: int, kind: int, origin: int) -> bool:
         return origin == NOWHERE or not self.solver.misplacement(code_of(kind, side), origin)
 
-    def _both(self, side: int, kind: int, origin: int) -> tuple[Route, Route] | None:
+    def _both(self, side: int, kind: int, origin: int) -> tuple[Step, Step] | None:
         arrivals = self._arrivals(code_of(kind, side), origin)
         return next(((arrival, sequel) for arrival in arrivals for sequel in self._sequels(arrival)), None)
 
-    def solution(self) -> tuple[Route, Route] | None:
+    def solution(self) -> tuple[Step, Step] | None:
         unknowns = self._unknowns()
         found = next(
             satisfying({**unknowns}, [(self._stands, list(unknowns)), (self._both, list(unknowns))]), None
@@ -114,29 +179,36 @@ class Succession:
     def explanation(self) -> Explanation:
         solution = self.solution()
         if solution is None:
-            return Explanation(False, "false", [self._failure(side) for side in (0, 1)])
+            return Explanation(False, "false", [*self._failure(0), *self._failure(1)])
         reasons = []
-        for route, pattern in zip(solution, (self.previous, self.next), strict=True):
-            code, origin, target, *_ = route.action
+        for step, pattern in zip(solution, (self.previous, self.next), strict=True):
+            code, origin, target, *_ = step.route.action
             start = "the hand" if origin == NOWHERE else self.names[origin]
             piece = f"{SIDE_NAMES[code & 1].lower()} {self.book.piece_of(code).noun}"
-            reasons.append(
-                explaining.held(
-                    self.solver, route, f"{pattern.text}: a {piece} goes from {start} to {self.names[target]}"
-                )
-            )
+            text = f"{pattern.text}: a {piece} goes from {start} to {self.names[target]}"
+            reasons += Gaits(self.solver, step.before, code, origin).held(step.route, text) + self._told(step)
         return Explanation(True, "true", reasons)
 
-    def _failure(self, side: int) -> Reason:
+    def _told(self, step: Step) -> list[Reason]:
+        if step.played is None:
+            return []
+        story, played = retold(self.solver, step.played)
+        return story.told(played)
+
+    def _failure(self, side: int) -> list[Reason]:
         unknowns = self._unknowns()
         tries = [(kind, origin) for kind in unknowns["kind"] for origin in unknowns["origin"]]
         arrivals = [route for kind, origin in tries for route in self._arrivals(code_of(kind, side), origin)]
-        possible = [r for r in arrivals if self._stands(side, r.action.code >> 1, r.action.origin)]
+        possible = [
+            r for r in arrivals if self._stands(side, r.route.action.code >> 1, r.route.action.origin)
+        ]
+        told = []
         if possible:
-            arrival = min(possible, key=lambda route: self._refusal(route) is not None)
+            arrival = min(possible, key=lambda step: self._refusal(step) is not None)
+            told = self._told(arrival)
             pattern, reason = self.next, self._why_not_next(arrival)
         elif arrivals:
-            code, origin, *_ = arrivals[0].action
+            code, origin, *_ = arrivals[0].route.action
             rule = self.solver.misplacement(code, origin)
             assert rule is not None
             pattern, reason = self.previous, explaining.misplaced(self.solver, code, origin, rule)
@@ -144,16 +216,26 @@ class Succession:
         else:
             pattern, piece = self.previous, self.book.pieces.get(self.previous.kind)
             reason = Reason("there is no square from which it could be played", piece and piece.heading)
-        return reason._replace(text=f"{SIDE_NAMES[side]} can't play {pattern.text}: {reason.text}")
+        return [*told, reason._replace(text=f"{SIDE_NAMES[side]} can't play {pattern.text}: {reason.text}")]
 
-    def _why_not_next(self, arrival: Route) -> Reason:
+    def _why_not_next(self, arrival: Step) -> Reason:
         if refusal := self._refusal(arrival):
             return Reason(refusal)
-        code, square, target = arrival.action.lands, arrival.action.target, self.next.target
-        setup, piece = self._alone(code, square), self.book.piece_of(code)
-        for clause in piece.clauses:
-            for route in self.solver.routes(setup, code, square, clause, target):
-                return explaining.no_landing(self.solver, setup, route.action, self.next.promotion)
-        return explaining.missed(
-            self.solver, setup, code, square, target, [c for c in piece.clauses if not c.partner]
+        code, square, target = arrival.code, arrival.square, self.next.target
+        setup, piece = arrival.after._replace(turn=code & 1), self.book.piece_of(code)
+        for route in self._routes(setup, code, square, target):
+            restrained = self.solver.restraint(setup, route.action)
+            for landing in () if restrained else self.context.referee.landings(setup, route):
+                story = Story(self.solver, setup, landing)
+                if refused := next((played for played in story.outcomes() if played.refusal), None):
+                    return story.refusal(refused)
+            return explaining.no_landing(self.solver, setup, route.action, self.next.promotion)
+        gaits = Gaits(self.solver, setup, code, square)
+        if barrier := gaits.barrier(target):
+            return barrier
+        attempt = nearest(gaits.attempts(target))
+        return (
+            attempt.reason
+            if attempt
+            else Reason(f"{with_article(piece.noun)} has no such move", piece.heading)
         )

@@ -1,7 +1,10 @@
 """Why a move is legal or not, in a player's words. It all comes from the solver."""
 
-from chesslogic.explain.checks import royal_noun
-from chesslogic.language.book import Clause, Rule, StageRule
+from collections.abc import Iterator
+
+from chesslogic.explain.gaits import Attempt, Gaits, nearest
+from chesslogic.explain.objections import Objections, listed
+from chesslogic.explain.stages import Story, retold
 from chesslogic.model.board import NOWHERE, SIDE_NAMES
 from chesslogic.model.explanation import Explanation, Reason
 from chesslogic.model.setup import Setup, code_of
@@ -9,13 +12,13 @@ from chesslogic.notation.context import Context
 from chesslogic.notation.patterns import MovePattern, meant, pattern_of
 from chesslogic.solver import explaining
 from chesslogic.solver.actions import coordinates
-from chesslogic.solver.blame import fault_in, nearest_miss, with_article
+from chesslogic.solver.blame import nearest_miss, with_article
 from chesslogic.solver.clauses import Route
-from chesslogic.solver.evaluator import environment
 from chesslogic.solver.playing import Played
-from chesslogic.solver.referee import Objection
 
 _NUMBERS = {2: "two", 3: "three", 4: "four"}
+_MOST_CHOICES = 6
+"""Of a move's choices, only so many are told."""
 
 
 def explain_move(context: Context, setup: Setup, text: str) -> Explanation:
@@ -29,28 +32,38 @@ class _Inquiry:
         self.grounder = context.grounder
         self.mover = SIDE_NAMES[setup.turn]
         self.legal = self.referee.legal_moves(setup)
+        self.objections = Objections(self.referee, setup, self.legal)
 
     def explanation(self) -> Explanation:
         text = self.pattern.text
         moves = ((name, played.route.action, played) for name, played in self.legal.items())
         found = meant(self.pattern, moves, lambda played: bool(played.victims))
-        reasons = [self._allowed(played) for played in found]
+        if not found:
+            return Explanation(False, f"{text} is illegal", list(dict.fromkeys(self._objections())))
+        reasons = [reason for played in found[:_MOST_CHOICES] for reason in self._allowed(played)]
         if len(found) == 1:
             return Explanation(True, f"{text} is legal", reasons)
-        if found:
-            number, noun = (
-                _NUMBERS.get(len(found), len(found)),
-                self.book.piece_of(found[0].route.action.code).noun,
-            )
-            one_piece = len({played.route.action.origin for played in found}) == 1
-            cause = (
-                f"the {noun} can go there in {number} ways" if one_piece else f"{number} {noun}s can go there"
-            )
-            options = " or ".join(name for name, played in self.legal.items() if played in found)
-            return Explanation(False, f"{text} is ambiguous: {cause}; write {options}", reasons)
-        return Explanation(False, f"{text} is illegal", list(dict.fromkeys(self._objections())))
+        options = listed(
+            [name for name, played in self.legal.items() if played in found], "or", _MOST_CHOICES
+        )
+        summary = f"{text} is ambiguous: {self._ambiguity(found)}; write {options}"
+        return Explanation(False, summary, list(dict.fromkeys(reasons)))
 
-    def _allowed(self, played: Played) -> Reason:
+    def _ambiguity(self, found: list[Played]) -> str:
+        number, noun = (
+            _NUMBERS.get(len(found), len(found)),
+            self.book.piece_of(found[0].route.action.code).noun,
+        )
+        if len({played.route.action.origin for played in found}) > 1:
+            return f"{number} {noun}s can go there"
+        stories = (retold(self.solver, played) for played in found)
+        first, *others = (story.choices(told) for story, told in stories)
+        for rule, choice in first.items():
+            if any(other.get(rule) != choice for other in others):
+                return f"{rule.label or 'a rule'} ({rule.span.citation}) needs a choice"
+        return f"the {noun} can go there in {number} ways"
+
+    def _allowed(self, played: Played) -> list[Reason]:
         code, origin, target, lands, *_ = played.route.action
         if origin == NOWHERE:
             text = f"{with_article(self.book.piece_of(code).noun)} is dropped on {self.names[target]}"
@@ -58,10 +71,11 @@ class _Inquiry:
             text = f"{self._the(origin)} goes to {self.names[target]}"
         text += "".join(f" and takes {self._the(victim)}" for victim in played.victims)
         text += f" and becomes {with_article(self.book.piece_of(lands).noun)}" * (lands != code)
-        return explaining.held(self.solver, played.route, text)
+        story, told = retold(self.solver, played)
+        return [*Gaits(self.solver, self.setup, code, origin).held(played.route, text), *story.told(told)]
 
-    def _the(self, square: int, setup: Setup | None = None) -> str:
-        return explaining.described(self.solver, setup or self.setup, square)
+    def _the(self, square: int) -> str:
+        return explaining.described(self.solver, self.setup, square)
 
     def _objections(self) -> list[Reason]:
         if ending := self.referee.stopped_by(self.setup):
@@ -70,18 +84,20 @@ class _Inquiry:
         if absence:
             return [absence]
         routes = [
-            route
-            for code, origin in origins
-            for clause in (self.book.drops if origin == NOWHERE else self.book.piece_of(code).clauses)
-            for route in self.solver.routes(self.setup, code, origin, clause)
-            if self.pattern.fits(route.action)
+            route for each in origins for route in self._routes(*each) if self.pattern.fits(route.action)
         ]
-        return [self._against(route) for route in routes] or self._remarks(origins) + self._misses(origins)
+        reasons = [reason for route in routes for reason in self._against(route)]
+        return reasons or self._remarks(origins) + self._misses(origins)
+
+    def _routes(self, code: int, origin: int) -> list[Route]:
+        if origin != NOWHERE:
+            return list(self.solver.piece_routes(self.setup, code, origin))
+        return [r for clause in self.book.drops for r in self.solver.routes(self.setup, code, origin, clause)]
 
     def _remarks(self, origins: list[tuple[int, int]]) -> list[Reason]:
         """What a player would say first, before any clause is quoted."""
         pattern, starts = self.pattern, {origin for _, origin in origins}
-        if pattern.written.takes and not self.setup.cells[pattern.target]:
+        if pattern.written.takes and not self.setup.man(pattern.target):
             return [Reason(f"there is nothing to capture on {self.names[pattern.target]}")]
         routes = (played.route for played in self.legal.values())
         return [
@@ -101,7 +117,7 @@ class _Inquiry:
             return [(code, NOWHERE)], None if code in setup.hands else Reason(
                 f"{self.mover} has no {noun} in hand"
             )
-        own = [(setup.cells[square], square) for square in setup.squares_of(setup.turn)]
+        own = [(setup.code_for(square, setup.turn), square) for square in setup.squares_of(setup.turn)]
         if pattern.written.castles:
             found = [
                 (code, at) for code, at in own if any(c.partner for c in self.book.piece_of(code).clauses)
@@ -125,102 +141,86 @@ class _Inquiry:
             f"no such piece: {self.mover} has no {noun}{where}" + f"; it is {self.mover}'s move" * theirs
         )
 
-    def _against(self, route: Route) -> Reason:
+    def _against(self, route: Route) -> list[Reason]:
         """Why a route that its clause allows is not the legal move that was written."""
-        pattern, setup = self.pattern, self.setup
-        landings = self.referee.landings(setup, route)
-        fitting = [each for each in landings if pattern.fits_promotion(each.action)]
-        fitting = [
-            each
-            for each in landings
-            if pattern.written.plus and coordinates(self.book, each.action).endswith("+")
-        ] or fitting
-        played = next(self.referee.outcomes(setup, (fitting or landings or [route])[0]))
-        objection = self.referee.objection(setup, played)
-        if objection and (fitting or (landings and not pattern.promotion)):
-            return self._objection(played, objection)
-        if not fitting and pattern.written.promotes:
-            piece = self.book.piece_of(route.action.code)
-            return Reason(f"the {piece.noun} can't promote by this move", piece.heading)
-        if not fitting and landings and not pattern.promotion:
-            piece = self.book.piece_of(route.action.code)
-            example = coordinates(self.book, landings[0].action)
-            return Reason(
-                f"the {piece.noun} must promote: name its new piece, as in {example}",
-                piece.promotions[0].span,
-            )
+        stories = [Story(self.solver, self.setup, each) for each in self.referee.landings(self.setup, route)]
+        plays = [(story, played) for story in stories for played in story.outcomes()]
+        fitting = self._fitting(plays)
         if not fitting:
-            return explaining.no_landing(self.solver, setup, route.action, pattern.promotion)
-        name = self.names[route.action.target]
-        if pattern.written.takes and not played.victims:
-            return Reason(f"there is nothing to capture on {name}", route.clause.span, squares=(name,))
-        for rule in self.book.rules_of("prefer"):
-            better = [text for text, other in self.legal.items() if self.referee.holds_after(rule, other)]
-            if better and not self.referee.holds_after(rule, played):
-                return Reason(
-                    f"{rule.label or 'another move is compulsory'}: {' or '.join(better[:4])} must be played",
-                    rule.span,
-                )
-        exact = " or ".join(text for text, other in self.legal.items() if pattern.fits(other.route.action))
-        return Reason(f"the move to {name} is written {exact}", route.clause.span, squares=(name,))
+            verdicts = [] if self.pattern.promotion else [self.objections.against(*each) for each in plays]
+            if verdicts and all(verdicts):
+                return verdicts[0]
+            sound = [played for (_, played), verdict in zip(plays, verdicts, strict=False) if not verdict]
+            return [self._no_landing(route, sound)]
+        verdicts = [self.objections.against(*each) for each in fitting]
+        refused = list(dict.fromkeys(tuple(verdict) for verdict in verdicts if verdict))
+        reasons = [reason for verdict in refused[:_MOST_CHOICES] for reason in verdict]
+        if all(verdicts):
+            return reasons + [Reason("its other choices are illegal too")] * (len(refused) > _MOST_CHOICES)
+        name, span = self.names[route.action.target], route.clause.span
+        if self.pattern.written.takes and not fitting[0][1].victims:
+            return [Reason(f"there is nothing to capture on {name}", span, squares=(name,))]
+        exact = [text for text, other in self.legal.items() if self.pattern.fits(other.route.action)]
+        text = f"the move to {name} is written {listed(exact, 'or', _MOST_CHOICES)}"
+        return [Reason(text, span, squares=(name,)), *reasons]
 
-    def _objection(self, played: Played, objection: Objection) -> Reason:
-        solver, after, side = self.solver, played.after, self.setup.turn
-        if isinstance(objection.rule, StageRule):
-            return Reason(f"{objection.rule.label or 'a rule'}: the move has no way on", objection.rule.span)
-        if objection.rule and objection.kind == "restrain":
-            return explaining.restrained(solver, self.setup, played.route.action, objection.rule)
-        if objection.kind == "royal taken":
-            return Reason(f"the {royal_noun(solver)} is never captured", played.route.clause.span)
-        if objection.kind == "royal lost":
-            return Reason(
-                f"the move would lose {self.mover}'s own {royal_noun(solver)}", played.route.clause.span
-            )
-        if objection.kind != "forbid" and solver.in_check(after, side):
-            for royal in solver.royals(after, side):
-                for attack in solver.attackers(after, royal, 1 - side):
-                    noun, origin = self.book.piece_of(after.cells[royal]).noun, attack.action.origin
-                    reason = explaining.held(
-                        solver, attack, f"the {noun} would be attacked by {self._the(origin, after)}"
-                    )
-                    return reason._replace(squares=(self.names[origin], self.names[royal]))
-        rule: Rule = objection.rule or self.book.rules_of("check")[0]
-        world, facts = self.referee.after_world(played), played.facts
-        fault = fault_in(solver.evaluators[side], rule.condition, environment(world, **facts), after)
-        return explaining.broken(solver, rule, "a rule of the game is against it", fault)
+    def _fitting(self, plays: list[tuple[Story, Played]]) -> list[tuple[Story, Played]]:
+        """The outcomes that promote as written."""
+        pattern = self.pattern
+        by_plus = [
+            (story, played)
+            for story, played in plays
+            if pattern.written.plus and coordinates(self.book, played.route.action).endswith("+")
+        ]
+        return by_plus or [each for each in plays if pattern.fits_promotion(each[1].route.action)]
+
+    def _no_landing(self, route: Route, sound: list[Played]) -> Reason:
+        """Why a route can't end as the piece that was written, though it can as in `sound`."""
+        pattern, piece = self.pattern, self.book.piece_of(route.action.code)
+        if pattern.written.promotes:
+            return Reason(f"the {piece.noun} can't promote by this move", piece.heading)
+        if sound:
+            example = coordinates(self.book, sound[0].route.action)
+            text = f"the {piece.noun} must promote: name its new piece, as in {example}"
+            return Reason(text, piece.promotions[0].span)
+        return explaining.no_landing(self.solver, self.setup, route.action, pattern.promotion)
 
     def _misses(self, origins: list[tuple[int, int]]) -> list[Reason]:
         """The pieces that came nearest, and what stopped each."""
-        tries = []
+        best: dict[int, Attempt] = {}
         for code, origin in origins:
-            clauses = self.book.drops if origin == NOWHERE else self.book.piece_of(code).clauses
-            for clause in clauses:
-                for target in self._targets(clause, code, origin):
-                    miss = nearest_miss(self.solver, self.setup, code, origin, target, [clause])
-                    tries.append((miss.progress if miss else (0, 0), code, origin, target, clause))
-        if not tries:
-            code, origin = origins[0]
-            piece = self.book.piece_of(code)
-            castling = next((clause.span for clause in piece.clauses if clause.partner), None)
+            gaits, attempts = Gaits(self.solver, self.setup, code, origin), []
             if not self.pattern.written.castles:
-                return [Reason(f"{with_article(piece.noun)} has no such move", piece.heading)]
-            cause = (
-                "there is no such castling"
-                if self.setup.unmoved >> origin & 1
-                else f"the {piece.noun} has moved"
-            )
-            return [Reason(f"{cause}: it can't castle from {self.names[origin]}", castling)]
-        stage, reasons = max(progress[0] for progress, *_ in tries), {}
-        for progress, code, origin, target, clause in sorted(tries, key=lambda each: each[0], reverse=True):
-            if progress[0] == stage and origin not in reasons:
-                reasons[origin] = explaining.missed(self.solver, self.setup, code, origin, target, [clause])
-        nearest = sorted(reasons, key=lambda origin: self.book.board.distance(origin, self.pattern.target))
-        return [reasons[origin] for origin in nearest[: 3 if stage else 2]]
+                if barrier := gaits.barrier(self.pattern.target):
+                    return [barrier]
+                attempts += gaits.attempts(self.pattern.target)
+            if attempt := nearest([*attempts, *self._castlings(gaits)]):
+                best[origin] = attempt
+        if not best:
+            return [self._no_such_move(*origins[0])]
+        stage = max(attempt.progress[0] for attempt in best.values())
+        ranked = sorted(best, key=lambda origin: best[origin].progress, reverse=True)
+        near = [origin for origin in ranked if best[origin].progress[0] == stage]
+        near.sort(key=lambda origin: self.book.board.distance(origin, self.pattern.target))
+        return [best[origin].reason for origin in near[: 3 if stage else 2]]
 
-    def _targets(self, clause: Clause, code: int, origin: int) -> list[int]:
-        """Where the written move would land by this clause."""
-        pattern = self.pattern
-        if not clause.partner:
-            return [] if pattern.written.castles else [pattern.target]
-        ways = self.grounder.clause_ways(code, origin, clause, 0)
-        return sorted({way.action.target for way in ways if pattern.fits(way.action)})
+    def _castlings(self, gaits: Gaits) -> Iterator[Attempt]:
+        """How near the piece came to each castling that the written move could be."""
+        code, origin, board = gaits.code, gaits.origin, gaits.board_for(gaits.own)
+        for clause in gaits.clauses(gaits.own):
+            ways = self.grounder.clause_ways(code, origin, clause, 0) if clause.partner else ()
+            for target in sorted({way.action.target for way in ways if self.pattern.fits(way.action)}):
+                miss = nearest_miss(self.solver, board, code, origin, target, [clause])
+                reason = gaits.barrier(target) or explaining.missed(
+                    self.solver, board, code, origin, target, [clause]
+                )
+                yield Attempt(miss.progress if miss else (0, 0), reason)
+
+    def _no_such_move(self, code: int, origin: int) -> Reason:
+        piece = self.book.piece_of(code)
+        if not self.pattern.written.castles:
+            return Reason(f"{with_article(piece.noun)} has no such move", piece.heading)
+        castling = next((clause.span for clause in piece.clauses if clause.partner), None)
+        is_unmoved = self.setup.unmoved >> origin & 1
+        cause = "there is no such castling" if is_unmoved else f"the {piece.noun} has moved"
+        return Reason(f"{cause}: it can't castle from {self.names[origin]}", castling)

@@ -3,10 +3,11 @@
 from typing import Any, NamedTuple
 
 from chesslogic.language.book import Clause, RuleBook
-from chesslogic.language.node import BOOL, MOVE, PAIR, PIECE, Node, display_name
-from chesslogic.model.board import View
+from chesslogic.language.builtins import RULE_CHOOSERS
+from chesslogic.language.node import BOOL, MAN, MOVE, PAIR, PIECE, Node, display_name
+from chesslogic.model.board import SIDE_NAMES, View
 from chesslogic.model.recursion import stack_for
-from chesslogic.model.setup import Setup
+from chesslogic.model.setup import CODE_FIELD, HOLE, WALL, Setup
 from chesslogic.solver.branches import Conjunct
 from chesslogic.solver.clauses import BoardWorld
 from chesslogic.solver.evaluator import WORLD, Env, Evaluator
@@ -20,11 +21,13 @@ _SQUARE_TESTS = {
     "white": ("holds a white piece", "holds no white piece"),
     "black": ("holds a black piece", "holds no black piece"),
     "royal": ("holds a royal piece", "holds no royal piece"),
+    "neutral": ("holds a neutral piece", "holds no neutral piece"),
     "marked": ("was just passed", "was not passed by the last move"),
     "promoted": ("holds a promoted piece", "holds no promoted piece"),
     "attacked": ("is attacked", "is not attacked"),
     "guarded": ("is guarded", "is not guarded"),
 }
+_OBSTACLES = {WALL: "wall", HOLE: "hole"}
 
 
 class Fault(NamedTuple):
@@ -54,9 +57,27 @@ def shown(book: RuleBook, view: View, value: Any, kind: str, as_square: bool = T
         return book.board.names[view.index[value]]
     if kind == PIECE:
         return book.pieces[value].name if value in book.pieces else "nothing"
+    if kind == MAN:
+        piece = book.pieces.get((value & CODE_FIELD) >> 1)
+        return piece.name if piece else _OBSTACLES.get(value, "nobody")
     if kind == MOVE:
         return str(value.text)
     return str(value).lower() if kind == BOOL else str(value)
+
+
+def obstacle_on(setup: Setup, square: int) -> str | None:
+    return _OBSTACLES.get(setup.man(square))
+
+
+def noun_on(book: RuleBook, setup: Setup, square: int, colour: bool = False) -> str:
+    """Such as "rook" or "white rook", and nothing for no piece. A neutral one is always called so."""
+    code = setup.cells[square]
+    if not code:
+        return ""
+    noun = book.piece_of(code).noun if code >> 1 in book.pieces else "piece"
+    if setup.neutral >> square & 1:
+        return f"neutral {noun}"
+    return f"{SIDE_NAMES[code & 1].lower()} {noun}" if colour else noun
 
 
 def names_squares(node: Node, squares: frozenset[str] = frozenset()) -> bool:
@@ -168,8 +189,24 @@ class _Blamer:
                 return None
             case "choice":
                 return self.fault(node.args[1 if self.value(node.args[0]) else 2], truth)
+            case op if op == "before" or op in RULE_CHOOSERS:
+                return self._elsewhere(node, truth)
+            case "check" | "exposed":
+                side = SIDE_NAMES[self.env[WORLD].turn ^ (node.op == "exposed")]
+                return Fault(f"{side} would {'' if truth else 'not '}be in check")
+            case "mate" | "full_mate":
+                return Fault(f"it would {'' if truth else 'not '}be mate")
         counted = next((arg.core for arg in node.args if arg.core.op == "count" and arg.reads), None)
         return self._count(counted) if counted else self._atom(node, truth)
+
+    def _elsewhere(self, node: Node, truth: bool) -> Fault | None:
+        """Inside a form that reads another position, or has attacks obey other rules."""
+        ignored = [self.book.ignored(node)] if node.op in RULE_CHOOSERS else []
+        there = self.env[WORLD].fact(node.op, *ignored)
+        if not isinstance(there, BoardWorld):
+            return None
+        setup = self.setup if ignored else there.setup
+        return _Blamer(self.evaluator, self.env | {WORLD: there}, setup).fault(node.args[-1], truth)
 
     def _count(self, node: Node) -> Fault:
         body, faults = node.args[0], []
@@ -184,14 +221,20 @@ class _Blamer:
 
     def _atom(self, node: Node, truth: bool) -> Fault | None:
         op, view, names = node.op, self.evaluator.view, self.book.board.names
-        if op not in _SQUARE_TESTS and op not in ("is", "unmoved", "attacks"):
+        if op in ("strikes", "enemy_strikes"):
+            return self._strike(node, truth)
+        if op not in _SQUARE_TESTS and op not in ("is", "unmoved", "attacks", "flag"):
             return None
         pair = self.value(node.args[0])
         if pair not in view.index:
             return Fault(f"{pair} is off the board")
         square = view.index[pair]
-        name, code = names[square], self.setup.cells[square]
-        noun = self.book.piece_of(code).noun if code >> 1 in self.book.pieces else ""
+        name, noun = names[square], noun_on(self.book, self.setup, square)
+        if obstacle := obstacle_on(self.setup, square):
+            return Fault(f"{name} is a {obstacle}", (square,), blocks=op == "empty")
+        if op == "flag":
+            text = f"the {noun} on {name} is {'' if truth else 'not '}{node.value.name}"
+            return Fault(text if noun else f"{name} is empty", (square,))
         if op == "is":
             return Fault(f"{name} holds {with_article(noun)}" if noun else f"{name} is empty", (square,))
         if op == "unmoved":
@@ -205,9 +248,21 @@ class _Blamer:
             return Fault(f"the {noun} on {name} {verb} {other}" if noun else f"{name} is empty", (square,))
         text, world = f"{name} {_SQUARE_TESTS[op][not truth]}", self.env[WORLD]
         if op == "attacked" and truth and isinstance(world, BoardWorld):
-            origin = next(s for s in world.setup.squares_of(1 - view.side) if world.attacks(s, square))
-            text += f" by the {self.book.piece_of(world.cell(origin)).noun} on {names[origin]}"
-        return Fault(text, (square,), blocks=text.endswith("is occupied"))
+            by, setup = 1 - view.side, world.setup
+            origin = next(
+                s for s in setup.squares_of(by) if world.solver.attack(setup, s, square, world.depth, by)
+            )
+            text += f" by the {noun_on(self.book, setup, origin)} on {names[origin]}"
+        return Fault(text, (square,), blocks=op == ("occupied" if truth else "empty"))
+
+    def _strike(self, node: Node, truth: bool) -> Fault | None:
+        kind, *pairs = map(self.value, node.args)
+        index, names = self.evaluator.view.index, self.book.board.names
+        if kind not in self.book.pieces or not all(pair in index for pair in pairs):
+            return None
+        start, end = (index[pair] for pair in pairs)
+        piece, verb = with_article(self.book.pieces[kind].noun), "would" if truth else "would not"
+        return Fault(f"{piece} on {names[start]} {verb} attack {names[end]}", (start, end))
 
 
 def with_article(noun: str) -> str:

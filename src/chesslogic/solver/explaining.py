@@ -1,12 +1,21 @@
 """Reasons for and against one piece's reaching one square."""
 
-from chesslogic.language.book import Clause, Rule
-from chesslogic.model.board import NOWHERE, SIDE_NAMES
+from chesslogic.language.book import Clause, Rule, StageRule
+from chesslogic.model.board import NOWHERE
 from chesslogic.model.explanation import Reason
-from chesslogic.model.setup import Setup, as_victim
-from chesslogic.model.ways import Action, Effect, Onto
+from chesslogic.model.setup import Setup
+from chesslogic.model.ways import Action
 from chesslogic.solver.actions import facts_of, victims_of
-from chesslogic.solver.blame import Fault, Miss, bindings_of, fault_in, nearest_miss, with_article
+from chesslogic.solver.blame import (
+    Fault,
+    Miss,
+    bindings_of,
+    fault_in,
+    nearest_miss,
+    noun_on,
+    obstacle_on,
+    with_article,
+)
 from chesslogic.solver.clauses import Route
 from chesslogic.solver.evaluator import environment
 from chesslogic.solver.solver import Solver
@@ -14,9 +23,12 @@ from chesslogic.solver.solver import Solver
 
 def described(solver: Solver, setup: Setup, square: int, colour: bool = False) -> str:
     """Such as "the bishop on b4"."""
-    code = setup.cells[square]
-    side = f"{SIDE_NAMES[code & 1].lower()} " if colour else ""
-    return f"the {side}{solver.book.piece_of(code).noun} on {solver.book.board.names[square]}"
+    noun = noun_on(solver.book, setup, square, colour) or obstacle_on(setup, square)
+    return f"the {noun} on {solver.book.board.names[square]}"
+
+
+def labelled(label: str | None, text: str) -> str:
+    return f"{label}: {text}" if label else text
 
 
 def held(solver: Solver, route: Route, text: str) -> Reason:
@@ -32,10 +44,15 @@ def missed(
     solver: Solver, setup: Setup, code: int, origin: int, target: int, clauses: list[Clause]
 ) -> Reason:
     """Why none of these clauses takes a piece to `target`."""
-    piece, names = solver.book.piece_of(code), solver.book.board.names
+    piece = solver.book.piece_of(code)
     miss = nearest_miss(solver, setup, code, origin, target, clauses)
     if miss is None:
         return Reason(f"{with_article(piece.noun)} has no such move", piece.heading)
+    return miss_told(solver, setup, code, origin, target, miss)
+
+
+def miss_told(solver: Solver, setup: Setup, code: int, origin: int, target: int, miss: Miss) -> Reason:
+    names = solver.book.board.names
     text, squares = _miss_in_words(solver, setup, code, origin, target, miss)
     failed = miss.conjunct.text if miss.conjunct else None
     return Reason(text, miss.clause.span, miss.bindings, failed, tuple(names[square] for square in squares))
@@ -52,10 +69,14 @@ def _miss_in_words(
         return f"wrong shape: {with_article(noun)} can't go from {names[origin]} to {names[target]}", ()
     if stage == 1:
         there = setup.cells[target]
+        if obstacle := obstacle_on(setup, target):
+            return f"{names[target]} is a {obstacle}", (target,)
         if not there:
             return f"{names[target]} is empty, and the {noun} goes that way only onto a piece", (target,)
-        if there & 1 == code & 1:
-            return f"{names[target]} is occupied by a friendly {solver.book.piece_of(there).noun}", (target,)
+        if not setup.belongs(target, 1 - (code & 1)):
+            return f"{names[target]} is occupied by a friendly {noun_on(solver.book, setup, target)}", (
+                target,
+            )
         return f"{names[target]} is occupied, and the {noun} can't capture that way", (target,)
     fault = miss.fault or Fault("its condition does not hold")
     if fault.blocks:
@@ -67,19 +88,20 @@ def _miss_in_words(
     right = ", or the position gives no such right" * bool(
         miss.clause.partner and fault.text.endswith("has moved")
     )
-    return (f"{label}: " if label else "") + fault.text + right, fault.squares
+    return labelled(label, fault.text + right), fault.squares
 
 
-def broken(solver: Solver, rule: Rule, fallback: str, fault: Fault | None = None) -> Reason:
+def broken(solver: Solver, rule: Rule | StageRule, fallback: str, fault: Fault | None = None) -> Reason:
     """A whole-game rule that stands in the way."""
+    heading = rule.label or fallback
     squares = tuple(solver.book.board.names[square] for square in fault.squares) if fault else ()
-    return Reason((rule.label or fallback) + (f": {fault.text}" if fault else ""), rule.span, squares=squares)
+    return Reason(labelled(heading, fault.text) if fault else heading, rule.span, squares=squares)
 
 
-def restrained(solver: Solver, setup: Setup, action: Action, rule: Rule) -> Reason:
+def restrained(solver: Solver, setup: Setup, action: Action, rule: Rule, threat: bool = False) -> Reason:
     evaluator = solver.evaluators[action.code & 1]
-    facts = facts_of(action, evaluator.view, victims_of(action, action.changes, setup))
-    env = environment(solver.lifted(setup, action.origin), **facts)
+    facts = facts_of(action, evaluator.view, victims_of(action, action.changes, setup)) | {"threat": threat}
+    env = environment(solver.lifted(setup, action.origin, rule.bit), **facts)
     return broken(solver, rule, "a rule restrains the piece", fault_in(evaluator, rule.condition, env, setup))
 
 
@@ -102,44 +124,3 @@ def no_landing(solver: Solver, setup: Setup, action: Action, wanted: int) -> Rea
     if rule:
         return misplaced(solver, action.code, action.target, rule)
     return Reason(f"the {piece.noun} must promote on {name}", span, squares=(name,))
-
-
-def attack_reason(solver: Solver, setup: Setup, origin: int, target: int) -> Reason:
-    """Why the piece on `origin` attacks `target`, or doesn't."""
-    subject, name = described(solver, setup, origin, colour=True), solver.book.board.names[target]
-    if route := solver.attack(setup, origin, target):
-        return held(solver, route, f"{subject} attacks {name}")
-    reason = _no_attack(solver, setup, origin, target)
-    return reason._replace(text=f"{subject} does not attack {name}: {reason.text}")
-
-
-def _no_attack(solver: Solver, setup: Setup, origin: int, target: int) -> Reason:
-    code = setup.cells[origin]
-    piece, setup = solver.book.piece_of(code), setup.put(target, as_victim(setup.cells[target], code & 1))
-    for clause in piece.clauses:
-        for action, *_ in solver.routes(setup, code, origin, clause):
-            if target in victims_of(action, action.changes, setup):
-                if restraint := solver.restraint(setup, action):
-                    return restrained(solver, setup, action, restraint)
-                if rule := solver.misplacement(code, action.target):
-                    return misplaced(solver, code, action.target, rule)
-    landing = [clause for clause in piece.clauses if clause.onto & Onto.ENEMY]
-    miss = nearest_miss(solver, setup, code, origin, target, landing)
-    if miss is None or miss.progress[0] == 0:
-        for clause, end in _ends_that_remove(solver, code, origin, target):
-            if not any(True for _ in solver.routes(setup, code, origin, clause, end)):
-                return missed(solver, setup, code, origin, end, [clause])
-    if not landing:
-        return Reason("none of its moves would capture there", piece.heading)
-    return missed(solver, setup, code, origin, target, landing)
-
-
-def _ends_that_remove(solver: Solver, code: int, origin: int, victim: int) -> list[tuple[Clause, int]]:
-    """The clauses that could take `victim` by `remove`, each with where the piece would land."""
-    clauses = [c for c in solver.book.piece_of(code).clauses if c.has_effect(Effect.REMOVE)]
-    if not clauses:
-        return []
-    from chesslogic.solver.grounding import Grounder, victims
-
-    ways = ((c, way) for c in clauses for way in Grounder(solver).clause_ways(code, origin, c, 0))
-    return [(clause, way.action.target) for clause, way in ways if victim in victims(way)]

@@ -1,0 +1,186 @@
+"""What the stages of a move did, or why one refused it, read off the play itself."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+from chesslogic.language.book import EffectRule, StageRule
+from chesslogic.language.node import display_name
+from chesslogic.model.board import SIDE_NAMES
+from chesslogic.model.explanation import Reason
+from chesslogic.model.setup import FIRST_PLANE_SHIFT, UNMOVED_BIT, Setup
+from chesslogic.model.ways import Change, Effect
+from chesslogic.solver.actions import changes_of
+from chesslogic.solver.blame import Fault, fault_in, names_squares, noun_on, obstacle_on, shown, with_article
+from chesslogic.solver.evaluator import Env
+from chesslogic.solver.explaining import broken, described, labelled
+from chesslogic.solver.playing import Play, Played
+from chesslogic.solver.solver import Solver
+from chesslogic.solver.stored import restored
+
+_TRAIL = "@trail"
+_TRAVELS = {"continue": "goes on", "return": "goes back"}
+_MOST_FAULTS = 3
+
+
+class _Moment(NamedTuple):
+    """A point in a play, with the effect that comes next, unless the rule has no more."""
+
+    rule: StageRule
+    effect: EffectRule | None
+    played: Played
+    bindings: dict[str, Any]
+
+
+class Story(Play):
+    """A play whose outcomes remember each effect, so that they can be told."""
+
+    solver: Solver
+
+    def _effects(
+        self, rule: StageRule, effects: Sequence[EffectRule], played: Played, bindings: dict[str, Any]
+    ) -> Iterator[Played]:
+        trail = (*_trail(played), _Moment(rule, effects[0] if effects else None, played, bindings))
+        return super()._effects(
+            rule, effects, played._replace(facts=played.facts | {_TRAIL: trail}), bindings
+        )
+
+    def told(self, played: Played) -> list[Reason]:
+        """For one of this play's outcomes, a reason for each rule that changed something, in order."""
+        reasons = []
+        for rule, steps in groupby(pairwise(_trail(played)), key=lambda pair: pair[0].rule):
+            deeds = [deed for now, then in steps for deed in self._deeds(now, then.played.after)]
+            if deeds:
+                reasons.append(Reason(labelled(rule.label, "; ".join(deeds)), rule.span))
+        return reasons
+
+    def refusal(self, played: Played) -> Reason:
+        """Why the rule that refused one of this play's outcomes did so."""
+        rule, trail = played.refusal, _trail(played)
+        assert rule is not None
+        if trail and trail[-1].rule is rule and (effect := trail[-1].effect):
+            env = self._env(rule, played, trail[-1].bindings)
+            (required,) = effect.arguments
+            for _ in self.evaluator.walk(effect.items.args[1:], required)(env):
+                if not self.evaluator.compile(required)(env):
+                    break
+            fault = fault_in(self.evaluator, required, env, played.after)
+            reason = broken(self.solver, rule, "", fault or Fault("what the rule requires does not hold"))
+            return reason._replace(failed=required.span.text)
+        faults = list(dict.fromkeys(self._rejections(rule, self._env(rule, played, {}), played.after)))
+        detail = "; ".join(fault.text for fault in faults[:_MOST_FAULTS])
+        detail += "; and so on" * (len(faults) > _MOST_FAULTS)
+        text = "the move can't be completed: " + (detail or "there is nothing to choose")
+        return broken(self.solver, rule, "", Fault(text, tuple(s for fault in faults for s in fault.squares)))
+
+    def _rejections(self, rule: StageRule, env: Env, setup: Setup) -> Iterator[Fault]:
+        """What is wrong with each candidate for the rule's choice."""
+        for at, step in enumerate(rule.choice):
+            for _ in self.evaluator.walk(rule.choice[:at], step)(env) if step.op != "bind" else ():
+                if not self.evaluator.compile(step)(env) and (
+                    fault := fault_in(self.evaluator, step, dict(env), setup)
+                ):
+                    yield fault
+
+    def choices(self, played: Played) -> dict[StageRule, tuple[tuple[str, str], ...]]:
+        """What was chosen under each rule that asks."""
+        return {
+            rule: tuple(
+                (
+                    display_name(step.value),
+                    shown(
+                        self.book,
+                        self.evaluator.view,
+                        bindings[step.value],
+                        step.type,
+                        names_squares(step.args[0]),
+                    ),
+                )
+                for step in rule.choice
+                if step.op == "bind"
+            )
+            for rule, _, _, bindings in _trail(played)
+            if bindings
+        }
+
+    def _deeds(self, moment: _Moment, after: Setup) -> list[str]:
+        rule, effect, played, bindings = moment
+        before = played.after
+        if effect is None or before == after:
+            return []
+        items = self.evaluator.compile(effect.items)(self._env(rule, played, bindings))
+        changes = changes_of(self.book, effect, self.evaluator.view, [(True, args) for args in items])
+        deeds = (self._deed(rule.stage, effect, change, before, after) for change in changes)
+        return list(dict.fromkeys(filter(None, deeds)))
+
+    def _deed(self, stage: str, effect: EffectRule, change: Change, before: Setup, after: Setup) -> str:
+        """One change in words, or none if it changed nothing."""
+        book, square = self.book, change.square
+        if change.effect is Effect.SET:
+            return self._setting(effect, square, before, after)
+        if change.effect is Effect.TAKE:
+            noun = book.piece_of(change.value).noun
+            return f"{SIDE_NAMES[change.value & 1]} takes {with_article(noun)} in hand"
+        name = book.board.names[square]
+        if change.effect is Effect.MARK:
+            return f"{name} is marked"
+        subject = described(self.solver, before, square)
+        if change.effect is Effect.MOVE:
+            if square == change.value or not before.cells[square] or before.holes >> change.value & 1:
+                return ""
+            return f"{subject} {_TRAVELS.get(stage, 'goes')} to {book.board.names[change.value]}"
+        if change.effect in (Effect.GIVE, Effect.STRIP):
+            return self._gift(change, subject, before, after)
+        if before.man(square) == after.man(square):
+            return ""
+        if change.effect is Effect.FLIP:
+            return f"{subject} changes side, to {SIDE_NAMES[after.cells[square] & 1]}"
+        if change.effect in (Effect.TURN, Effect.PROMOTE):
+            verb = "becomes" if change.effect is Effect.TURN else "promotes to"
+            return f"{subject} {verb} {with_article(noun_on(book, after, square))}"
+        if obstacle := obstacle_on(after, square):
+            text = f"{name} becomes a {obstacle}"
+        elif not after.cells[square]:
+            return f"{subject} is removed"
+        elif stage == "rebirth":
+            text = f"the {noun_on(book, after, square, colour=True)} is reborn on {name}"
+        else:
+            text = f"{with_article(noun_on(book, after, square, colour=True))} is put on {name}"
+        return text + f", in place of {subject}" * bool(before.cells[square])
+
+    def _gift(self, change: Change, subject: str, before: Setup, after: Setup) -> str:
+        square, gains = change.square, change.effect is Effect.GIVE
+        if change.value == UNMOVED_BIT:
+            is_changed = (before.unmoved ^ after.unmoved) >> square & 1
+            return f"{subject} counts as {'unmoved' if gains else 'moved'}" * is_changed
+        names = {1 << FIRST_PLANE_SHIFT + each.plane: each.name for each in self.book.attributes.values()}
+        text = f"{subject} is {'now' if gains else 'no longer'} {names.get(change.value, 'promoted')}"
+        return text * (before.man(square) != after.man(square))
+
+    def _setting(self, effect: EffectRule, slot: int, before: Setup, after: Setup) -> str:
+        variable, view = self.book.variables[effect.operand], self.evaluator.view
+        # A name with a dot is the language's own record of the last move.
+        if "." in variable.name or before.variables[slot] == after.variables[slot]:
+            return ""
+        value = restored(after.variables[slot], variable.type, view)
+        return f"{variable.name} is now {shown(self.book, view, value, variable.type)}"
+
+
+def _trail(played: Played) -> tuple[_Moment, ...]:
+    trail: tuple[_Moment, ...] = played.facts.get(_TRAIL, ())
+    return trail
+
+
+def retold(solver: Solver, played: Played, depth: int = 0) -> tuple[Story, Played]:
+    """An outcome, played again so that it can be told."""
+    route = played.route
+    if solver.book.continues or depth:  # Then a piece promotes as its move is played.
+        route = route._replace(action=route.action._replace(lands=route.action.code))
+    story = Story(solver, played.before, route, depth)
+    same = (
+        each
+        for each in story.outcomes()
+        if (each.after, each.refusal, each.route.action)
+        == (played.after, played.refusal, played.route.action)
+    )
+    return story, next(same)
