@@ -189,7 +189,7 @@ class _Inquiry:
         """The pieces that came nearest, and what stopped each."""
         best: dict[int, Attempt] = {}
         for code, origin in origins:
-            gaits, attempts = Gaits(self.solver, self.setup, code, origin), []
+            gaits, attempts = Gaits(self.solver, self.setup, code, origin), list[Attempt]()
             if not self.pattern.written.castles:
                 if barrier := gaits.barrier(self.pattern.target):
                     return [barrier]
