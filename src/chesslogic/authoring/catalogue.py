@@ -39,8 +39,10 @@ def group_of(name: str) -> Group:
         return Group.CONDITION
     if "/" in name:
         return Group.FAMILY
-    sorts = {type(statement) for statement in _statements(name)} - {tree.Use, tree.Setting, tree.TestText}
-    return Group.LIBRARY if folder != "variants" and sorts == {tree.Let} else Group.GAME
+    statements = _statements(name)
+    has_board = any(isinstance(each, tree.Setting) and each.name == "board" for each in statements)
+    defines = any(isinstance(each, tree.Let) for each in statements)
+    return Group.LIBRARY if folder != "variants" and defines and not has_board else Group.GAME
 
 
 def names(*groups: Group) -> list[str]:

@@ -136,7 +136,11 @@ def _slips(context: Context) -> Iterator[Finding]:
                         "warning", f"the unknown '{display_name(step.value)}' is never used", step.span
                     )
         for promotion in piece.promotions:
-            if book.program.is_own(promotion.span) and not _may_apply(context, piece, promotion):
+            # `if false` is the way to take a promotion away.
+            is_meant = any(step.op == "const" and step.value is False for step in promotion.kinds.args)
+            if book.program.is_own(promotion.span) and not (
+                is_meant or _may_apply(context, piece, promotion)
+            ):
                 yield Finding("warning", f"this promotion of {piece.name} can never apply", promotion.span)
 
 

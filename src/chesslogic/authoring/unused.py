@@ -43,8 +43,11 @@ def unused_names(book: RuleBook) -> Warnings:
         if not isinstance(each, tree.Let | tree.StateText) or each.name.text in in_tests:
             continue
         name, span = each.name
+        if len(program.roots) > 1 and not program.is_users(span):
+            continue  # Another file of the mix has replaced the rule that used it.
         if isinstance(each, tree.Let):
-            if each.span in standing and each.span not in used:
+            # What `redefine` replaces may be there for the files that a mix will add.
+            if each.span in standing and each.span not in used and each.modifier != "redefine":
                 yield _unused_let(program, each), span
         elif name not in read and not (each.is_attribute and name in BUILT_IN_ATTRIBUTES):
             noun = "attribute" if each.is_attribute else "variable"
