@@ -20,7 +20,7 @@ from chesslogic.solver.actions import facts_of
 from chesslogic.solver.evaluator import METER, BudgetError, Compiled, environment
 from chesslogic.solver.grounding import Grounder
 from chesslogic.solver.satisfy import satisfiable
-from chesslogic.solver.symbolic import Amount, OpenWorld, Symbolic, items_of
+from chesslogic.solver.symbolic import Amount, OpenWorld, Symbolic, Undecidable, items_of
 from chesslogic.syntax import tree
 
 _STEPS = 200_000
@@ -173,7 +173,7 @@ class _Judge:
                 facts = {"from": book.board.views[side].pair(origin), "mover": piece.kind}
                 if satisfiable(book, self._formula(guard, side, _World(book, side, origin), facts)):
                     return True
-        except RuleError:
+        except (RuleError, Undecidable):
             return True
         return False
 
@@ -181,7 +181,7 @@ class _Judge:
         condition = self._judged(condition)
         try:
             formulas = [self._formula(condition, side, _World(self.book, side), {}) for side in (0, 1)]
-        except BudgetError:
+        except (BudgetError, Undecidable):
             return True
         return any(satisfiable(self.book, formula) for formula in formulas)
 
@@ -192,7 +192,7 @@ class _Judge:
         condition = self._judged(condition, unknown=("from", "to") * wanders)
         try:
             return self._search(condition, after=keyword != "restrain")
-        except RuleError:
+        except (RuleError, Undecidable):
             return True  # It is too much work, or an error that some position may never reach.
 
     def _search(self, condition: Node, after: bool) -> bool:

@@ -8,7 +8,7 @@ from chesslogic.authoring import misreadings, unused
 from chesslogic.authoring.cases import has_many_cases
 from chesslogic.authoring.deadrules import dead_rules, is_tunable
 from chesslogic.language import library
-from chesslogic.language.book import Clause, Piece, Promotion
+from chesslogic.language.book import Clause, Piece, Promotion, RuleBook
 from chesslogic.language.checking import NO_BOARD, check_all, link
 from chesslogic.language.leftovers import encloses
 from chesslogic.language.linking import Program
@@ -23,7 +23,7 @@ from chesslogic.model.ways import Action
 from chesslogic.notation.context import Context
 from chesslogic.solver.actions import facts_of
 from chesslogic.solver.satisfy import satisfiable
-from chesslogic.solver.symbolic import OpenWorld, items_of
+from chesslogic.solver.symbolic import OpenWorld, Undecidable, items_of
 from chesslogic.syntax import tree
 from chesslogic.syntax.tests import parse_steps
 
@@ -99,7 +99,7 @@ def _findings(rules: str | Path) -> Iterator[Finding]:
         finding
         for piece in book.pieces.values()
         if any(program.is_own(clause.span) for clause in piece.clauses)
-        for finding in (_shape_findings if has_many_cases(book, piece) else _piece_findings)(context, piece)
+        for finding in (_piece_findings if _is_solvable(book, piece) else _shape_findings)(context, piece)
         if finding.severity == "error" or (finding.span and program.is_own(finding.span))
     ]
     try:
@@ -162,8 +162,14 @@ def _may_apply(context: Context, piece: Piece, promotion: Promotion) -> bool:
                 for facts in (facts_of(way.action, symbolic.view) for way in grounder.routes(code, origin))
             )
         )
-    except RuleError:
-        return True  # Solving the piece's clauses reports it.
+    except (RuleError, Undecidable):
+        return True  # Solving the piece's clauses reports an error.
+
+
+def _is_solvable(book: RuleBook, piece: Piece) -> bool:
+    """A partner that the position picks is a case for each square, from each square."""
+    partners = (clause.steps[0] for clause in piece.clauses if clause.partner)
+    return not (has_many_cases(book, piece) or any(step.reads for step in partners))
 
 
 def _shape_findings(context: Context, piece: Piece) -> Iterator[Finding]:
