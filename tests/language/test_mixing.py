@@ -127,6 +127,21 @@ def test_sound_mixes_of_games_are_silent(name):
     assert warnings(name) == []
 
 
+@pytest.mark.parametrize(
+    ("a", "b", "count"),
+    [
+        ("anticirce", "circe", 0),
+        ("circe", "madrasi", 0),
+        ("einstein", "andernach", 0),
+        ("masand", "circe", 0),
+        ("sentinelles", "anticirce", 0),
+        ("alphabetic", "white_minimummer", 1),
+    ],
+)
+def test_mixes_of_shipped_conditions(a, b, count):
+    assert len(warnings(f"fairy+{a}+{b}")) == len(warnings(f"fairy+{b}+{a}")) == count
+
+
 def test_commands_and_lint_show_it(cli, write):
     status, _, err = cli("moves", "start", "--rules", "atomic+3check")
     assert status == 0

@@ -15,7 +15,7 @@ from chesslogic.language.linking import Program
 from chesslogic.language.mixing import mix_warnings
 from chesslogic.language.node import display_name
 from chesslogic.model.errors import ChessLogicError, RuleError
-from chesslogic.model.formula import Formula, all_of, any_of, negate
+from chesslogic.model.formula import UNKNOWN, Formula, all_of, any_of, leaves, negate
 from chesslogic.model.recursion import deep_stack
 from chesslogic.model.setup import code_of
 from chesslogic.model.source import Span, printable
@@ -212,7 +212,9 @@ def _piece_findings(context: Context, piece: Piece) -> Iterator[Finding]:
                 yield _error(error)
         seen.append(tests)
         possible |= {
-            at for at in doubtful - possible if any(satisfiable(book, f) for f in tests[at].values())
+            at
+            for at in doubtful - possible
+            if any(_is_open(f) or satisfiable(book, f) for f in tests[at].values())
         }
         doubtful -= {at for at in doubtful & possible if _adds_a_move(context, tests, at, set())}
         if not doubtful - broken:
@@ -253,11 +255,19 @@ def _tests(context: Context, code: int, origin: int, clause: Clause) -> dict[Act
     return found
 
 
+def _is_open(test: Formula) -> bool:
+    """Every question that has no formula shares one atom, so nothing follows from comparing them."""
+    return not {UNKNOWN, negate(UNKNOWN)}.isdisjoint(leaves(test))
+
+
 def _adds_a_move(
     context: Context, tests: dict[int, dict[Action, Formula]], at: int, ignored: set[int]
 ) -> bool:
     others = [each for other, each in tests.items() if other != at and other not in ignored]
     return any(
-        satisfiable(context.book, all_of([test, negate(any_of(each.get(action, False) for each in others))]))
+        _is_open(test)
+        or satisfiable(
+            context.book, all_of([test, negate(any_of(each.get(action, False) for each in others))])
+        )
         for action, test in tests[at].items()
     )
