@@ -4,11 +4,12 @@ import random
 
 import pytest
 from inventions import CONDITION_RULES, invented_position, with_attributes
-from support import ROOT, random_game, ucis
+from support import EXHAUSTIVE, ROOT, random_game, ucis
 
 import chesslogic
 from chesslogic import PositionError
 
+CONDITIONS = sorted(path.stem for path in ROOT.glob("rules/conditions/*.rules"))
 DRESSED = """
 use chess
 attribute neutral  attribute royal  attribute kamikaze  attribute origin = here
@@ -63,7 +64,7 @@ def test_invented_conditions_read_back(rules_of, seed):
     assert_reads_back(start, chance, 12)
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("rules/conditions/*.rules")))
+@pytest.mark.parametrize("name", CONDITIONS if EXHAUSTIVE else CONDITIONS[::12])
 def test_shipped_conditions_read_back(name):
     chance = random.Random(name)
     start = chesslogic.load(name).position("r3k2r/1P3p2/2n5/3pP3/1b4N1/5Q2/P5p1/R3K2R w KQkq d6 0 1")

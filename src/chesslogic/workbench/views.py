@@ -19,7 +19,7 @@ from chesslogic.model.source import Span
 from chesslogic.notation.men import NEUTRAL_BIT, attribute_texts, square_fields
 from chesslogic.notation.positions import Reading
 from chesslogic.queries.questions import Question
-from chesslogic.render.svg import token_text
+from chesslogic.render.shapes import token_text
 from chesslogic.render.text import as_test
 from chesslogic.solver.applying import replaced
 from chesslogic.syntax.fen import print_rank
