@@ -87,9 +87,9 @@ def files_for():
     pairs = (name.split(":") for name in f"{names}|Maximummer:g|UltraPatrol:h".split("|"))
     codes.conditions = {tuple(code.split()): file for code, file in pairs}
 
-    def files(text, language="english", duplex=False):
+    def files(text, language="english"):
         words = [tree.Word(word, Source("", word).span(0)) for word in text.split()]
-        return "".join(popeye_rules._of_conditions(codes, words, language, duplex))
+        return "".join(popeye_rules._of_conditions(codes, words, language, False))
 
     return files
 
@@ -109,12 +109,11 @@ def test_variants_combine(files_for):
         ("Circe Madrasi Strict", "'Strict' is not supported"),
         ("Maximummer Ultra", "'Maximummer Ultra' is not supported"),
         ("Ma", "short for both"),
-        ("Maximummer", "in a duplex"),
     ],
 )
 def test_a_variant_is_not_taken_for_a_condition(files_for, text, cause):
     with pytest.raises(chesslogic.PositionError, match=cause):
-        files_for(text, duplex="duplex" in cause)
+        files_for(text)
 
 
 def test_the_scan_for_codes_agrees_with_the_parser():
@@ -216,6 +215,11 @@ def test_who_begins():
     assert lines("Pieces Black Kf6 Ra1 White Kh6 Stipulation #1 Option HalfDuplex") == [["a1h1"]]
     assert lines("Pieces White Kf6 Ra1 Black Kh6 Stipulation h#1 Option WhiteToPlay") == [["a1h1"]]
     assert problem(f"{FORSBERG} Stipulation h#2 Option HalfDuplex").position.turn == "white"
+
+
+def test_a_maximummer_is_the_defender_in_each_half():
+    text = "Pieces White Ka1 Black Kh8 Condition Maximummer Stipulation ~1 Option Duplex"
+    assert lines(text) == [["a1a2", "a1b1", "a1b2"], ["h8g7", "h8g8", "h8h7"]]
 
 
 def test_set_play_tries_and_the_time_limit():

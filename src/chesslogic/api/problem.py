@@ -3,17 +3,13 @@
 import os
 import time
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chesslogic.api.position import Position
-from chesslogic.api.ruleset import RuleSet
+from chesslogic.api.ruleset import RuleSet, source_of
 from chesslogic.importers.popeye import options_of, parts_of
 from chesslogic.importers.popeye_twins import diagram_of, twins_of
-from chesslogic.model.errors import PositionError
-from chesslogic.model.files import read_text, tidy
 from chesslogic.model.setup import Setup
-from chesslogic.model.source import Source
 from chesslogic.notation.context import Context, context_of
 from chesslogic.notation.positions import Reading
 from chesslogic.syntax.popeye import ProblemText, parse_problems
@@ -25,13 +21,7 @@ if TYPE_CHECKING:
 
 def read_problems(text: str | os.PathLike[str]) -> "list[Problem]":
     """The problems in Popeye input, English or German; give a `Path` to read a file."""
-    if isinstance(text, str):
-        source = Source("problems", tidy(text))
-    elif isinstance(text, os.PathLike):
-        source = Source(os.fspath(text), read_text(Path(text), PositionError))
-    else:
-        raise PositionError(f"problems are text or a path, not {type(text).__name__}")
-    return [Problem(problem) for problem in parse_problems(source)]
+    return [Problem(problem) for problem in parse_problems(source_of(text, "problem"))]
 
 
 class Problem:

@@ -32,6 +32,15 @@ def load(rules: str | os.PathLike[str] = "chess") -> "RuleSet":
     return RuleSet(program.recipe)
 
 
+def source_of(text: str | os.PathLike[str], name: str) -> Source:
+    """A text under this name, or a file under its own."""
+    if isinstance(text, str):
+        return Source(name, tidy(text))
+    if isinstance(text, os.PathLike):
+        return Source(os.fspath(text), read_text(Path(text), PositionError))
+    raise PositionError(f"a {name} is text or a path, not {type(text).__name__}")
+
+
 class RuleSet:
     """The rules of one game. Get one from `load`."""
 
@@ -59,13 +68,7 @@ class RuleSet:
         For `is_check`, `checks` and `attackers`, a grid in one letter case with exactly one king is
         a puzzle, in which every other piece is the king's enemy. `puzzle` forces either reading.
         """
-        if isinstance(text, str):
-            source = Source("position", tidy(text))
-        elif isinstance(text, os.PathLike):
-            source = Source(os.fspath(text), read_text(Path(text), PositionError))
-        else:
-            raise PositionError(f"a position is text or a path, not {type(text).__name__}")
-        return Position(self, self._context.reader.read(source), puzzle)
+        return Position(self, self._context.reader.read(source_of(text, "position")), puzzle)
 
     def game(self, position: Position | str | None = None) -> "Game":
         """A game with a history, from the start or from a position."""

@@ -47,13 +47,15 @@ def options_of(problem: ProblemText) -> set[str]:
 
 def parts_of(problem: ProblemText, diagram: Diagram) -> list[Part]:
     options, aim = options_of(problem), _aim(problem, diagram)
-    duplex = bool(options & {"Duplex", "HalfDuplex"})
-    recipe = recipe_for(diagram.men.values(), diagram.conditions, problem.language, duplex)
-    context = context_of(recipe)
-    setup = setup_of(context.reader, map(in_rules_terms, diagram.men.values()))
-    first = (aim.plies + 1) % 2 if aim.kind == "help" else 0
-    turns = [1 - first] if "HalfDuplex" in options else [first, 1 - first][: 1 + duplex]
-    return [Part(recipe, _with_past(context, setup._replace(turn=turn), problem), aim) for turn in turns]
+    halves = [True] if "HalfDuplex" in options else [False, True] if "Duplex" in options else [False]
+    parts = []
+    for swapped in halves:
+        recipe = recipe_for(diagram.men.values(), diagram.conditions, problem.language, swapped)
+        context = context_of(recipe)
+        setup = setup_of(context.reader, map(in_rules_terms, diagram.men.values()))
+        turn = (aim.kind == "help" and aim.plies % 2 == 0) ^ swapped
+        parts.append(Part(recipe, _with_past(context, setup._replace(turn=int(turn)), problem), aim))
+    return parts
 
 
 def _aim(problem: ProblemText, diagram: Diagram) -> Stipulation:

@@ -16,9 +16,9 @@ Mix = dict[str, list[str]]
 """Rule files in order, each with the squares that it is given."""
 
 
-def recipe_for(men: Iterable[Man], conditions: Sequence[Word], language: str, duplex: bool) -> Recipe:
+def recipe_for(men: Iterable[Man], conditions: Sequence[Word], language: str, swapped: bool) -> Recipe:
     codes = shipped_codes()
-    mix = _of_pieces(codes, men) | _of_conditions(codes, conditions, language, duplex) or {ORTHODOX: []}
+    mix = _of_pieces(codes, men) | _of_conditions(codes, conditions, language, swapped) or {ORTHODOX: []}
     names, roots, texts = [], [], []
     for file, squares in mix.items():
         name = file.rpartition("/")[2] + f"({' '.join(squares)})" * bool(squares)
@@ -61,7 +61,7 @@ def _spelt(names: Iterable[str], kind: str, language: str) -> dict[str, str]:
     return {spellings.get(name, name).lower(): name for name in names}
 
 
-def _of_conditions(codes: Codes, words: Sequence[Word], language: str, duplex: bool) -> Mix:
+def _of_conditions(codes: Codes, words: Sequence[Word], language: str, swapped: bool) -> Mix:
     names = {code[0] for code in codes.conditions if not code[1:]}
     known = _spelt(names - set(_bound("attribute")), "condition", language)
     mix: Mix = {}
@@ -79,8 +79,8 @@ def _of_conditions(codes: Codes, words: Sequence[Word], language: str, duplex: b
             if not condition:
                 cause = f"the condition '{word.text}' is not supported{suggestion(word.text, known)}"
                 raise PositionError(cause, word.span)
-            if duplex and (role := _bound("condition").get(condition)):
-                raise PositionError(f"in a duplex the {role} changes; name {condition}'s colour", word.span)
+            if swapped:
+                condition = _bound("condition").get(condition, condition)
             file = codes.conditions[condition,]
             mix.setdefault(file, [])
             headings[file] = word

@@ -23,7 +23,7 @@ class Keyword(NamedTuple):
     german: str
     bound_to: str = ""
     """For a variant, a pattern for the conditions that it may follow; for an attribute, the one that it
-    denies; for a condition, the role whose side it binds."""
+    denies; for a condition, what it becomes when a duplex swaps the sides."""
 
 
 @cache
