@@ -12,9 +12,9 @@ from chesslogic.importers.popeye_codes import Codes, shipped_codes
 from chesslogic.importers.popeye_twins import twins_of
 from chesslogic.language import library
 from chesslogic.model.source import Source
-from chesslogic.notation.piecelists import setup_of, twin_of
+from chesslogic.notation.piecelists import twin_of
 from chesslogic.syntax import tree
-from chesslogic.syntax.problems import parse_piece_list, parse_twin
+from chesslogic.syntax.problems import parse_twin
 
 KINGS = "Pieces White Ka1 Black Kh8"
 FORSBERG = "Pieces White Kg4 Rb4 Sd3 Black Ka3 Qa6"
@@ -253,15 +253,14 @@ def test_holes_and_attributes_survive_pickling():
 
 
 def test_a_piece_list_and_its_twins_carry_attributes():
-    reader = chesslogic.load("neutral+royal")._context.reader
-
-    def listed(text):
-        return setup_of(reader, parse_piece_list(Source("list", text), (0, len(text))))
-
-    setup = listed("White Ka1 Neutral Rb2 Black Royal Qh8")
-    assert setup.attributes == (1 << 9, 1 << 63)
-    twin = twin_of(reader, setup, parse_twin("swap b2 h8 move a1 c1 add Neutral Royal Sd4"))
-    assert twin == listed("White Kc1 Neutral Rh8 Black Royal Qb2 Neutral Royal Sd4")
+    rules = chesslogic.load("neutral+royal")
+    listed = rules.position("White Ka1 Neutral Rb2 Black Royal Qh7")
+    assert listed == rules.position("8/7q{royal}/8/8/8/8/1R{neutral}6/K7 w")
+    changes = parse_twin("swap b2 h7 move a1 c1 add Neutral Royal Sd4")
+    twin = rules.position("Black Royal Qb2 White Kc1 Neutral Rh7 Neutral Royal Sd4")
+    assert twin_of(rules._context.reader, listed._reading.setup, changes) == twin._reading.setup
+    with pytest.raises(chesslogic.PositionError, match="no loyal pieces; did you mean 'royal'"):
+        rules.position("White Loyal Qa1")
 
 
 @needs_data

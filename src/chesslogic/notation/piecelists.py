@@ -74,13 +74,6 @@ def _require_room(setup: Setup, square: int, word: Word) -> None:
         raise PositionError(f"{word.text} is a {obstacle}, and can't hold a piece", word.span)
 
 
-def placed(reader: Reader, cells: list[int], men: list[Man]) -> None:
-    """The bare pieces of a list."""
-    cells[:] = setup_of(reader, men).cells
-    for word in (word for man in men for word in man.attributes):
-        raise PositionError(f"give {word.text.lower()} pieces in a FEN", word.span)
-
-
 def setup_of(reader: Reader, men: Iterable[Man]) -> Setup:
     """The position of a piece list, with White to move."""
     book, cells, carried = reader.book, [EMPTY] * reader.book.board.size, []
