@@ -134,6 +134,7 @@ def test_warnings(write, text, line, words):
         "forbid if black_to_move and to == h8 and from == a1",
         "restrain if mover == Queen",
         "restrain if capture and not royal_mover",
+        "let doomed(s) = false on return if capture and doomed(to) then remove to",
         "piece A { moves if to in reach(Rook, from) moves if to in reach(Bishop, from) }",
         "extend Pawn { promotes to Queen if false }",
         "parameter rex = false forbid if rex and check on finish if rex then remove a1",

@@ -61,9 +61,13 @@ def dead_rules(grounder: Grounder) -> Iterator[tuple[str, Span]]:
 
 
 def is_tunable(book: RuleBook, roots: Iterable[Node]) -> bool:
-    """Whether these read a parameter, so that what is idle now may not be under another `use`."""
+    """Whether these read a parameter, or a switch that another file may redefine, so that what is idle may wake."""
     lets = (s for file in book.program.files.values() for s in file.statements if isinstance(s, tree.Let))
-    names = {let.name.text for let in lets if let.modifier == "parameter"}
+    names = {
+        let.name.text
+        for let in lets
+        if let.modifier == "parameter" or (let.modifier is None and let.body.span.text in ("true", "false"))
+    }
     return bool(names) and any(n.op == "let" and n.value in names for root in roots for n in root.walk())
 
 

@@ -43,8 +43,8 @@ def unused_names(book: RuleBook) -> Warnings:
         if not isinstance(each, tree.Let | tree.StateText) or each.name.text in in_tests:
             continue
         name, span = each.name
-        if len(program.roots) > 1 and not program.is_users(span):
-            continue  # Another file of the mix has replaced the rule that used it.
+        if not program.is_users(span) and _serves_others(each, statements):
+            continue
         if isinstance(each, tree.Let):
             # What `redefine` replaces may be there for the files that a mix will add.
             if each.span in standing and each.span not in used and each.modifier != "redefine":
@@ -52,6 +52,13 @@ def unused_names(book: RuleBook) -> Warnings:
         elif name not in read and not (each.is_attribute and name in BUILT_IN_ATTRIBUTES):
             noun = "attribute" if each.is_attribute else "variable"
             yield f"'{name}' is an unused {noun}: no rule or test reads it", span
+
+
+def _serves_others(definition: tree.Let | tree.StateText, statements: list[tree.Statement]) -> bool:
+    """A shipped file's public names are for the files that build on it, and so are the names that those use."""
+    lets = (each for each in statements if isinstance(each, tree.Let))
+    is_public = isinstance(definition, tree.Let) and definition.modifier is None
+    return is_public or any(definition.name.text in re.findall(r"\w+", let.body.span.text) for let in lets)
 
 
 def _unused_let(program: Program, let: tree.Let) -> str:
