@@ -1,6 +1,7 @@
 """Every condition, attribute and mix against Popeye: moves, effects, checks and two-ply counts."""
 
 import json
+import re
 from collections import Counter, defaultdict
 
 import pytest
@@ -10,8 +11,7 @@ from support import EXHAUSTIVE, OUTSIDE, needs_data
 import chesslogic
 from chesslogic.runtime import building
 
-SAMPLE = None if EXHAUSTIVE else 3
-"""How many of a topic's positions are tried: those with the most captures."""
+SAMPLE = 4
 KNOWN_DIFFERENCES: dict[str, set[int]] = {}
 """By topic, the positions, from 0, in which a rule file says that it differs from Popeye."""
 
@@ -48,13 +48,19 @@ def differences(row):
     return found
 
 
+def sample(rows):
+    """The positions with the most captures, all with or all without fairy pieces: rules cost most of the time."""
+    ranked = sorted(range(len(rows)), key=lambda at: -sum("*" in move for move in rows[at]["moves"]))
+    fairy = [bool(re.search(r" [GN][a-h][1-8]", row["input"])) for row in rows]
+    return [at for at in ranked if fairy[at] == fairy[ranked[0]]][:SAMPLE]
+
+
 @needs_data
 @pytest.mark.parametrize("topic", TOPICS)
 def test_topic(topic, monkeypatch):
     monkeypatch.setattr(building, "has_llvm", lambda: False)  # Compiling each mix would take far longer.
     rows = TOPICS[topic]
-    ranked = sorted(range(len(rows)), key=lambda at: -sum("*" in move for move in rows[at]["moves"]))
-    found = {at: differences(rows[at]) for at in ranked[:SAMPLE]}
+    found = {at: differences(rows[at]) for at in (range(len(rows)) if EXHAUSTIVE else sample(rows))}
     unknown = [at for at in found if found[at] and at not in KNOWN_DIFFERENCES.get(topic, ())]
     assert not unknown, "\n".join(
         f"{at}: {rows[at]['input'].splitlines()[1]}: {'; '.join(found[at][:4])}" for at in unknown
