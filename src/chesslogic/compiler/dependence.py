@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from chesslogic.compiler.sieves import form_of
+from chesslogic.compiler.sieves import SQUARE_TESTS, form_of
 from chesslogic.language.book import codes_of
 from chesslogic.language.builtins import asks_the_position
 from chesslogic.language.node import BOOL, LOOP_FORMS, Node
@@ -12,6 +12,7 @@ from chesslogic.model.formula import OCCUPIED, VACANT
 from chesslogic.model.setup import BUILT_IN_ATTRIBUTES
 from chesslogic.solver.branches import conjuncts_of, sought
 from chesslogic.solver.evaluator import Evaluator
+from chesslogic.solver.operations import is_total
 from chesslogic.solver.world import codes_tested
 
 Facts = Mapping[str, Any]
@@ -38,6 +39,9 @@ def settled(node: Node, evaluator: Evaluator, facts: Facts) -> bool | None:
             return bool(evaluator.value(core, **facts))
         except RuleError:
             return None
+    if core.op in SQUARE_TESTS and not core.args[0].reads and core.args[0].free <= facts.keys():
+        is_off_board = is_total(core) and evaluator.value(core.args[0], **facts) not in evaluator.view.index
+        return False if is_off_board else None
     if core.op in ("and", "or"):
         values, decisive = [settled(arg, evaluator, facts) for arg in core.args], core.op == "or"
         return decisive if decisive in values else None if None in values else not decisive

@@ -1,13 +1,18 @@
 """Whose ways a piece on a square might borrow to capture with, whatever the position."""
 
-from typing import Any
+from collections.abc import Hashable
+from itertools import product
 
 from chesslogic.compiler.cast import Cast
-from chesslogic.compiler.dependence import settled
+from chesslogic.compiler.dependence import Facts, settled
+from chesslogic.compiler.sieves import form_of
 from chesslogic.language.book import Borrowing
-from chesslogic.language.node import Node
+from chesslogic.language.builtins import asks_the_position
+from chesslogic.language.node import LOOP_FORMS, PIECE, Node
 from chesslogic.model.errors import RuleError
 from chesslogic.solver.evaluator import Evaluator
+
+_MOST_OPEN_KINDS = 2
 
 
 def possible_loans(cast: Cast, evaluator: Evaluator, code: int, origin: int) -> set[tuple[int, int]] | None:
@@ -17,30 +22,63 @@ def possible_loans(cast: Cast, evaluator: Evaluator, code: int, origin: int) -> 
     loans = set()
     for borrowing in piece.borrowings:
         if borrowing.mode != "moves" and settled(borrowing.guard, evaluator, facts) is not False:
-            kind, start, *_ = borrowing.items.args[0].args
-            starts = _values(borrowing, start, evaluator, facts)
-            if starts is None:
+            found = _Loosened(borrowing, evaluator, facts).gaits(cast.kinds)
+            if found is None:
                 return None
-            kinds = _values(borrowing, kind, evaluator, facts)
             loans |= {
-                (2 * cast.own_kinds[each] + (code & 1), index[pair])
-                for each in cast.kinds
-                for pair in starts
-                if pair in index and (kinds is None or each in kinds)
+                (2 * cast.own_kinds[kind] + (code & 1), index[start])
+                for kind, start in found
+                if kind in cast.kinds and start in index
             }
     return loans - {(code, origin)}
 
 
-def _values(borrowing: Borrowing, node: Node, evaluator: Evaluator, facts: dict[str, Any]) -> Any:
-    """All that an expression might be, with every step of the loop that reads the position left out."""
-    known, steps = set(facts), []
-    for step in borrowing.items.args[1:]:
-        if not step.reads and step.free <= known:
-            steps.append(step)
-            known |= {step.value} if step.op == "bind" else set()
-    if node.reads or not node.free <= known:
-        return None
-    try:
-        return evaluator.value(Node("list", (node, *steps), f"[{node.type}]", node.span), None, **facts)
-    except RuleError:
-        return None  # A filter that was left out guards it.
+class _Loosened:
+    """A borrowing without the steps that read the position. A kind that the position decides may be any."""
+
+    def __init__(self, borrowing: Borrowing, evaluator: Evaluator, facts: Facts) -> None:
+        self.items, self.evaluator, self.facts = borrowing.items, evaluator, facts
+        self.known, self.steps = set(facts), []
+        self.open_kinds: dict[Hashable, Node] = {}
+        for step in self.items.args[1:]:
+            if not step.reads and step.free <= self.known:
+                self.steps.append(step)
+                self.known |= {step.value} if step.op == "bind" else set()
+
+    def gaits(self, kinds: tuple[int, ...]) -> set[tuple[int, tuple[int, int]]] | None:
+        gait = self.items.args[0]
+        kind, start = self._closed(gait.args[0]), self._closed(gait.args[1])
+        if kind is None or start is None or len(self.open_kinds) > _MOST_OPEN_KINDS:
+            return None
+        item = Node(gait.op, (kind, start), gait.type, gait.span)
+        listed = Node("list", (item, *self.steps), self.items.type, self.items.span)
+        names = [variable.value for variable in self.open_kinds.values()]
+        try:
+            return {
+                each
+                for chosen in product((0, *kinds), repeat=len(names))
+                for each in self.evaluator.value(
+                    listed, None, **self.facts, **dict(zip(names, chosen, strict=True))
+                )
+            }
+        except RuleError:
+            return None  # A filter that was left out guards it.
+
+    def _closed(self, node: Node) -> Node | None:
+        """The same expression in terms of what is known, and of open kinds."""
+        core = node.core
+        if not core.reads and core.free <= self.known:
+            return core
+        if core.op == "choice" and (test := settled(core.args[0], self.evaluator, self.facts)) is not None:
+            return self._closed(core.args[1 if test else 2])
+        if core.type == PIECE:
+            variable = Node("var", (), PIECE, core.span, f"@kind{len(self.open_kinds)}")
+            return self.open_kinds.setdefault(form_of(core), variable)
+        if core.op == "var" or core.op in LOOP_FORMS or asks_the_position(core.op) or core.is_deep:
+            return None
+        args = [closed for arg in core.args if (closed := self._closed(arg))]
+        return (
+            Node(core.op, tuple(args), core.type, core.span, core.value)
+            if len(args) == len(core.args)
+            else None
+        )

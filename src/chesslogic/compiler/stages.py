@@ -10,7 +10,8 @@ from chesslogic.kernel.gaits import QUIET, TAKING
 from chesslogic.kernel.records import DEEPEST
 from chesslogic.language.book import Borrowing, EffectRule, Rule, StageRule
 from chesslogic.language.node import INT, MAN, PAIR, PAIRS, Node, Reads
-from chesslogic.model.ways import Effect
+from chesslogic.model.ways import Effect, Onto
+from chesslogic.solver.operations import is_total
 from chesslogic.solver.stored import slot_of
 
 _MODES = {"moves": QUIET, "captures": TAKING, "goes": QUIET | TAKING}
@@ -108,12 +109,30 @@ def write_borrowings(coder: Coder, borrowings: Sequence[Borrowing], scope: Scope
             f"borrow(game, work, state, {code}, {coder.square(start, inner)}, {target}, {_MODES[borrowing.mode]})"
         )
 
+    def aim(borrowing: Borrowing, steps: Sequence[Node], inner: Scope) -> None:
+        goal = coder.square(borrowing.items.args[0].args[2], inner)
+        with out.block(f"if may_serve(game, state, {goal}, args)"):
+            coder.loops.each(steps, inner, out, partial(borrow, borrowing))
+
+    takes_by_landing = not any(
+        clause.onto != Onto.EMPTY and clause.has_effect(Effect.REMOVE)
+        for piece in coder.cast.pieces.values()
+        for clause in piece.clauses
+    )
     out.add(f"{lost} = 0")
     for borrowing in borrowings:
         deep = [f"(not depth & {DEEPEST})"] if borrowing.reads & Reads.ATTACKS else []
         with out.block(f"if {joined([*deep, coder.text(borrowing.guard, scope)], every=True)}"):
             out.add(f"{lost} |= {_MODES[borrowing.mode] * borrowing.instead}")
-            coder.loops.each(borrowing.items.args[1:], scope, out, partial(borrow, borrowing))
+            steps, goal = borrowing.items.args[1:], borrowing.items.args[0].args[2:]
+            if goal and takes_by_landing and is_total(goal[0]):
+                bound = max(
+                    (at + 1 for at, s in enumerate(steps) if s.op == "bind" and s.value in goal[0].free),
+                    default=0,
+                )
+                coder.loops.each(steps[:bound], scope, out, partial(aim, borrowing, steps[bound:]))
+            else:
+                coder.loops.each(steps, scope, out, partial(borrow, borrowing))
     out.add(f"return {lost}")
 
 

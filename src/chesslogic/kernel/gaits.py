@@ -38,10 +38,17 @@ def borrow(game: Game, work: Work, lifted: State, code: int, start: int, goal: i
             push(game, work, code | start << 10 | (game.size if goal < 0 else goal) << 20 | modes)
 
 
-def push_gaits(game: Game, work: Work, before: State, lifted: State, depth: int, move: int) -> None:
-    """Those that a piece borrows, and then what is left of its own."""
+def may_serve(game: Game, lifted: State, goal: int, victim: int) -> bool:
+    """Whether a gait with this goal might capture the victim, where landing on a piece captures that one alone."""
+    return victim == game.size or goal == victim or (goal != game.size and not lifted.cells[goal])
+
+
+def push_gaits(
+    game: Game, work: Work, before: State, lifted: State, depth: int, move: int, victim: int
+) -> None:
+    """Those that a piece borrows, and then what is left of its own. With a victim, others may be left out."""
     heap_top = work.heap_top
-    lost = game.borrowings(game, work, before, lifted, depth, move, 0)
+    lost = game.borrowings(game, work, before, lifted, depth, move, victim)
     work.heap_top = heap_top
     push(
         game,

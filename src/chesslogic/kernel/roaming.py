@@ -34,7 +34,7 @@ def roam(
     )
     own, start, seen = game.tables[code * game.stride + origin], move_of(game, code, origin, 0), state.clone()
     lift(game, seen, origin)
-    push_gaits(game, work, state, seen, 1, start)
+    push_gaits(game, work, state, seen, 1, start, game.size)
     if not game.overlooks and work.pending[first] == gait_of(game, code, origin, QUIET | TAKING | CASTLING):
         if work.pending_top == first + 1:
             work.pending_top = first

@@ -154,7 +154,7 @@ def _piece_captures(
         own = gait_of(game, mover_of(game, start), origin_of(game, start), TAKING | CASTLING)
         return _gait_captures(game, work, staged, lifted, seen, start, own, target, depth, True)
     first, found = work.pending_top, False
-    push_gaits(game, work, staged, lifted, depth, start)
+    push_gaits(game, work, staged, lifted, depth, start, target)
     for at in range(first, work.pending_top):
         found = found or _gait_captures(
             game, work, staged, lifted, seen, start, work.pending[at], target, depth, True
