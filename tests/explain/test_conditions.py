@@ -37,6 +37,7 @@ def rules_of(tmp_path):
         ("volage", ROOK, "Ra2", "the rook on a2 is now settled"),
         ("breton", ROOK, "Rxa5", "Breton: the rook on a5 is removed"),
         ("variable n = 0 on finish then set n to n + 2", ROOK, "Ra2", "n is now 2"),
+        ("variable v = nobody on finish then set v to piece(to)", ROOK, "Ra2", "v is now white Rook"),
         (KNIGHTLY, ROOK, "Rb3", "spell: the rook moves as a knight\n  "),
         (HOMESICK, "4k3/8/8/7r/8/8/8/R3K3 w", "Rxh5", "home: the rook moves from h1"),
         ("neutral", "4k3/8/8/8/8/8/8/N{neutral}3K3 b", "Nb3", "the neutral knight on a1 goes to b3"),

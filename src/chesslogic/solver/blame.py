@@ -7,7 +7,7 @@ from chesslogic.language.builtins import RULE_CHOOSERS
 from chesslogic.language.node import BOOL, MAN, MOVE, PAIR, PIECE, Node, display_name
 from chesslogic.model.board import SIDE_NAMES, View
 from chesslogic.model.recursion import stack_for
-from chesslogic.model.setup import CODE_FIELD, HOLE, WALL, Setup
+from chesslogic.model.setup import CODE_FIELD, FIRST_PLANE_SHIFT, HOLE, NEUTRAL, WALL, Setup
 from chesslogic.solver.branches import Conjunct
 from chesslogic.solver.clauses import BoardWorld
 from chesslogic.solver.evaluator import WORLD, Env, Evaluator
@@ -58,11 +58,20 @@ def shown(book: RuleBook, view: View, value: Any, kind: str, as_square: bool = T
     if kind == PIECE:
         return book.pieces[value].name if value in book.pieces else "nothing"
     if kind == MAN:
-        piece = book.pieces.get((value & CODE_FIELD) >> 1)
-        return piece.name if piece else _OBSTACLES.get(value, "nobody")
+        return _man_shown(book, value)
     if kind == MOVE:
         return str(value.text)
     return str(value).lower() if kind == BOOL else str(value)
+
+
+def _man_shown(book: RuleBook, man: int) -> str:
+    """Such as "white royal Queen"."""
+    piece, planes = book.pieces.get((man & CODE_FIELD) >> 1), man >> FIRST_PLANE_SHIFT
+    if piece is None:
+        return _OBSTACLES.get(man, "nobody")
+    side = "neutral" if planes >> NEUTRAL & 1 else SIDE_NAMES[man & 1].lower()
+    flags = (each for each in book.attributes.values() if not each.initial and each.plane != NEUTRAL)
+    return " ".join([side, *(each.name for each in flags if planes >> each.plane & 1), piece.name])
 
 
 def obstacle_on(setup: Setup, square: int) -> str | None:
