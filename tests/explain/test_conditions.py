@@ -8,6 +8,8 @@ import chesslogic
 from chesslogic.model.errors import ChessLogicError
 
 SHIPPED = sorted(path.stem for path in (ROOT / "rules" / "conditions").glob("*.rules"))
+# Each condition is compiled to be tested, so the usual run has one for each feature of the language.
+SAMPLE = ["anticirce", "annan", "alice", "breton", "haaner", "madrasi", "neutral", "white_maximummer"]
 ROOK = "4k3/8/8/r7/8/8/8/R3K3 w - -"
 HOMESICK = 'extend Rook { captures "home" as Rook from (8, 1) instead }'
 KNIGHTLY = 'extend Rook { goes "spell" as Knight instead if from.rank == 1 }'
@@ -169,12 +171,20 @@ def _agrees(position, chance, pairs):
     assert position.why_check().holds == position.is_check()
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", SHIPPED if EXHAUSTIVE else SAMPLE)
 def test_any_pair_of_squares_under_a_shipped_condition(name):
     chance = random.Random(name)
     start = chesslogic.load(name).position("r3k3/1P3p2/2n5/8/1b2P3/2N5/8/3QK2R w Kq -")
     *_, (position, _) = random_game(with_attributes(start, chance), chance, 3)
     _agrees(position, chance, 0 if EXHAUSTIVE else 5)
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_every_shipped_condition_gives_reasons(name):
+    chance, position = random.Random(name), chesslogic.load(name).position("k7/1p6/8/2n5/3P4/8/8/R3K3 w")
+    for text in ("d4c5", chance.choice(["a1a7", "a1b3", "a1a8", "e1c1", "e1e2", "d4d6"])):
+        assert position.why(text).reasons
+    assert position.why_check().reasons
 
 
 @pytest.mark.parametrize("seed", range(len(CONDITION_RULES)))
