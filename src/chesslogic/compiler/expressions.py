@@ -15,6 +15,7 @@ from chesslogic.solver.evaluator import BudgetError
 from chesslogic.solver.operations import is_total
 from chesslogic.solver.stored import slot_of
 
+_WORTH_SHARING = 100
 _MOST_NESTING = 16
 """Python's parser takes only so many brackets, so what lies deeper becomes a function."""
 _HALF_RANGE = (1 << 31) - 1
@@ -30,6 +31,7 @@ class Coder:
     def __init__(self, cast: Cast) -> None:
         self.cast, self.book, self.program = cast, cast.book, Program(cast)
         self.sieve = Sieve(self)
+        self._written: dict[tuple[object, ...], Term] = {}
         self.loops = loops.Loops(self, self.sieve)
 
     def text(self, node: Node, scope: Scope) -> str:
@@ -67,6 +69,27 @@ class Coder:
             return scope.arguments.term(node)
         if scope.nesting > _MOST_NESTING:
             return self.elsewhere("pass", node, scope)
+        if node.size > _WORTH_SHARING and not node.type.startswith("["):
+            return self._shared(node, scope)
+        return self._released(node, scope)
+
+    def _shared(self, node: Node, scope: Scope) -> Term:
+        """A `let` is copied wherever it is named, so a large expression is written once, as a function."""
+        terms = tuple(scope.terms.get(name) for name in sorted(node.free))
+        key = (node, terms, scope.side, scope.arguments, scope.sees_mate, scope.rounds)
+        if key in self._written:
+            return self._written[key]
+        meters, term = self.loops.meters, self._released(node, scope._replace(nesting=0))
+        if len(term.text) > _WORTH_SHARING and not term.square:
+            function = self.program.function(scope.locals_in(node))
+            function.add(f"return {term.text}")
+            term = Term(f"bool({function.call})" if node.type == BOOL else function.call, term.most)
+        if self.loops.meters == meters:  # Else each user must see that it needs a meter.
+            self._written[key] = term
+        return term
+
+    def _released(self, node: Node, scope: Scope) -> Term:
+        """An operation that gives back the room of any lists that it builds."""
         made = self.loops.lists_made
         term = self._operation(node, scope._replace(nesting=scope.nesting + 1))
         if self.loops.lists_made > made and not node.type.startswith("["):
@@ -93,11 +116,18 @@ class Coder:
             return Term(f"holds(game, {mask}, {self.square(args[0], scope)})", 1)
         match op:
             case "and" | "or":
-                return Term(joined([self.text(arg, scope) for arg in args], op == "and"), 1)
+                parts: list[str] = []
+                for arg in args:
+                    if parts[-1:] != [FALSE.text if op == "and" else TRUE.text]:
+                        parts.append(self.text(arg, scope))
+                return Term(joined(parts, op == "and"), 1)
             case "not":
                 return Term(denied(self.text(args[0], scope)), 1)
             case "choice":
-                test, then, otherwise = (self.term(arg, scope) for arg in args)
+                test = self.term(args[0], scope)
+                if test.text in (TRUE.text, FALSE.text):
+                    return self.term(args[1 if test.text == TRUE.text else 2], scope)
+                then, otherwise = (self.term(arg, scope) for arg in args[1:])
                 return Term(
                     f"({then.text} if {test.text} else {otherwise.text})", max(then.most, otherwise.most)
                 )

@@ -19,7 +19,7 @@ from chesslogic.kernel.subset import outside
 from chesslogic.model import cache, limits
 from chesslogic.model.board import mask_of
 from chesslogic.model.recursion import stack_for
-from chesslogic.model.setup import FIRST_KIND
+from chesslogic.model.setup import FIRST_KIND, STAND_IN, code_of
 from chesslogic.model.ways import Effect
 from chesslogic.solver.dividing import Divider
 
@@ -60,6 +60,8 @@ class CompiledGame:
             program.pool.start, program.pool.words = self.storage.tops["pool"], []
         else:
             self._filler.store_pool()
+            for side in (0, 1):  # It has no ways, but the stages of a threat may move it.
+                game.ready[code_of(STAND_IN, side)] = game.everywhere
             for at, region in enumerate(program.regions):
                 game.regions[at] = region
         game.ground = self._grounding()

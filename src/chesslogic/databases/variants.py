@@ -51,7 +51,7 @@ def _shipped_roots(tag: str) -> list[Location]:
     if "+" in tag.strip("+"):
         parts = [_shipped_roots(part) for part in tag.strip("+").split("+")]
         return [root for part in parts for root in part] if all(parts) else []
-    if location := library.find_shipped(tag.strip()) or library.find_shipped(plain):
+    if location := library.find_shipped(re.sub(r"[ -]+", "_", tag.strip())) or library.find_shipped(plain):
         return [location]
     for spelling in _spellings():
         named, ending = [library.require_shipped(n) for n in spelling.rules if n != "*"], _plain(spelling.tag)
@@ -110,7 +110,12 @@ def tag_for(program: Program, written: str) -> str:
 def _name(root: Location) -> str:
     if not root.is_shipped:
         return Path(root.name).stem
-    return root.name.removeprefix("rules/").removeprefix("variants/").removesuffix(".rules")
+    return (
+        root.name.removeprefix("rules/")
+        .removeprefix("variants/")
+        .removeprefix("conditions/")
+        .removesuffix(".rules")
+    )
 
 
 def _own_name(recipe: Recipe) -> str:
