@@ -76,3 +76,19 @@ def test_a_preference_for_one_side_leaves_the_other_free(game):
 def test_a_clause_may_not_ask_about_itself(write, kind):
     with pytest.raises(chesslogic.RuleError, match="lead back to itself"):
         chesslogic.load(write(f"use chess piece B {{ moves if dx == 1 and len(reach({kind}, c3)) > 0 }}"))
+
+
+def test_a_threat_whose_stages_move_the_imagined_victim(game):
+    text = 'on rebirth "back" if capture then put before(piece(victim)) on h4 attacks obey "back"'
+    position = game(f"{text} after capture then move victim to h5", "k7/8/8/8/8/8/8/1R2K3 w")
+    assert position.attackers("b5") == ["b1"]
+
+
+def test_castling_is_named_by_the_partners_wing():
+    position = chesslogic.load("mars_circe").position("8/1k6/8/8/8/8/4K3/7R{unmoved} w")
+    assert position.play("O-O") == position.play("e2g1")
+
+
+def test_attackers_lists_a_neutral_piece_under_the_side_that_it_acts_for(cli):
+    answer = cli("attackers", "k7/8/8/3P{neutral}4/8/8/8/K7 w", "--rules", "neutral", "--square", "e4")
+    assert answer.out.splitlines() == ["White: none", "Black: Pawn d5"]

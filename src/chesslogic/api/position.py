@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from chesslogic.explain import checks
 from chesslogic.model import limits
-from chesslogic.model.board import SIDE_NAMES, bits
+from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.errors import ChessLogicError, MalformedMoveError, PositionError
 from chesslogic.model.explanation import Explanation
 from chesslogic.model.move import Move, Outcome
@@ -110,7 +110,7 @@ class Position:
         engine, state, _ = self._as_asked()
         board = engine.book.board
         found = engine.attackers(state, board.square(square), None if by is None else side_named(by))
-        return sorted([board.names[origin] for origin in bits(found)]) if found else []
+        return list(board.names_in(found)) if found else []
 
     def why_attacks(self, origin: str, target: str) -> Explanation:
         solver, setup = self._rules._context.solver, self._subject().setup
@@ -268,6 +268,8 @@ def _after(position: Position, moves: list[str]) -> Position:
 
 
 def side_named(name: str) -> int:
+    if name == "white" or name == "black":
+        return int(name == "black")
     if str(name).capitalize() not in SIDE_NAMES:
         raise ChessLogicError(f"a side is 'white' or 'black', not {name!r}")
     return SIDE_NAMES.index(name.capitalize())

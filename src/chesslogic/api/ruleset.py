@@ -70,6 +70,10 @@ class RuleSet:
         """
         return Position(self, self._context.reader.read(source_of(text, "position")), puzzle)
 
+    def warnings(self) -> list[str]:
+        """What is doubtful in how the files combine, each with its place."""
+        return [f"{span.place}: {text}" for text, span in self._context.book.clashes]
+
     def game(self, position: Position | str | None = None) -> "Game":
         """A game with a history, from the start or from a position."""
         from chesslogic.api.game import Game

@@ -66,8 +66,8 @@ def answer(as_json: bool, data: Any, lines: Iterable[object]) -> None:
 
 def load_rules(name: str) -> RuleSet:
     rules = load(name)
-    for text, span in rules._context.book.clashes:
-        warn(f"{span.place}: {text}")
+    for text in rules.warnings():
+        warn(text)
     return rules
 
 

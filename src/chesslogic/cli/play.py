@@ -23,7 +23,7 @@ def moves_command(
         squares = board.rules._context.book.board
         origin = squares.names[squares.square(origin)]
         moves = [move for move in moves if move.origin == origin]
-        if (board.piece_at(origin) or [None])[0] != board.turn:
+        if (board.piece_at(origin) or [None])[0] not in (board.turn, "neutral"):
             common.warn(f"the side to move has no piece on {origin}")
     outcome = game.outcome(claim=True)
     claimed = outcome is not None and outcome != game.outcome()

@@ -42,10 +42,10 @@ def _answer(as_json: bool, data: dict[str, Any], lines: list[str], reasons: list
     common.answer(as_json, data, [*lines, *(reasons or ())])
 
 
-def _attack(position: Position, subject: checks.Subject, origin: int, target: int) -> dict[str, str]:
+def _attack(position: Position, subject: checks.Subject, origin: int, target: int, by: int) -> dict[str, str]:
     book, code = position.rules._context.book, subject.setup.cells[origin]
     return {
-        "side": SIDE_NAMES[code & 1].lower(),
+        "side": SIDE_NAMES[by].lower(),
         "piece": book.piece_of(code).name,
         "square": book.board.names[origin],
         "target": book.board.names[target],
@@ -109,8 +109,12 @@ def attackers_command(
         targets = [
             (royal, 1 - side) for side in subject.sides for royal in solver.royals(subject.setup, side)
         ]
-    pairs = [(origin, target) for target, by in targets for origin in subject.setup.squares_of(by)]
-    found = [_attack(board, subject, *pair) for pair in pairs if solver.attack(subject.setup, *pair)]
+    pairs = [(origin, target, by) for target, by in targets for origin in subject.setup.squares_of(by)]
+    found = [
+        _attack(board, subject, *pair)
+        for pair in pairs
+        if solver.attack(subject.setup, *pair[:2], by=pair[2])
+    ]
     lines = []
     for side in sorted({by for _, by in targets}):
         own = [

@@ -9,7 +9,7 @@ from chesslogic.model.board import NOWHERE, SIDE_NAMES
 from chesslogic.model.explanation import Explanation, Reason
 from chesslogic.model.setup import Setup, code_of
 from chesslogic.notation.context import Context
-from chesslogic.notation.patterns import MovePattern, meant, pattern_of
+from chesslogic.notation.patterns import MovePattern, castling_name, meant, pattern_of
 from chesslogic.solver import explaining
 from chesslogic.solver.actions import coordinates
 from chesslogic.solver.blame import nearest_miss, with_article
@@ -101,7 +101,7 @@ class _Inquiry:
             return [Reason(f"there is nothing to capture on {self.names[pattern.target]}")]
         routes = (played.route for played in self.legal.values())
         return [
-            Reason(f"castling is written {'O-O' if action.partner > action.origin else 'O-O-O'}", clause.span)
+            Reason(f"castling is written {castling_name(action, pattern.files)}", clause.span)
             for action, clause, *_ in routes
             if clause.partner and action.origin in starts and action.target == pattern.target
         ]

@@ -1,6 +1,7 @@
 """Squares, and how each side sees them. A square is an index; a set of squares is a bit mask."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from chesslogic.model.errors import PositionError
 
@@ -51,6 +52,7 @@ class Board:
         self.views = tuple(View(side, [self.seen_by(side, p) for p in pairs]) for side in (WHITE, BLACK))
         self.names = tuple(f"{FILE_LETTERS[file - 1]}{rank}" for file, rank in pairs)
         self.by_name = {name: square for square, name in enumerate(self.names)}
+        self.names_in = lru_cache(maxsize=4096)(self._names_in)
 
     def seen_by(self, side: int, pair: Pair) -> Pair:
         """White's pair for a square as `side` sees it, and back again."""
@@ -63,6 +65,9 @@ class Board:
         if square is None:
             raise PositionError(f"'{name}' is not a square of this board, a1 to {self.names[-1]}")
         return square
+
+    def _names_in(self, mask: int) -> tuple[str, ...]:
+        return tuple(sorted(self.names[square] for square in bits(mask)))
 
     def file_mask(self, file: int) -> int:
         """The squares of a file, counted from 0."""

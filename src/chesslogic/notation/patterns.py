@@ -13,6 +13,12 @@ from chesslogic.syntax.moves import MoveText, parse_from_zero, parse_move, parse
 T = TypeVar("T")
 
 
+def castling_name(action: Action, files: int) -> str:
+    """By the partner's wing. On the king's own file, the higher rank counts as the short side."""
+    partner, origin = (divmod(square, files)[::-1] for square in (action.partner, action.origin))
+    return "O-O" if partner > origin else "O-O-O"
+
+
 class MovePattern(NamedTuple):
     text: str
     written: MoveText
@@ -24,6 +30,7 @@ class MovePattern(NamedTuple):
     alias_kinds: tuple[int, ...] = ()
     """Pieces that have the letter of `kind` as an alias: meant only if no piece of that kind fits."""
     alias_promotions: tuple[int, ...] = ()
+    files: int = 0
 
     def may_mean(self, kind: int) -> bool:
         return self.kind in (0, kind) or kind in self.alias_kinds
@@ -32,9 +39,7 @@ class MovePattern(NamedTuple):
         """Whether the action is the one written, promotion and capture sign aside."""
         written = self.written
         if written.castles:
-            return action.partner != NOWHERE and (action.partner > action.origin) == (
-                written.castles == "O-O"
-            )
+            return action.partner != NOWHERE and castling_name(action, self.files) == written.castles
         if not self.may_mean(action.code >> 1) or written.drop != (action.origin == NOWHERE):
             return False
         if action.partner != NOWHERE:
@@ -64,7 +69,7 @@ def _aliased(book: RuleBook, symbol: str) -> tuple[int, ...]:
 def pattern_of(book: RuleBook, text: str) -> MovePattern:
     written, board = _written(book, text), book.board
     if written.castles:
-        return MovePattern(text, written, 0, 0, NOWHERE, 0)
+        return MovePattern(text, written, 0, 0, NOWHERE, 0, files=board.files)
 
     def malformed(cause: str) -> MalformedMoveError:
         return MalformedMoveError(f"'{text}' is not a move: {cause}")
@@ -95,7 +100,7 @@ def pattern_of(book: RuleBook, text: str) -> MovePattern:
         kind = kind_of(book.bare)
     promotion = kind_of(written.promotion) if written.promotion else 0
     aliased = _aliased(book, written.piece), _aliased(book, written.promotion)
-    return MovePattern(text, written, kind, origins, target, promotion, *aliased)
+    return MovePattern(text, written, kind, origins, target, promotion, *aliased, board.files)
 
 
 def meant(

@@ -3,7 +3,7 @@
 from chesslogic.kernel.entries import written as replay_number
 from chesslogic.model.board import FILE_LETTERS, NOWHERE
 from chesslogic.model.errors import AmbiguousMoveError, IllegalMoveError
-from chesslogic.notation.patterns import MovePattern, meant, pattern_of
+from chesslogic.notation.patterns import MovePattern, castling_name, meant, pattern_of
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.states import State
@@ -79,15 +79,15 @@ class MoveNotation:
         symbol = book.symbols[action.code].upper()
         legal = self.engine.legal(state) if legal is None else legal
         if action.partner != NOWHERE:
-            wing = action.partner > action.origin
+            wing = castling_name(action, files)
             castlings = {
                 m.action
                 for m in legal
-                if m.action.partner != NOWHERE and (m.action.partner > m.action.origin) == wing
+                if m.action.partner != NOWHERE and castling_name(m.action, files) == wing
             }
             if len(castlings) > 1:
                 return MoveText(move.uci())
-            return MoveText(castles="O-O" if wing else "O-O-O", via=move.via)
+            return MoveText(castles=wing, via=move.via)
         if action.origin == NOWHERE:
             return MoveText(move.target, symbol, drop=True, via=move.via)
         bare, takes = symbol == book.bare, move.captures
