@@ -21,10 +21,13 @@ def placement(position, shown):
     book, setup, pieces = position.rules._context.book, position._reading.setup, {}
     for square, code in enumerate(setup.cells):
         if code:
-            held = {a.code for a in book.attributes.values() if attribute_on(setup.attributes, a, square)}
+            codes = {
+                a.code.lower() for a in book.attributes.values() if attribute_on(setup.attributes, a, square)
+            }
+            held = {word for word in shown if word.lower() in codes}
             name = book.piece_of(code).details["code"]
             owner = "n" if setup.neutral >> square & 1 else "wb"[code & 1]
-            pieces[book.board.names[square]] = Piece(owner, name, frozenset(held & shown - _implied(name)))
+            pieces[book.board.names[square]] = Piece(owner, name, frozenset(held - _implied(name)))
     return pieces
 
 
