@@ -79,7 +79,7 @@ def obstacle_on(setup: Setup, square: int) -> str | None:
 
 
 def noun_on(book: RuleBook, setup: Setup, square: int, colour: bool = False) -> str:
-    """Such as "rook" or "white rook", and nothing for no piece. A neutral one is always called so."""
+    """A noun, perhaps after its colour, and nothing for no piece. A neutral one is always called so."""
     code = setup.cells[square]
     if not code:
         return ""
