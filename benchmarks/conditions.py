@@ -36,18 +36,11 @@ def speed(name):
     )
 
 
-def first_answer(name):
-    """How many times as long as with `fairy`, each with an empty cache."""
-
-    def job(rules):
-        def run():
-            with tempfile.TemporaryDirectory() as cache:
-                process("env", f"CHESSLOGIC_CACHE={cache}", CHESSLOGIC, "moves", "start", "--rules", rules)()
-
-        return run
-
-    ours, peer = timings(job(name), job("fairy"), rounds=1, clock=children_cpu)
-    return ours[0] / peer[0]
+def first_answer(rules):
+    """The processor time of a whole process with an empty cache."""
+    with tempfile.TemporaryDirectory() as cache:
+        job = process("env", f"CHESSLOGIC_CACHE={cache}", CHESSLOGIC, "moves", "start", "--rules", rules)
+        return timings(job, rounds=1, clock=children_cpu)[0][0]
 
 
 def main(names):
@@ -55,8 +48,9 @@ def main(names):
     for at, name in enumerate(names):
         if at % 10 == 0:
             chess.append(speed("chess"))
+            fairy = first_answer("fairy")
         own = speed(name)
-        slower[name], longer[name] = chess[-1] / own, first_answer(name)
+        slower[name], longer[name] = chess[-1] / own, first_answer(name) / fairy
         print(
             f"{name:28} {own / 1e6:7.2f} M leaves/s  1/{slower[name]:<7.1f} first answer {longer[name]:4.1f} x",
             flush=True,

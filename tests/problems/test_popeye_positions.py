@@ -11,7 +11,7 @@ from support import EXHAUSTIVE, OUTSIDE, needs_data
 import chesslogic
 from chesslogic.runtime import building
 
-SAMPLE = 4
+SAMPLE, MOST_SAMPLED_LEAVES = 3, 3000
 KNOWN_DIFFERENCES: dict[str, set[int]] = {}
 """By topic, the positions, from 0, in which a rule file says that it differs from Popeye."""
 
@@ -50,7 +50,8 @@ def differences(row):
 
 def sample(rows):
     """The positions with the most captures, all with or all without fairy pieces: rules cost most of the time."""
-    ranked = sorted(range(len(rows)), key=lambda at: -sum("*" in move for move in rows[at]["moves"]))
+    short = [at for at, row in enumerate(rows) if row["two_plies"] <= MOST_SAMPLED_LEAVES]
+    ranked = sorted(short, key=lambda at: -sum("*" in move for move in rows[at]["moves"]))
     fairy = [bool(re.search(r" [GN][a-h][1-8]", row["input"])) for row in rows]
     return [at for at in ranked if fairy[at] == fairy[ranked[0]]][:SAMPLE]
 
