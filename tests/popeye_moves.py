@@ -79,6 +79,9 @@ def played(before, text, two_boards=False):
         for victim in re.findall(rf"\*({SQUARE})", move):
             del board[victim]
         board[path[-1]] = piece
+        if "*" in move and "Kamikaze" in piece.attributes and not re.search(f"{path[-1]}(->|])", effects):
+            # In Circe, Popeye doesn't write that a kamikaze piece vanishes when its home is occupied.
+            effects = f"[-{path[-1]}]{effects}"
     for change in changes:
         board[path[-1]] = _changed(board[path[-1]], change)
     for square in moved if two_boards else ():

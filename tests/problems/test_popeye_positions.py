@@ -12,7 +12,7 @@ import chesslogic
 from chesslogic.runtime import building
 
 SAMPLE, MOST_SAMPLED_LEAVES = 3, 3000
-KNOWN_DIFFERENCES: dict[str, set[int]] = {}
+KNOWN_DIFFERENCES: dict[str, set[int]] = {"MarsCirce Madrasi": {2, 5, 8}}
 """By topic, the positions, from 0, in which a rule file says that it differs from Popeye."""
 
 TOPICS = defaultdict(list)
