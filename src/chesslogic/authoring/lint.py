@@ -109,9 +109,9 @@ def _findings(rules: str | Path) -> Iterator[Finding]:
     yield from solved
     # A rule that can never hold has its warning already.
     reported = [finding.span for finding in solved if finding.span]
-    early = misreadings.early_questions(book)
+    mistimed = [*misreadings.early_questions(book), *misreadings.late_questions(book)]
     yield from _warnings(
-        program, ((text, at) for text, at in early if not any(encloses(s, at) for s in reported))
+        program, ((text, at) for text, at in mistimed if not any(encloses(s, at) for s in reported))
     )
 
 

@@ -65,6 +65,22 @@ def early_questions(book: RuleBook) -> Warnings:
     yield from _asked_early(book, restraints, _landings(clauses), of_the_result=False)
 
 
+def late_questions(book: RuleBook) -> Warnings:
+    """Questions about what stands on `victim`, asked when the victim has gone."""
+    waiting = [node for stage in book.stages for node in stage.nodes()]
+    waiting += [rule.condition for rule in book.rules_of("forbid")]
+    places = []
+    while waiting:
+        node = waiting.pop()
+        if node.reads and node.op != "before":
+            if node.op in ("piece", "kind", "is", "value") and _is_written_on(node, "victim"):
+                places.append(node.span)
+            waiting += node.args
+    for place in dict.fromkeys(reversed(places)):
+        cure = "write `before(...)` round it, or `captured` for the victim's kind"
+        yield f"'{place.text[:60]}' is read after the move, when the victim has gone; {cure}", place
+
+
 def _effects(clause: Clause) -> Iterator[Node]:
     return (effect.items for effect in clause.effects)
 
