@@ -67,7 +67,9 @@ def check_command(
     board, solver = _position(rule_set, common.read_source(position), puzzle, after), rule_set._context.solver
     checks.require_royal(solver, board._reading, puzzle)
     subject, lines = board._subject(), board.checks()
-    found = [_attack(board, subject, *pair) for pair in checks.checkers(solver, subject)] if as_json else []
+    found = (
+        [_attack(board, subject, *each) for each in checks.checks_given(solver, subject)] if as_json else []
+    )
     data = {"check": lines != ["No Check"], "answer": lines, "checkers": found}
     _answer(as_json, data, lines, list(board.why_check().reasons) if why else None)
 

@@ -70,10 +70,11 @@ def require_royal(solver: Solver, reading: Reading, puzzle: bool | None) -> None
 
 def checkers(solver: Solver, subject: Subject) -> list[tuple[int, int]]:
     """Each checking piece's square with its royal target, in reading order."""
-    return list(dict.fromkeys((origin, royal) for origin, royal, _ in _checks(solver, subject)))
+    return list(dict.fromkeys((origin, royal) for origin, royal, _ in checks_given(solver, subject)))
 
 
-def _checks(solver: Solver, subject: Subject) -> list[tuple[int, int, int]]:
+def checks_given(solver: Solver, subject: Subject) -> list[tuple[int, int, int]]:
+    """The same, each with the side that the piece acts for."""
     setup, found = subject.setup, []
     for side in subject.sides:
         if not solver.book.rules_of("check") or solver.in_check(setup, side):
@@ -116,7 +117,7 @@ def attack_reasons(solver: Solver, setup: Setup, pairs: Sequence[tuple[int, ...]
 
 def explain_check(solver: Solver, subject: Subject) -> Explanation:
     setup, holds = subject.setup, is_check(solver, subject)
-    pairs = _checks(solver, subject) or [
+    pairs = checks_given(solver, subject) or [
         (origin, royal, 1 - side)
         for side in subject.sides
         for royal in solver.royals(setup, side)
