@@ -26,14 +26,14 @@ def leaves_a_second(position):
         seconds.append(time.process_time() - began)
         if seconds[1:] and seconds[-1] > FEWEST_SECONDS:
             break
-    return sum(leaves[-2:]) / sum(seconds[-2:])
+    last = max(at for at, count in enumerate(leaves) if count)  # A condition may bring play to an end.
+    return sum(leaves[: last + 1][-2:]) / sum(seconds[: last + 1][-2:])
 
 
 def speed(name):
     rules = chesslogic.load(name)
-    return statistics.harmonic_mean(
-        [leaves_a_second(each) for each in (rules.start, rules.position(MIDDLEGAME))]
-    )
+    positions = [each for each in (rules.start, rules.position(MIDDLEGAME)) if each.perft(2)]
+    return statistics.harmonic_mean([leaves_a_second(each) for each in positions])
 
 
 def first_answer(rules):

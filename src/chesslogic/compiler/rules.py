@@ -19,7 +19,9 @@ from chesslogic.kernel.records import Game
 from chesslogic.language.book import STAGES, Piece, Rule, StageRule
 from chesslogic.language.node import BOOL, Node, Reads
 from chesslogic.model import patience
+from chesslogic.solver.branches import conjuncts_of
 from chesslogic.solver.dividing import Divider, Division
+from chesslogic.solver.operations import is_total
 
 HOOKS = tuple(name for name, kind in Game.__annotations__.items() if kind is records.Rule)
 BY_TARGET = frozenset(["to", "victim"])
@@ -139,6 +141,7 @@ class Hooks:
         for name, reads_target in (("paralyses", False), ("restrains", True)):
             rules = [rule for rule in restraints if bool(rule.condition.free & BY_TARGET) == reads_target]
             by_side(name, _MOVERS_SIDE, partial(self._any_in_force, rules))
+        by_side("may_restrain", _MOVERS_SIDE, partial(self._may_restrain, restraints))
         by_side("bans", _MOVERS_SIDE, self._bans)
         by_side(
             "obeyed_bans",
@@ -166,6 +169,15 @@ class Hooks:
     def _any_in_force(self, rules: list[Rule], scope: Scope) -> str:
         return joined(
             [joined([in_force(rule), self._holds(rule, scope)], every=True) for rule in rules], every=False
+        )
+
+    def _may_restrain(self, rules: list[Rule], scope: Scope) -> str:
+        def is_early(part: Node) -> bool:
+            return not part.reads and not part.free & {*BY_TARGET, "capture"} and is_total(part)
+
+        early = (filter(is_early, conjuncts_of(rule.condition)) for rule in rules)
+        return joined(
+            [joined([self.coder.text(p, scope) for p in parts], every=True) for parts in early], every=False
         )
 
     def _ban(self, rule: Rule, if_it_holds: bool, scope: Scope) -> str:

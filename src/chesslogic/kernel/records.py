@@ -310,6 +310,8 @@ class Game(Record):
     """Plans what whole-game rules add, for the victims among the changes from the given one on."""
     offers: Rule
     """Pushes the kinds that the mover may become, and says whether it must."""
+    may_restrain: Rule
+    """False if a piece's kind and origin alone free it of every restraint."""
     paralyses: Rule
     """The restraints that don't read the target."""
     restrains: Rule

@@ -109,6 +109,8 @@ def list_one_by_one(
 @rare
 def unrestrained(game: Game, work: Work, state: State, start: int, targets: Mask) -> Mask:
     """The targets of plain moves that no restraint keeps a piece from. `start` lands as the ways' own piece."""
+    if not game.may_restrain(game, work, state, state, 1, start, 0):
+        return targets
     lifted, origin = state.clone(), origin_of(game, start)
     if origin != game.size:
         lift(game, lifted, origin)
