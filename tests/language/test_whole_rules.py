@@ -92,3 +92,19 @@ def test_castling_is_named_by_the_partners_wing():
 def test_attackers_lists_a_neutral_piece_under_the_side_that_it_acts_for(cli):
     answer = cli("attackers", "k7/8/8/3P{neutral}4/8/8/8/K7 w", "--rules", "neutral", "--square", "e4")
     assert answer.out.splitlines() == ["White: none", "Black: Pawn d5"]
+
+
+@pytest.mark.parametrize("word", ["obeying", "ignoring"])
+def test_a_files_own_function_may_have_a_rule_choosers_name(game, word):
+    position = game(f"let {word}(s) = s.rank == 3 forbid if {word}(to)", "k7/8/8/8/8/8/P7/4K3 w")
+    assert moves_from(position, "a2") == ["a2a4"]
+
+
+def test_a_ban_for_want_of_neighbours_names_the_empty_squares():
+    reason = chesslogic.load("koeko").start.why("e4")
+    assert "no piece is on d3, e3, f3, d4, f4, d5, e5, f5" in str(reason)
+
+
+def test_parameters_in_a_name_point_to_a_rule_file():
+    with pytest.raises(chesslogic.RuleError, match=r"write `use madrasi\(rex = true\)` in one"):
+        chesslogic.load("fairy+madrasi(rex = true)")

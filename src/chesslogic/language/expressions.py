@@ -156,7 +156,9 @@ class Checker:
                 return Node("written", (), MOVE, span, (words[0][1:-1], False), Reads.QUERY | Reads.BOARD)
             case "name":
                 return self._name(words[0], span, scope)
-            case "call" if words[0] in builtins.RULE_CHOOSERS and not self.names.find(words[0], 2, span):
+            case "call" if words[0] in builtins.RULE_CHOOSERS and not self.names.find(
+                words[0], len(parts), span
+            ):
                 return self._choosing_rules(expr, scope)
             case "attribute" if remembered := self._remembered(parts[0], words[0], span, scope):
                 return remembered

@@ -111,6 +111,8 @@ def locate(rules: str | Path) -> list[Location]:
         return [Location(str(Path(text).resolve()), text)]
     if isinstance(rules, str) and "+" in text.strip("+"):
         return [location for part in text.split("+") for location in locate(part)]
+    if isinstance(rules, str) and find_shipped(text.partition("(")[0].strip()):
+        raise RuleError(f"parameters are set in a rule file; write `use {text}` in one, and name that")
     if isinstance(rules, Path) or "." in text or Path(text).is_absolute():
         raise RuleError(f"there is no rule file {text}")
     hint = suggestion(text, [*shipped_names(), *aliases()]) or "; `chesslogic list` shows the names"

@@ -27,6 +27,7 @@ _SQUARE_TESTS = {
     "attacked": ("is attacked", "is not attacked"),
     "guarded": ("is guarded", "is not guarded"),
 }
+_MOST_NAMED = 8
 _OBSTACLES = {WALL: "wall", HOLE: "hole"}
 
 
@@ -188,6 +189,8 @@ class _Blamer:
                 decided = truth == (node.op == "or")
                 parts = [next(a for a in node.args if self.value(a) == truth)] if decided else node.args[::-1]
                 return next(filter(None, (self.fault(part, truth) for part in parts)), None)
+            case "any" if not truth and node.args[0].core.op == "occupied":
+                return self._all_empty(node)
             case "all" | "any":
                 body = node.args[0]
                 for _ in (
@@ -216,6 +219,13 @@ class _Blamer:
             return None
         setup = self.setup if ignored else there.setup
         return _Blamer(self.evaluator, self.env | {WORLD: there}, setup).fault(node.args[-1], truth)
+
+    def _all_empty(self, node: Node) -> Fault | None:
+        body, index = node.args[0].core, self.evaluator.view.index
+        pairs = [self.value(body.args[0]) for _ in self.evaluator.walk(node.args[1:], body)(self.env)]
+        squares = tuple(sorted({index[pair] for pair in pairs if pair in index}))
+        names = ", ".join(self.book.board.names[square] for square in squares)
+        return Fault(f"no piece is on {names}", squares) if 0 < len(squares) <= _MOST_NAMED else None
 
     def _count(self, node: Node) -> Fault:
         body, faults = node.args[0], []
