@@ -35,5 +35,5 @@ def test_every_keyword_may_be_a_name(rules_of):
     assert {"redefine", "private", "notation", "alias", "goes"} <= words
     words = sorted(words - {"not"})  # Where a name can begin an expression, so can `not`.
     lets = "\n".join(f"let {word} = {number}" for number, word in enumerate(words))
-    rules = rules_of(f"use chess\n{lets}\nlet every = [{', '.join(words)}]")
-    assert rules.start.ask("every") == list(range(len(words)))
+    rules = rules_of(f"use chess\n{lets}\nlet all_of_them = [{', '.join(words)}]")
+    assert rules.start.ask("all_of_them") == list(range(len(words)))

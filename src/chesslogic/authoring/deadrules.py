@@ -82,7 +82,9 @@ def _borrowings(book: RuleBook) -> dict[Span, list[tuple[Piece, Clause | Borrowi
             # A copied clause keeps its lender's place, and ends with the borrower's conditions.
             copies = [c for c in piece.clauses if c.steps and encloses(text.span, c.steps[-1].span)]
             for move in [move for move in moves if move.span == text.span] or copies:
-                found.setdefault(text.span, []).append((piece, move))
+                # One that picks among every piece may be meant for those that a mix brings.
+                if text in own or isinstance(move, Clause) or "mover" not in move.guard.free:
+                    found.setdefault(text.span, []).append((piece, move))
     return found
 
 
