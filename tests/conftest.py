@@ -1,6 +1,8 @@
 import io
+import signal
 import sys
 import tempfile
+import threading
 from typing import NamedTuple
 
 import pytest
@@ -24,6 +26,9 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     """One empty cache serves the whole run: xdist's workers and child processes inherit it, and check bounds."""
+    # A shell has its background jobs ignore Ctrl-C, and the tests of stopping would then wait for ever.
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     if not hasattr(config, "workerinput"):
         folder, patch = tempfile.TemporaryDirectory(prefix="chesslogic-cache-"), pytest.MonkeyPatch()
         patch.setenv("CHESSLOGIC_CACHE", folder.name)
