@@ -18,6 +18,7 @@ def memory_for():
                 setattr(game, name, 4)
         game.size, game.everywhere = size, (1 << size) - 1
         game.kinds, game.worths, game.standing = (2, 3, 5, 8), (0, -7, 1 << 40), (1, 1 << size - 1, 6)
+        game.chooses = False
         return Memory(game)
 
     return memory

@@ -36,7 +36,7 @@ def test_a_checked_build_catches_an_index_out_of_range(built, memory_for, blank_
 
 def listing(game: Game, work: Work, count: int) -> int:
     for _ in range(count):
-        list_move(game, work, 9)
+        list_move(game, work, 9, 0)
     return work.listed
 
 
