@@ -47,6 +47,9 @@ class Result(NamedTuple):
 def cli(capsys, monkeypatch):
     """Run a command line in this process."""
     monkeypatch.setenv("CHESSLOGIC_DEBUG", "1")
+    monkeypatch.setattr(
+        "chesslogic.cli.progress._QUIET_SECONDS", 600
+    )  # A busy machine must not change the output.
 
     def command(*arguments, stdin=b""):
         data = stdin.encode() if isinstance(stdin, str) else stdin

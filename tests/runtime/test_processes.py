@@ -1,6 +1,7 @@
 """Whole processes: the cache in any state, a platform without llvmlite, and what a short job imports."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -14,8 +15,9 @@ LISTING_IMPORTS = "import atexit; atexit.register(lambda: print(*sys.modules, fi
 
 
 def finished(process):
+    """Lines of progress are left out, since a busy machine brings them on."""
     out, err = process.communicate(timeout=120)
-    return process.returncode, out.strip(), err
+    return process.returncode, out.strip(), re.sub(r"(?m)^.*: (\d+%|working) after \d+ s\n", "", err)
 
 
 @needs_llvm
