@@ -108,3 +108,9 @@ def test_a_ban_for_want_of_neighbours_names_the_empty_squares():
 def test_parameters_in_a_name_point_to_a_rule_file():
     with pytest.raises(chesslogic.RuleError, match=r"write `use madrasi\(rex = true\)` in one"):
         chesslogic.load("fairy+madrasi(rex = true)")
+
+
+def test_a_kind_is_put_with_its_owner(write):
+    with pytest.raises(chesslogic.RuleError, match="'put friend' or 'put enemy'") as caught:
+        chesslogic.load(write("use chess after move then put Pawn on from"))
+    assert caught.value.span.text == "Pawn"

@@ -1,5 +1,6 @@
 """A time limit and Ctrl-C hold while grounding, compiling and running. Each job here would otherwise go on."""
 
+import gc
 import signal
 import subprocess
 import threading
@@ -22,6 +23,14 @@ CROWD = "/".join(["k25", *["S" * 26] * 24, "K25"]) + " w"
 
 def press_ctrl_c():
     signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+
+@pytest.fixture(autouse=True)
+def no_collections():
+    """Python drops an interrupt that lands in a callback of the collector, and Hypothesis installs one."""
+    gc.disable()
+    yield
+    gc.enable()
 
 
 @pytest.fixture

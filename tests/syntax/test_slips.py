@@ -24,7 +24,6 @@ def failure(text):
         (piece("goes if dx == 1 then become black Queen"), "black", "write 'become Queen'"),
         (piece("goes if dx == 1 then remove enemy e4"), "enemy", "write 'remove e4'"),
         (piece("may promote to friend Queen"), "friend", "promote to Queen'"),
-        (piece("goes if dx == 1 then put Pawn on from"), "Pawn", "'enemy' or 'friend'"),
         (piece("goes if dx == 1 then remove a1 and mark b1"), "and", "write 'then mark'"),
         (piece("goes if dx == 1 then remove a1, mark b1"), ",", "its own 'then'"),
         (piece("goes if dx == 1 remove a1"), "remove", "'then remove ...'"),
