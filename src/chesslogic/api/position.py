@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from chesslogic.runtime.moves import EngineMove
     from chesslogic.runtime.states import State
 
+_SIDES = {name.lower(): side for side, name in enumerate(SIDE_NAMES)}
 _MOST_PLIES_KEPT = 2 * limits.EXPANDED_NESTING
 """A position remembers as much of its past as any query can reach with `before`, and at most twice that."""
 
@@ -268,8 +269,7 @@ def _after(position: Position, moves: list[str]) -> Position:
 
 
 def side_named(name: str) -> int:
-    if name == "white" or name == "black":
-        return int(name == "black")
-    if str(name).capitalize() not in SIDE_NAMES:
+    side = _SIDES.get(str(name).lower())
+    if side is None:
         raise ChessLogicError(f"a side is 'white' or 'black', not {name!r}")
-    return SIDE_NAMES.index(name.capitalize())
+    return side

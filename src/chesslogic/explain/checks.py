@@ -68,13 +68,8 @@ def require_royal(solver: Solver, reading: Reading, puzzle: bool | None) -> None
         )
 
 
-def checkers(solver: Solver, subject: Subject) -> list[tuple[int, int]]:
-    """Each checking piece's square with its royal target, in reading order."""
-    return list(dict.fromkeys((origin, royal) for origin, royal, _ in checks_given(solver, subject)))
-
-
 def checks_given(solver: Solver, subject: Subject) -> list[tuple[int, int, int]]:
-    """The same, each with the side that the piece acts for."""
+    """Each checking piece's square, its royal target and the side that it acts for, in reading order."""
     setup, found = subject.setup, []
     for side in subject.sides:
         if not solver.book.rules_of("check") or solver.in_check(setup, side):
@@ -97,7 +92,7 @@ def is_check(solver: Solver, subject: Subject) -> bool:
 def verdict(solver: Solver, subject: Subject) -> list[str]:
     """`R Check` for each checking piece, or `No Check`."""
     book, lines = solver.book, []
-    for origin in dict.fromkeys(origin for origin, _ in checkers(solver, subject)):
+    for origin in dict.fromkeys(origin for origin, _, _ in checks_given(solver, subject)):
         code = subject.setup.cells[origin]
         symbol = book.symbols[code].upper()
         lines.append(f"{book.piece_of(code).name if symbol.startswith('(') else symbol} Check")

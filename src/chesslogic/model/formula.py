@@ -215,12 +215,3 @@ def reads_occupancy_only(formula: Formula) -> bool:
     if isinstance(formula, bool | Cells):
         return isinstance(formula, bool) or formula.code_set in (VACANT, OCCUPIED)
     return all(isinstance(leaf, Cells) and leaf.code_set in (VACANT, OCCUPIED) for leaf in leaves(formula))
-
-
-def clear_path(formula: Formula) -> int | None:
-    """The squares that must be empty, if that is all the formula says."""
-    if formula is True:
-        return 0
-    if isinstance(formula, Cells) and formula.code_set == VACANT and formula.low == formula.mask.bit_count():
-        return formula.mask
-    return None
