@@ -52,23 +52,34 @@ def meaning(text):
     return (origin, end and _became(piece, changes) + end, *sorted(others))
 
 
-def _line(moves, row):
-    return tuple(map(meaning, moves[: _PLIES_COMPARED[row["compare"]]]))
+def _moves(text):
+    return _MOVE.findall(re.sub(r"(?<!\S)\d+\.+", "", text))
 
 
-def differences(row, solutions):
-    """Empty if `Problem.solve` gave Popeye's solutions, over all twins."""
-    if not all(solution.complete for solution in solutions):
-        return ["incomplete"]
-    theirs = {
-        _line(_MOVE.findall(re.sub(r"(?<!\S)\d+\.+", "", text)), row): text for text in row["solutions"]
-    }
-    ours = {}
+def _our_lines(solutions, with_set_play=False):
     for solution in solutions:
-        for play in solution.play:
+        for play in [*solution.play, *(solution.set_play or []) * (with_set_play and solution.whole_lines)]:
             for path in paths(play) if solution.whole_lines else [[play]]:
-                moves = [each.text.removesuffix(" +") for each in path]
-                ours[_line(moves, row)] = " ".join(moves)
+                yield [each.text.removesuffix(" +") for each in path]
+
+
+def _differences(ours, theirs, plies=None):
+    ours, theirs = (
+        {tuple(map(meaning, line[:plies])): " ".join(line) for line in each} for each in (ours, theirs)
+    )
     return [f"only ours: {text}" for line, text in ours.items() if line not in theirs] + [
         f"only Popeye's: {text}" for line, text in theirs.items() if line not in ours
     ]
+
+
+def differences(row, solutions):
+    """Empty if `Problem.solve` gave the solutions of a row, over all twins."""
+    if not all(solution.complete for solution in solutions):
+        return ["incomplete"]
+    return _differences(_our_lines(solutions), map(_moves, row["solutions"]), _PLIES_COMPARED[row["compare"]])
+
+
+def output_differences(output, solutions):
+    """Likewise for Popeye's own output, in which a whole line is indented by two and a key by three."""
+    theirs = re.findall(r"^  1\..*|^   1\.[^.].* !(?= |$)", output, re.MULTILINE)
+    return _differences(_our_lines(solutions, with_set_play=True), map(_moves, theirs))
