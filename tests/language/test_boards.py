@@ -41,6 +41,16 @@ def test_nowhere_is_no_square_of_a_torus(rules_of):
     assert position.ask("occupied(a1 - (1, 1)) and not occupied(nowhere) and wrapped((0, 0)) == h8") is True
 
 
+@pytest.mark.parametrize("native", BACK_ENDS)
+def test_nothing_lies_between_a_square_and_a_toruss_nowhere(native, rules_of):
+    text = (
+        "use chess\nboard 8 x 8 wraps both\nforbid if len(between(to, victim)) > 0 or not clear(victim, to)"
+    )
+    position = rules_of(text).position("8/8/8/4k3/8/8/8/K7 w")
+    assert len(position.legal_moves()) == 8
+    assert_agrees(position, native)
+
+
 def test_a_hexagon_has_its_players_names():
     board = Board(11, 11, is_hexagonal=True)
     assert len(board.cells) == 91

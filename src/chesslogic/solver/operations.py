@@ -8,7 +8,7 @@ from typing import Any
 
 from chesslogic.language.ops import Op
 from chesslogic.model import limits
-from chesslogic.model.board import Pair, View
+from chesslogic.model.board import FAR, Pair, View
 from chesslogic.model.setup import CODE_FIELD
 
 Pairs = tuple[Pair, ...]
@@ -79,7 +79,7 @@ def _symmetric(x: int, y: int) -> tuple[Pair, ...]:
 
 def _between(a: Pair, b: Pair) -> tuple[Pair, ...]:
     dx, dy = b[0] - a[0], b[1] - a[1]
-    steps = math.gcd(dx, dy)
+    steps = 1 if (-FAR, -FAR) in (a, b) else math.gcd(dx, dy)  # No line leads to a torus's `nowhere`.
     check_length(steps)
     return tuple([(a[0] + k * dx // steps, a[1] + k * dy // steps) for k in range(1, steps)])
 

@@ -15,6 +15,7 @@ from chesslogic.language.analysis import conjuncts_of, is_total, sought
 from chesslogic.language.core import ANY, KIND, KINDS, PAIR, PAIRS, Node
 from chesslogic.language.ops import Op
 from chesslogic.model import limits
+from chesslogic.model.board import FAR
 
 _MASKS = (Op.PIECES, Op.REACH, Op.ENEMY_REACH)
 _MOST_COPIES = 8
@@ -293,7 +294,9 @@ class Loops:
 
     def _between(self, a: Term, b: Term, node: Node, scope: Scope, out: GeneratedFunction) -> Items:
         dx, dy = (f"({half}({b.text}) - {half}({a.text}))" for half in ("x_of", "y_of"))
-        steps = self.kept(Term(f"max(1, gcd({dx}, {dy}))"), out).text
+        far = -FAR - (FAR << 32)
+        unless_far = f" if {a.text} != {far} and {b.text} != {far} else 1" * (max(a.most, b.most) >= FAR)
+        steps = self.kept(Term(f"(max(1, gcd({dx}, {dy})){unless_far})"), out).text
         step = self.kept(Term(f"{dx} // {steps} + ({dy} // {steps} << 32)"), out).text
         for at, inner in self._numbers("1", f"({steps} - 1)", a.most + b.most, node, scope, out):
             yield Term(f"({a.text} + {at} * {step})", max(a.most, b.most)), inner
