@@ -13,22 +13,21 @@ DEFAULTS = {"check": "default_check", "legal": "default_legality"}
 
 def combine(checker: Builder, rules: dict[str, list[Rule]]) -> None:
     """It is check if the definition or any `also check` says so, and no `never check` does."""
-    prelude = checker.names.program.tops[0].source.span(0)
+    prelude = checker.program.tops[0].source.span(0)
     for keyword, default in DEFAULTS.items():
         more, less = rules.pop(f"also {keyword}", []), rules.pop(f"never {keyword}", [])
         causes = [rule.span for rule in more + less + rules.get("also royal", []) * (keyword == "check")]
         # The built-in default stands only for the prelude's own definition.
-        if (let := checker.names.find(default, 0, prelude)) and let.span.source != prelude.source:
+        if (let := checker.find(default, 0, prelude)) and let.span.source != prelude.source:
             causes.append(let.span)
         if not causes:
             continue
         span = causes[0]
-        own = rules.get(keyword) or [
-            Rule(None, checker.check(tree.Expr("name", (), (default,), prelude), {}), span)
-        ]
-        either = checker.node(Op.OR, [rule.condition for rule in (own[0], *more)], BOOL, span)
+        name = tree.Expr("name", (), (default,), prelude)
+        own = rules[keyword][0] if keyword in rules else Rule(None, checker.check(name, {}), span)
+        either = checker.node(Op.OR, [rule.condition for rule in (own, *more)], BOOL, span)
         denials = [checker.node(Op.NOT, [rule.condition], BOOL, rule.span) for rule in less]
-        rules[keyword] = [own[0]._replace(condition=checker.node(Op.AND, [either, *denials], BOOL, span))]
+        rules[keyword] = [own._replace(condition=checker.node(Op.AND, [either, *denials], BOOL, span))]
 
 
 def with_royalty(checker: Builder, test: Node) -> Node:

@@ -1,29 +1,18 @@
 """Making the core's nodes, within the limits, and recording what is wrong with them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from chesslogic.language import contexts
 from chesslogic.language.analysis import asking_order_of_replies
 from chesslogic.language.contexts import Place
-from chesslogic.language.core import (
-    ANY,
-    BOOL,
-    PAIR,
-    Node,
-    Reads,
-    in_words,
-    item_type,
-    unify,
-)
-from chesslogic.language.declarations import Declarations
-from chesslogic.language.linker import Program
+from chesslogic.language.core import ANY, BOOL, PAIR, Node, Reads, in_words, item_type, unify
 from chesslogic.language.names import Definition, Namespace
 from chesslogic.language.ops import Op
-from chesslogic.language.ruleset import Rule
+from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model import limits
-from chesslogic.model.board import Board
 from chesslogic.model.errors import RuleError
+from chesslogic.model.setup import FIRST_KIND
 from chesslogic.model.source import Span
 from chesslogic.syntax import tree
 from chesslogic.syntax.tree import Expr
@@ -32,28 +21,21 @@ Scope = dict[str, Node]
 HERE_HINT = "; the square in question is `here`"
 
 
-class Names:
-    """What the names outside an expression mean."""
-
-    def __init__(
-        self, program: Program, space: Namespace, kind_of: Callable[[str], int], state: Declarations
-    ) -> None:
-        self.state = state
-        self.program, self.space, self.kind_of = program, space, kind_of
-        self.counters, self.lost = program.counters, program.lost
-
-    def find(self, name: str, arity: int, span: Span) -> Definition | None:
-        return self.space.find((name, arity), span.source.name, span)
-
-
 class Builder:
-    """An error is recorded and the work goes on, unless a limit was passed."""
+    """An error is recorded and the work goes on, unless a limit was passed. A query brings its own names."""
 
-    def __init__(self, names: Names, board: Board) -> None:
-        self.names, self.board = names, board
+    def __init__(self, ruleset: CheckedRules, query_names: Namespace | None = None) -> None:
+        self.ruleset, self.program = ruleset, ruleset.program
+        self.space = query_names or self.program.names
+        self.is_closed = query_names is not None
+        """Set once the rules are checked: a query can't add to the pieces, or to what a position remembers."""
+        pieces = [piece.name for piece in ruleset.pieces.values()] or self.program.in_play
+        self.kinds = {name: kind for kind, name in enumerate(pieces, FIRST_KIND)}
+        self.declaring: set[Span] = set()
+        """The attributes and variables whose first value is being checked."""
         self.errors: list[RuleError] = []
         self.mistyped_at: set[Span] = set()
-        self.royalty: list[Rule] = []
+        self.royalty = ruleset.rules_of("also royal")
         """The `also royal` rules that `royal` now stands for."""
         self.place = contexts.CONSTANT
         """That of the condition being checked, for hints."""
@@ -61,6 +43,18 @@ class Builder:
 
     def check(self, expr: Expr, scope: Scope) -> Node:
         raise NotImplementedError
+
+    def typed(self, expr: Expr, scope: Scope, kind: str, role: str) -> Node:
+        return self.expect(self.check(expr, scope), kind, role)
+
+    def find(self, name: str, arity: int, span: Span) -> Definition | None:
+        return self.space.find((name, arity), span.source.name, span)
+
+    def kind_of(self, name: str) -> int:
+        """A piece that a rule names as a value joins the game, even if `use` did not pick it."""
+        if not self.is_closed:
+            self.kinds.setdefault(name, FIRST_KIND + len(self.kinds))
+        return self.kinds.get(name, 0)
 
     def fail(self, message: str, span: Span) -> Node:
         if not any(error.span == span for error in self.errors):
@@ -96,6 +90,12 @@ class Builder:
             return self.mistyped(f"{role or 'this'} must be {in_words(kind)}, but {said}", node.span)
         return node
 
+    def common_type(self, nodes: list[Node], role: str) -> str:
+        kind = ANY
+        for node in nodes:
+            kind = unify(kind, self.expect(node, kind, role).type) or kind
+        return kind
+
     def confine(self, node: Node, context: Place, bound: frozenset[str] = frozenset()) -> Node:
         """Report what `node` asks for that `context` can't answer."""
         stray, excess = node.free - context.variables - bound, node.reads & ~context.reads
@@ -111,9 +111,8 @@ class Builder:
                 message += HERE_HINT
             return self.fail(message, (outer or culprit).span)
         if node.reads & Reads.MOVES and (part := asking_order_of_replies(node)):
-            return self.fail(
-                "in a rule, `moves` are in no order; ask with `any`, `all`, `count` or `in`", part.span
-            )
+            advice = "ask with `any`, `all`, `count` or `in`"
+            return self.fail(f"in a rule, `moves` are in no order; {advice}", part.span)
         return node
 
     def condition(self, expr: Expr, context: Place) -> Node:
@@ -152,4 +151,4 @@ class Builder:
     def fresh(self, name: str) -> str:
         """A variable's name, made unique. A query's are apart from those of the rules that it may take in."""
         self._variables += 1
-        return f"{name}#{self._variables}{'q' * self.names.state.is_closed}"
+        return f"{name}#{self._variables}{'q' * self.is_closed}"

@@ -1,37 +1,24 @@
 """A linked program to a checked rule set."""
 
 import re
+from functools import reduce
 from itertools import count
 from pathlib import Path
 
 from chesslogic.language import additions, builtins, contexts, library, migration, presumptions, state
-from chesslogic.language.builder import Names
 from chesslogic.language.clauses import MoveChecker
-from chesslogic.language.core import ANY, INT, KIND, KINDS, PAIRS, Node, Reads
-from chesslogic.language.declarations import Declarations
+from chesslogic.language.core import ANY, INT, KIND, KINDS, PAIRS, Node, Reads, nodes_in
 from chesslogic.language.dialects import Dialect
 from chesslogic.language.effects import remembering, stage_rule
 from chesslogic.language.expressions import Checker
 from chesslogic.language.leftovers import leftovers
-from chesslogic.language.linker import Program, rule_key
+from chesslogic.language.linker import OBSTACLES, Program, rule_key
 from chesslogic.language.mixes import contradictions, mix_warnings
 from chesslogic.language.ops import Op
-from chesslogic.language.ruleset import (
-    STAGES,
-    Borrowing,
-    CheckedRules,
-    Clause,
-    Counter,
-    Ending,
-    Piece,
-    Promotion,
-    Rule,
-    StageRule,
-)
+from chesslogic.language.ruleset import STAGES, CheckedRules, Clause, Counter, Ending, Piece, Promotion, Rule
 from chesslogic.model import limits
 from chesslogic.model.board import Board
 from chesslogic.model.errors import RuleError, suggestion
-from chesslogic.model.setup import FIRST_KIND
 from chesslogic.syntax import tree
 from chesslogic.syntax.tree import Word
 from chesslogic.system.stack import deep_stack
@@ -46,20 +33,12 @@ def link(rules: str | Path, lenient: bool = False) -> Program:
 def check(program: Program) -> CheckedRules:
     """The rule set, or the first error."""
     ruleset, errors = check_all(program)
-    if errors:
-        span, own = errors[0].span, [file for file in program.tops[1:] if not file.location.is_shipped]
-        if (
-            span
-            and own
-            and any(
-                f.source.name == span.source.name and f.location.is_shipped for f in program.files.values()
-            )
-        ):
-            raise RuleError(
-                f"{errors[0].message}; something that {own[-1].source.name} redefines doesn't fit here", span
-            )
-        raise errors[0]
-    return ruleset
+    if not errors:
+        return ruleset
+    first, own = errors[0], [file.source.name for file in program.tops[1:] if not file.location.is_shipped]
+    if own and first.span and not program.is_users(first.span):
+        raise RuleError(f"{first.message}; something that {own[-1]} redefines doesn't fit here", first.span)
+    raise first
 
 
 @deep_stack()
@@ -73,27 +52,21 @@ def check_all(program: Program) -> tuple[CheckedRules, list[RuleError]]:
     except RuleError as limit:
         builder.checker.errors.append(limit)
     errors = program.errors + builder.checker.errors
-    return builder.ruleset, sorted(
-        errors, key=lambda e: (e.span.source.name, e.span.start) if e.span else ("", 0)
-    )
+    errors.sort(key=lambda e: (e.span.source.name, e.span.start) if e.span else ("", 0))
+    return builder.ruleset, errors
 
 
 class _Builder:
     def __init__(self, program: Program) -> None:
-        self.program = program
-        self.kinds = {name: kind for kind, name in enumerate(program.in_play, FIRST_KIND)}
-        self.checker = Checker(
-            Names(program, program.names, self.kind_of, Declarations(Board(1, 1))), Board(8, 8)
-        )
-        self.checker.board = self.board()
-        self.state = self.checker.names.state = Declarations(self.checker.board)
-        self.moves = MoveChecker(self.checker)
-        self.ruleset = CheckedRules(program, self.checker.board)
-        self.fail = self.checker.fail
+        self.program, self.ruleset = program, CheckedRules(program, Board(8, 8))
+        self.checker = Checker(self.ruleset)
+        self.moves, self.kinds, self.fail = MoveChecker(self.checker), self.checker.kinds, self.checker.fail
+        self.board()
 
-    def kind_of(self, name: str) -> int:
-        """A piece that a rule names as a value joins the game, even if `use` did not pick it."""
-        return self.kinds.setdefault(name, FIRST_KIND + len(self.kinds))
+    def value(self, name: str, kind: str, context: contexts.Place = contexts.CONSTANT) -> Node | None:
+        if setting := self.program.settings.get(name):
+            return self.checker.confine(self.checker.typed(setting.value, {}, kind, f"'{name}'"), context)
+        return None
 
     def text(self, name: str) -> Word | None:
         setting = self.program.settings.get(name)
@@ -103,42 +76,37 @@ class _Builder:
         choices = _CHOICES.get(name, ())
         if form != "text" or (choices and words[0][1:-1] not in choices):
             wanted = " or ".join(f'"{choice}"' for choice in choices) or "text in double quotes"
-            self.checker.fail(f"'{name}' takes {wanted}", span)
+            self.fail(f"'{name}' takes {wanted}", span)
             return None
-        return Word(words[0][1:-1], span._replace(start=span.start + 1, end=span.end - 1))
+        return Word(words[0][1:-1], span.part(1, len(words[0]) - 1))
 
-    def board(self) -> Board:
+    def board(self) -> None:
         setting, view = self.program.settings.get("board"), self.text("view")
         if setting is None:
             if not self.program.errors:
                 cure = "add a line such as 'board 8 x 8', or 'use chess'"
-                self.checker.fail(f"there is no board: {cure}", self.program.tops[-1].source.span(0))
-            return Board(8, 8)
+                self.fail(f"there is no board: {cure}", self.program.tops[-1].source.span(0))
+            return
         sides, shape = [int(side.words[0][:10]) for side in setting.value.args], "".join(setting.value.words)
-        files, ranks = [2 * sides[0] - 1] * 2 if shape == "hexagon" else sides
-        if not (0 < files <= limits.BOARD_SIDE and 0 < ranks <= limits.BOARD_SIDE):
-            self.checker.fail(
-                f"a hexagon has 1 to {limits.BOARD_SIDE // 2} cells a side"
-                if shape == "hexagon"
-                else f"a board has 1 to {limits.BOARD_SIDE} files and ranks",
-                setting.span,
-            )
-            return Board(8, 8)
-        wraps = (shape in ("files", "both"), shape in ("ranks", "both"))
-        return Board(files, ranks, view is not None and view.text == "turned", wraps, shape == "hexagon")
+        is_hexagon, is_turned = shape == "hexagon", view is not None and view.text == "turned"
+        files, ranks = [2 * sides[0] - 1] * 2 if is_hexagon else sides
+        if 0 < files <= limits.BOARD_SIDE and 0 < ranks <= limits.BOARD_SIDE:
+            wraps = (shape in ("files", "both"), shape in ("ranks", "both"))
+            self.ruleset.board = Board(files, ranks, is_turned, wraps, is_hexagon)
+        elif is_hexagon:
+            self.fail(f"a hexagon has 1 to {limits.BOARD_SIDE // 2} cells a side", setting.span)
+        else:
+            self.fail(f"a board has 1 to {limits.BOARD_SIDE} files and ranks", setting.span)
 
     def build(self) -> None:
         ruleset, program = self.ruleset, self.program
         about, bare, castling = self.text("about"), self.text("bare"), self.text("castling")
-        own_about = about and about.span.source == program.tops[-1].source
-        ruleset.about = about.text if about and own_about else ""
+        ruleset.about = about.text if about and about.span.source == program.tops[-1].source else ""
         ruleset.bare = bare.text.upper() if bare else ""
         ruleset.castles_onto_partner = castling is not None and castling.text == "onto partner"
         ruleset.start = self.text("start")
         ruleset.dialects = self.dialects()
-        if hands := program.settings.get("hands"):
-            order = self.checker.expect(self.checker.check(hands.value, {}), KINDS, "'hands'")
-            ruleset.hand_order = self.checker.confine(order, contexts.CONSTANT)
+        ruleset.hand_order = self.value("hands", KINDS)
         self.text("code")
         self.declarations()
         self.game_rules()
@@ -148,34 +116,25 @@ class _Builder:
                 if len(ruleset.pieces) >= limits.PIECE_KINDS:
                     raise RuleError(limits.TOO_MANY_KINDS, program.piece(name).span)
                 ruleset.pieces[kind] = self.piece(program.piece(name), kind, royals)
-        ruleset.stages += remembering(self.checker)
+        ruleset.stages += remembering(ruleset.variables)
         self.refuse_endless_asking()
         self.number_rules()
-        self.state.is_closed = True
+        self.checker.is_closed = True
         ruleset.used_lets = set(self.checker.used)
         ruleset.clashes += leftovers(ruleset, self.checker.mentions)
         self.lets()
         self.letters()
         self.checker.errors += contradictions(program)
         if not (program.errors or self.checker.errors):
-            kept = (
-                presumptions.confined(ruleset, each) if each.presumed else each for each in ruleset.endings
-            )
-            ruleset.endings = [ending for ending in kept if ending]
+            ruleset.endings = list(presumptions.confined_endings(ruleset))
             ruleset.clashes += mix_warnings(ruleset)
 
     def declarations(self) -> None:
-        ruleset, checker = self.ruleset, self.checker
-        ruleset.attributes, ruleset.variables = self.state.attributes, self.state.variables
+        ruleset = self.ruleset
         for text in self.program.states:
-            state.declare(checker, text)
-        for name in ("walls", "holes"):
-            if setting := self.program.settings.get(name):
-                squares = checker.expect(checker.check(setting.value, {}), PAIRS, f"'{name}'")
-                ruleset.obstacles[name] = checker.confine(squares, contexts.CONSTANT)
-        if setting := self.program.settings.get("supply"):
-            kind = checker.expect(checker.check(setting.value, {}), KIND, "'supply'")
-            ruleset.supply = checker.confine(kind, contexts.PLACES["supply"])
+            (state.attribute if text.is_attribute else state.variable)(self.checker, text)
+        ruleset.obstacles = {name: squares for name in OBSTACLES if (squares := self.value(name, PAIRS))}
+        ruleset.supply = self.value("supply", KIND, contexts.PLACES["supply"])
         if word := self.text("boards"):
             ruleset.second_board = ruleset.attributes.get(word.text)
             if ruleset.second_board is None or ruleset.second_board.initial:
@@ -184,17 +143,10 @@ class _Builder:
 
     def refuse_endless_asking(self) -> None:
         """A clause may ask how another kind moves only if that kind's clauses ask no such thing."""
-        asking = {
-            kind: [
-                part
-                for clause in piece.clauses
-                for node in clause.nodes()
-                if node.reads
-                for part in node.walk()
-                if part.op in builtins.AS_ANOTHER_PIECE
-            ]
-            for kind, piece in self.ruleset.pieces.items()
-        }
+        asking = {}
+        for kind, piece in self.ruleset.pieces.items():
+            roots = (node for clause in piece.clauses for node in clause.nodes() if node.reads)
+            asking[kind] = [part for part in nodes_in(roots) if part.op in builtins.AS_ANOTHER_PIECE]
         for call in (call for calls in asking.values() for call in calls):
             if call.args[0].core.op != Op.CONST or asking.get(call.args[0].core.value):
                 advice = "name a piece whose own clauses don't, or borrow moves with `goes as`"
@@ -204,7 +156,7 @@ class _Builder:
         """Note which bans and stage rules attacks obey, and give a bit to each rule that they may ignore."""
         ruleset, obeyed = self.ruleset, {word.text: word for word in self.program.obeyed}
         bans, restraints = ruleset.rules.setdefault("forbid", []), ruleset.rules.setdefault("restrain", [])
-        labelled: list[Rule | StageRule] = [*bans, *ruleset.stages]
+        stages, labelled = ruleset.stages, bans + ruleset.stages
         for label, word in obeyed.items():
             named = [rule for rule in labelled if rule.label == label]
             if not named:
@@ -216,17 +168,10 @@ class _Builder:
             return
         bits = (4 << at for at in count())
         restraints[:] = [rule._replace(bit=next(bits)) for rule in restraints]
-        bans[:] = [
-            rule._replace(bit=next(bits), obeyed=True) if rule.label in obeyed else rule for rule in bans
-        ]
-        ruleset.stages = [
-            rule._replace(bit=next(bits), obeyed=rule.label in obeyed) for rule in ruleset.stages
-        ]
+        bans[:] = [ban._replace(bit=next(bits), obeyed=True) if ban.label in obeyed else ban for ban in bans]
+        stages[:] = [rule._replace(bit=next(bits), obeyed=rule.label in obeyed) for rule in stages]
         if next(bits) > 4 << limits.NAMED_RULES:
-            message = (
-                f"attacks can be told which rules to obey only where there are at most {limits.NAMED_RULES}"
-            )
-            raise RuleError(message, [*restraints, *labelled][-1].span)
+            raise RuleError(limits.TOO_MANY_NAMED_RULES, (labelled or restraints)[-1].span)
 
     def dialects(self) -> frozenset[Dialect]:
         setting, known = self.text("notation"), {dialect.lower(): dialect for dialect in Dialect}
@@ -239,16 +184,14 @@ class _Builder:
         setting = self.program.settings.get("royals")
         if setting is None:
             return None
-        node = self.checker.expect(self.checker.check(setting.value, {}), KINDS, "'royals'").core
+        node = self.checker.typed(setting.value, {}, KINDS, "'royals'").core
         if node.op != Op.ERROR and (node.op != Op.ITEMS or any(item.op != Op.CONST for item in node.args)):
             self.fail("'royals' takes a list of names, such as [King]", setting.value.span)
         return {name for name, kind in self.kinds.items() if any(item.value == kind for item in node.args)}
 
     def lets(self) -> None:
         """Check the definitions that no rule uses, and note the zones and the constants."""
-        shipped = {file.source.name for file in self.program.files.values() if file.location.is_shipped}
-        shipped -= {file.source.name for file in self.program.tops[1:]}
-        self.checker.names.kind_of = lambda name: self.kinds.get(name, 0)
+        shipped = self.program.shipped - {file.source.name for file in self.program.tops[1:]}
         for let in self.program.names.definitions():
             if not isinstance(let, tree.Let):
                 continue
@@ -288,17 +231,14 @@ class _Builder:
             if not re.fullmatch(r"\+?[A-Za-z]{1,4}", word.text):
                 self.fail('a piece\'s letter is one to four of A to Z, perhaps after a "+"', word.span)
         if name.upper() == name.lower():
-            self.fail(
-                "a piece's name needs a letter with a capital, to tell White from Black", text.name.span
-            )
+            message = "a piece's name needs a letter with a capital, to tell White from Black"
+            self.fail(message, text.name.span)
         for detail, word in text.details:
-            if (detail == "value") == word.span.text.startswith('"') or (
-                detail == "value" and len(word.text) > 6
-            ):
-                self.fail(
-                    f"'{detail}' takes {'a number below a million' if detail == 'value' else 'text'}",
-                    word.span,
-                )
+            is_text = word.span.text.startswith('"')
+            if detail == "value" and (is_text or len(word.text) > 6):
+                self.fail("'value' takes a number below a million", word.span)
+            elif detail != "value" and not is_text:
+                self.fail(f"'{detail}' takes text", word.span)
         moves = self.moves.of_piece(text)
         return Piece(
             kind=kind,
@@ -306,7 +246,7 @@ class _Builder:
             letter=letter.text.upper() if letter else None,
             royal=text.royal if royals is None else name in royals,
             clauses=tuple(move for move in moves if isinstance(move, Clause)),
-            borrowings=tuple(move for move in moves if isinstance(move, Borrowing)),
+            borrowings=tuple(move for move in moves if not isinstance(move, Clause)),
             stands=tuple(map(self.rule, text.stands)),
             promotions=tuple(map(self.promotion, text.promotions)),
             details={detail: word.text for detail, word in text.details},
@@ -323,9 +263,7 @@ class _Builder:
             if not node.type.startswith("["):
                 node = checker.node(Op.ITEMS, [node], f"[{node.type}]", node.span)
             groups.append(checker.expect(node, KINDS, "what a piece promotes to"))
-        choices = groups[0]
-        for group in groups[1:]:
-            choices = checker.node(Op.JOIN, [choices, group], KINDS, text.span)
+        choices = reduce(lambda a, b: checker.node(Op.JOIN, [a, b], KINDS, text.span), groups)
         bind, chosen = checker.bind("kind", choices, text.span)
         kinds = checker.node(Op.LIST, [chosen, *steps, bind], KINDS, text.span)
         return Promotion(text.forced, checker.confine(kinds, contexts.PLACES["promotes"]), text.span)
@@ -338,13 +276,10 @@ class _Builder:
             word, expr = text.extreme
             if text.keyword not in ("prefer", "favour"):
                 self.fail(f"'{word}' goes with 'prefer'; this rule takes 'if' and a condition", text.span)
-            measure = checker.confine(
-                checker.expect(checker.check(expr, {}), INT, f"what follows '{word}'"), context
-            )
+            measure = checker.confine(checker.typed(expr, {}, INT, f"what follows '{word}'"), context)
             if word == "least":
-                measure = checker.node(
-                    Op.SUB, [Node(Op.CONST, (), INT, expr.span, 0), measure], INT, expr.span
-                )
+                zero = Node(Op.CONST, (), INT, expr.span, 0)
+                measure = checker.node(Op.SUB, [zero, measure], INT, expr.span)
         return Rule(text.label, checker.condition(text.condition, context), text.span, measure)
 
     def game_rules(self) -> None:
@@ -369,7 +304,7 @@ class _Builder:
         # Wins and losses come before draws and claims last; among equals, the later file's first.
         endings.sort(key=lambda e: (e[1].claimed, e[1].result == "draw", -e[0]))
         ruleset.endings = [ending for _, ending in endings]
-        for counter in self.checker.names.counters:
+        for counter in self.program.counters:
             if not 0 < counter.limit <= limits.COUNTER:
                 self.fail(f"a counter's limit is 1 to {limits.COUNTER}", counter.span)
             condition = self.checker.condition(counter.condition, contexts.PLACES["counter"])

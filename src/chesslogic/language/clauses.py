@@ -1,11 +1,12 @@
 """Checking a piece's ways of moving: its clauses, and what it takes from other pieces."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from chesslogic.language import contexts
 from chesslogic.language.contexts import Place
 from chesslogic.language.core import ANY, KIND, PAIR, Node
-from chesslogic.language.effects import effect_rule
+from chesslogic.language.effects import steps_and_effects
 from chesslogic.language.expressions import Checker
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import Borrowing, Clause
@@ -17,26 +18,28 @@ from chesslogic.syntax.tree import Word
 Moves = tuple[Clause | Borrowing, ...]
 
 
+def _within_limit(moves: Moves, piece: tree.PieceText) -> Moves:
+    if len(moves) > limits.CLAUSES_PER_PIECE:
+        raise RuleError(limits.TOO_MANY_CLAUSES, piece.name.span)
+    return moves
+
+
 class MoveChecker:
     def __init__(self, checker: Checker) -> None:
-        self.checker, self.fail, self.program = checker, checker.fail, checker.names.program
+        self.checker, self.fail, self.program = checker, checker.fail, checker.program
         self._moves: dict[int, Moves] = {}
-        self._of_every_piece: Moves | None = None
+
+    @cached_property
+    def _of_every_piece(self) -> Moves:
+        return self._listed(self.program.every_piece, [])
 
     def of_piece(self, text: tree.PieceText) -> Moves:
-        if self._of_every_piece is None:
-            self._of_every_piece = self._listed(self.program.every_piece, [])
-        found = self._own(text, []) + self._of_every_piece
-        if len(found) > limits.CLAUSES_PER_PIECE:
-            raise RuleError(limits.TOO_MANY_CLAUSES, text.name.span)
-        return found
+        shared = self._of_every_piece
+        return _within_limit(self._own(text, []) + shared, text)
 
     def _own(self, text: tree.PieceText, likers: list[str]) -> Moves:
         if id(text) not in self._moves:
-            found = self._listed(text.moves, [*likers, text.name.text])
-            if len(found) > limits.CLAUSES_PER_PIECE:
-                raise RuleError(limits.TOO_MANY_CLAUSES, text.name.span)
-            self._moves[id(text)] = found
+            self._moves[id(text)] = _within_limit(self._listed(text.moves, [*likers, text.name.text]), text)
         return self._moves[id(text)]
 
     def _listed(self, texts: Iterable[tree.MoveText], likers: list[str]) -> Moves:
@@ -53,7 +56,7 @@ class MoveChecker:
         return tuple({id(move): move for move in found}.values())
 
     def _liked(self, word: Word, likers: list[str]) -> Moves:
-        other = self.checker.names.find(word.text, 0, word.span)
+        other = self.checker.find(word.text, 0, word.span)
         if word.text in likers:
             cycle = " -> ".join([*likers[likers.index(word.text) :], word.text])
             self.fail(f"a piece can't be like itself, but this is a cycle: {cycle}", word.span)
@@ -69,23 +72,17 @@ class MoveChecker:
     def _fixed_lender(self, text: tree.BorrowingText) -> Word | None:
         """A named piece's clauses can simply be copied, if they start from the mover's own square."""
         form, _, words, span = text.kind
-        is_piece = form == "name" and isinstance(self.checker.names.find(words[0], 0, span), tree.PieceText)
+        is_piece = form == "name" and isinstance(self.checker.find(words[0], 0, span), tree.PieceText)
         return Word(words[0], span) if is_piece and not (text.start or text.goal or text.instead) else None
 
-    def _copied(self, text: tree.BorrowingText, lender: Word, likers: list[str]) -> list[Clause]:
+    def _copied(self, text: tree.BorrowingText, lender: Word, likers: list[str]) -> Iterator[Clause]:
         self._check_mode(text, ("moves", "captures", "goes", "castles"))
         own = tree.ClauseText("goes", text.label, text.guard + text.loops, False, text.effects, text.span)
         added = self.clause(own, contexts.CLAUSE)
-        lent = (move.borrowed(text.mode) for move in self._liked(lender, likers) if isinstance(move, Clause))
-        return [
-            clause._replace(
-                label=text.label or clause.label,
-                steps=clause.steps + added.steps,
-                effects=clause.effects + added.effects,
-            )
-            for clause in lent
-            if clause
-        ]
+        for move in self._liked(lender, likers):
+            if isinstance(move, Clause) and (lent := move.borrowed(text.mode)):
+                steps, effects = lent.steps + added.steps, lent.effects + added.effects
+                yield lent._replace(label=text.label or lent.label, steps=steps, effects=effects)
 
     def _check_mode(self, text: tree.BorrowingText, modes: tuple[str, ...]) -> None:
         if text.mode not in modes:
@@ -96,32 +93,22 @@ class MoveChecker:
         checker, context = self.checker, contexts.BORROWING
         self._check_mode(text, ("moves", "captures", "goes"))
         if text.effects:
-            self.fail(
-                "a move that is borrowed as play goes keeps its own effects; add others in a stage",
-                text.effects[0].span,
-            )
-        guard = checker.guard(text.guard, context, text.span)
+            message = "a move that is borrowed as play goes keeps its own effects; add others in a stage"
+            self.fail(message, text.effects[0].span)
+        guard, span = checker.guard(text.guard, context, text.span), text.span
         steps, scope = checker.steps(text.loops, {})
-        parts = [checker.expect(checker.check(text.kind, scope), KIND, "what follows 'as'")]
-        for word, expr in (("from", text.start), ("to", text.goal)):
-            if expr:
-                parts.append(checker.expect(checker.check(expr, scope), PAIR, f"what follows '{word}'"))
-            elif word == "from":
-                parts.append(Node(Op.VAR, (), PAIR, text.span, word))
-        items = checker.node(Op.LIST, [checker.node(Op.TUPLE, parts, ANY, text.span), *steps], ANY, text.span)
-        return Borrowing(
-            text.mode, text.label, text.instead, guard, checker.confine(items, context), text.span
-        )
+        kind = checker.typed(text.kind, scope, KIND, "what follows 'as'")
+        own = Node(Op.VAR, (), PAIR, span, "from")
+        start = checker.typed(text.start, scope, PAIR, "what follows 'from'") if text.start else own
+        goal = [checker.typed(text.goal, scope, PAIR, "what follows 'to'")] if text.goal else []
+        item = checker.node(Op.TUPLE, [kind, start, *goal], ANY, span)
+        items = checker.node(Op.LIST, [item, *steps], ANY, span)
+        return Borrowing(text.mode, text.label, text.instead, guard, checker.confine(items, context), span)
 
     def clause(self, text: tree.ClauseText, context: Place) -> Clause:
-        checker = self.checker
-        steps, scope = checker.steps(text.loops, {})
-        bound = frozenset(step.value for step in steps if step.op == Op.BIND)
+        steps, effects = steps_and_effects(self.checker, text.loops, text, context)
         if text.partnered != (text.mode == "castles"):
             self.fail("'castles', and nothing else, names its partner: castles with rook in ...", text.span)
         elif text.partnered:
-            checker.expect(steps[0], PAIR, "the partner")
-        outer = steps if text.mode.startswith("after") else []
-        effects = tuple(effect_rule(checker, effect, scope, outer, context, bound) for effect in text.effects)
-        own = () if outer else tuple(checker.confine(step, context, bound) for step in steps)
-        return Clause(text.mode, text.label, own, effects, text.span)
+            self.checker.expect(steps[0], PAIR, "the partner")
+        return Clause(text.mode, text.label, steps, effects, text.span)

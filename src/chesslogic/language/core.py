@@ -1,6 +1,6 @@
 """Checked expressions: typed, with every `let` written out and every name resolved."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntFlag
 from typing import Any
 
@@ -141,6 +141,10 @@ _NOTHING: frozenset[str] = frozenset()
 LOOP_FORMS = frozenset([Op.ALL, Op.ANY, Op.COUNT, Op.LIST, Op.SUM])
 
 
+def nodes_in(roots: Iterable[Node]) -> Iterator[Node]:
+    return (node for root in roots for node in root.walk())
+
+
 def rewritten(root: Node, change: Callable[[Node], Node]) -> Node:
     """A tree with each node changed, after its arguments. What was shared stays so."""
     done: dict[Node, Node] = {}
@@ -148,10 +152,8 @@ def rewritten(root: Node, change: Callable[[Node], Node]) -> Node:
     def visit(node: Node) -> Node:
         if node not in done:
             args = tuple(map(visit, node.args))
-            same = args == node.args
-            done[node] = change(
-                node if same else Node(node.op, args, node.type, node.span, node.value, node.reads)
-            )
+            fields = node.type, node.span, node.value, node.reads
+            done[node] = change(node if args == node.args else Node(node.op, args, *fields))
         return done[node]
 
     return visit(root)

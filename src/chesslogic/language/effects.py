@@ -1,12 +1,13 @@
 """Checking what follows `then`, and the rules of a move's stages."""
 
+from collections.abc import Iterator
+
 from chesslogic.language import contexts, state
-from chesslogic.language.builder import Scope
+from chesslogic.language.builder import Builder, Scope
 from chesslogic.language.contexts import Place
 from chesslogic.language.core import ANY, BOOL, KIND, PAIR, PIECE, Node
-from chesslogic.language.expressions import Checker
 from chesslogic.language.ops import Op
-from chesslogic.language.ruleset import STAGES, EffectRule, StageRule
+from chesslogic.language.ruleset import STAGES, EffectRule, StageRule, Variable
 from chesslogic.model.errors import suggestion
 from chesslogic.model.setup import BUILT_IN_ATTRIBUTES, FIRST_PLANE_SHIFT, PROMOTED_BIT, UNMOVED_BIT
 from chesslogic.model.ways import Effect
@@ -33,49 +34,50 @@ _EFFECTS = {
 _FLAGS = {"unmoved": UNMOVED_BIT, "promoted": PROMOTED_BIT}
 
 
-def effect_rule(
-    checker: Checker,
-    text: tree.EffectText,
-    scope: Scope,
-    outer: list[Node],
-    context: Place,
-    bound: frozenset[str],
+def steps_and_effects(
+    checker: Builder, loops: tree.Loops, text: tree.ClauseText | tree.StageText, context: Place
+) -> tuple[tuple[Node, ...], tuple[EffectRule, ...]]:
+    """A rule `after` a move has no steps of its own: each of its effects loops over them."""
+    steps, scope = checker.steps(loops, {})
+    bound = frozenset(step.value for step in steps if step.op == Op.BIND)
+    outer = steps if isinstance(text, tree.ClauseText) and text.mode.startswith("after") else []
+    rules = (_effect(checker, effect, scope, outer, context) for effect in text.effects)
+    effects = tuple(rule._replace(items=checker.confine(rule.items, context, bound)) for rule in rules)
+    return () if outer else tuple(checker.confine(step, context, bound) for step in steps), effects
+
+
+def _effect(
+    checker: Builder, text: tree.EffectText, scope: Scope, outer: list[Node], context: Place
 ) -> EffectRule:
-    effect, kinds = _EFFECTS[text.verb]
-    in_stage, operand = context is contexts.DURING, int(text.verb == "capture")
+    verb, span, (effect, kinds) = text.verb, text.span, _EFFECTS[text.verb]
+    in_stage, operand = context is contexts.DURING, int(verb == "capture")
     if effect in (Effect.PROMOTE, Effect.REQUIRE) and not in_stage:
-        checker.fail(
-            f"'{text.verb}' belongs in a stage, as in: on rebirth ... then {text.verb} ...", text.span
-        )
-    if text.verb == "capture" and context is not contexts.CLAUSE:
-        checker.fail("only a piece's clause can capture; elsewhere, write 'remove'", text.span)
+        checker.fail(f"'{verb}' belongs in a stage, as in: on rebirth ... then {verb} ...", span)
+    if verb == "capture" and context is not contexts.CLAUSE:
+        checker.fail("only a piece's clause can capture; elsewhere, write 'remove'", span)
     if effect in (Effect.GIVE, Effect.STRIP):
         operand = _attribute_bit(checker, text)
     if effect is Effect.SET:
         operand, kinds = _variable(checker, text)
     steps, scope = checker.steps(text.loops, scope)
     args = [checker.check(arg, scope) for arg in text.args]
-    if text.verb == "put" and not text.owner:
+    if verb == "put" and not text.owner:
         kinds = (PIECE, PAIR)
         if args[0].type == KIND:
             args[0] = checker.fail("say whose piece it is: 'put friend' or 'put enemy'", args[0].span)
-    args = [
-        checker.expect(arg, kind, f"this part of '{text.verb}'")
-        for arg, kind in zip(args, kinds, strict=True)
-    ]
-    if text.verb == "become":
-        mover = Node(Op.VAR, (), PAIR, text.span, "to")
+    role = f"this part of '{verb}'"
+    args = [checker.expect(arg, kind, role) for arg, kind in zip(args, kinds, strict=True)]
+    if verb == "become":
+        mover = Node(Op.VAR, (), PAIR, span, "to")
         effect, args = (Effect.TURN, [mover, *args]) if in_stage else (effect, [*args, mover])
-    items = checker.node(
-        Op.LIST, [checker.node(Op.TUPLE, args, ANY, text.span), *outer, *steps], ANY, text.span
-    )
-    hostile = text.verb == "cede" or (text.verb == "put" and text.owner == "enemy")
-    return EffectRule(effect, hostile, checker.confine(items, context, bound), operand)
+    items = checker.node(Op.LIST, [checker.node(Op.TUPLE, args, ANY, span), *outer, *steps], ANY, span)
+    hostile = verb == "cede" or (verb == "put" and text.owner == "enemy")
+    return EffectRule(effect, hostile, items, operand)
 
 
-def _attribute_bit(checker: Checker, text: tree.EffectText) -> int:
-    name, declared = text.owner or "", checker.names.state.attributes
-    found = checker.names.find(name, 1, text.span)
+def _attribute_bit(checker: Builder, text: tree.EffectText) -> int:
+    name, declared = text.owner or "", checker.ruleset.attributes
+    found = checker.find(name, 1, text.span)
     if isinstance(found, tree.StateText) and not found.is_attribute:
         checker.fail(f"'{name}' is on squares, not on pieces; write: set {name}(square) to ...", text.span)
         return 0
@@ -94,14 +96,14 @@ def _attribute_bit(checker: Checker, text: tree.EffectText) -> int:
     return 1 << FIRST_PLANE_SHIFT + attribute.plane
 
 
-def _variable(checker: Checker, text: tree.EffectText) -> tuple[int, tuple[str, ...]]:
-    name, variables = text.owner or "", checker.names.state.variables
+def _variable(checker: Builder, text: tree.EffectText) -> tuple[int, tuple[str, ...]]:
+    name, variables = text.owner or "", checker.ruleset.variables
     squares = (PAIR,) * (len(text.args) - 1)
-    found = checker.names.find(name, len(squares), text.span)
+    found = checker.find(name, len(squares), text.span)
     if isinstance(found, tree.StateText) and not found.is_attribute:
         index = state.variable(checker, found)
         return index, (*squares, variables[index].type)
-    other = checker.names.find(name, 1 - len(squares), text.span)
+    other = checker.find(name, 1 - len(squares), text.span)
     if isinstance(other, tree.StateText) and not other.is_attribute:
         checker.fail(f"write: set {name}{'(square)' * other.arity} to ...", text.span)
     else:
@@ -111,24 +113,17 @@ def _variable(checker: Checker, text: tree.EffectText) -> tuple[int, tuple[str, 
     return 0, (*squares, ANY)
 
 
-def stage_rule(checker: Checker, text: tree.StageText) -> StageRule:
-    context = contexts.DURING
-    guard = checker.guard(text.guard, context, text.span)
-    choice, scope = checker.steps(text.choice, {})
-    bound = frozenset(step.value for step in choice if step.op == Op.BIND)
-    effects = tuple(effect_rule(checker, effect, scope, [], context, bound) for effect in text.effects)
-    steps = tuple(checker.confine(step, context, bound) for step in choice)
+def stage_rule(checker: Builder, text: tree.StageText) -> StageRule:
+    guard = checker.guard(text.guard, contexts.DURING, text.span)
+    steps, effects = steps_and_effects(checker, text.choice, text, contexts.DURING)
     return StageRule(text.stage, text.label, guard, steps, effects, text.span, repeats=text.repeats)
 
 
-def remembering(checker: Checker) -> list[StageRule]:
+def remembering(variables: list[Variable]) -> Iterator[StageRule]:
     """The rules that keep those facts of the last move which other rules read."""
-    rules = []
-    for index, variable in enumerate(checker.names.state.variables):
-        if (fact := variable.name.partition(".")[2]) and (span := variable.span):
+    for index, variable in enumerate(variables):
+        if variable.is_of_last_move:
+            span, fact = variable.span, variable.name.partition(".")[2]
             item = Node(Op.TUPLE, (Node(Op.VAR, (), variable.type, span, fact),), ANY, span)
             effect = EffectRule(Effect.SET, False, Node(Op.LIST, (item,), ANY, span), index)
-            rules.append(
-                StageRule(STAGES[-1], None, Node(Op.CONST, (), BOOL, span, True), (), (effect,), span)
-            )
-    return rules
+            yield StageRule(STAGES[-1], None, Node(Op.CONST, (), BOOL, span, True), (), (effect,), span)

@@ -60,6 +60,7 @@ class Program:
             loader.load(location)
         self.tops = [implied[0], *map(loader.load, roots)]
         self.files, self.errors, self.lost = loader.files, loader.errors, loader.lost
+        self.shipped = {file.source.name for file in self.files.values() if file.location.is_shipped}
         self.applied = in_play_order(self.tops)
         """The files of the game, in the order that they have their say."""
         self.mix = Mix(self.applied[1:])
@@ -334,8 +335,7 @@ class Program:
         return any(file.source.name == span.source.name for file in self.tops[1:])
 
     def is_users(self, span: Span) -> bool:
-        files = (file for file in self.files.values() if file.source.name == span.source.name)
-        return not next(files).location.is_shipped
+        return span.source.name not in self.shipped
 
     def piece(self, name: str) -> tree.PieceText:
         return self._pieces[name]

@@ -5,8 +5,6 @@ that it builds on, and the nearest hides the others. Only `redefine`, `extend le
 what stands in another file's slot, so a plain `let` never changes what another file means.
 """
 
-from collections.abc import Iterator
-from copy import copy
 from typing import NamedTuple, TypeGuard
 
 from chesslogic.language.library import File
@@ -170,19 +168,16 @@ class Namespace:
         private = (each for each in self.definitions() if modifier_of(each) == "private")
         return next((f"; it is private to {d.span.source.name}" for d in private if d.name.text == name), "")
 
-    def definitions(self) -> Iterator[Definition]:
+    def definitions(self) -> list[Definition]:
         """Those that stand, each once."""
         found = [*self.standing.values(), *(let for each in self._extensions.values() for let in each)]
-        return iter({id(definition): definition for definition in found}.values())
-
-    def for_query(self, name: str, home: str | None, tactics: File, prelude: File) -> "Namespace":
-        """A copy with a scope that sees every public name, and the private ones of the file `home`."""
-        names = copy(self)
-        names.add_query(name, home, tactics, prelude)
-        return names
+        return list({id(definition): definition for definition in found}.values())
 
     def add_query(self, name: str, home: str | None, tactics: File, prelude: File) -> None:
-        """It changes no container that a copy shares."""
+        """Add a scope that sees every public name, and the private ones of the file `home`.
+
+        It is for a shallow copy, and changes no container that the original shares.
+        """
         public = self._public
         self._scopes, self.standing, self._public = dict(self._scopes), dict(self.standing), {}
         if tactics.source.name not in self._scopes:
@@ -197,10 +192,8 @@ def _as_call(argument: tree.Let, parameters: tuple[tree.Word, ...]) -> tree.Let:
     """`f = g`, for a parameter `f(a, b)`, is short for `f(a, b) = g(a, b)`."""
     body, names = argument.body, [f"@{word.text}" for word in parameters]
     items = tree.Expr("items", tuple(body._replace(words=(name,)) for name in names), (), body.span)
-    return argument._replace(
-        parameters=tuple(tree.Word(name, body.span) for name in names),
-        body=body._replace(form="call", args=(items,)),
-    )
+    words = tuple(tree.Word(name, body.span) for name in names)
+    return argument._replace(parameters=words, body=body._replace(form="call", args=(items,)))
 
 
 def heading_of(let: tree.Let) -> str:
@@ -210,9 +203,8 @@ def heading_of(let: tree.Let) -> str:
 def defines(statement: tree.Statement) -> TypeGuard[Definition]:
     if isinstance(statement, tree.StateText) and statement.is_attribute:
         return statement.name.text not in BUILT_IN_ATTRIBUTES
-    return isinstance(statement, Definition) and not (
-        isinstance(statement, tree.PieceText) and statement.extends
-    )
+    is_extension = isinstance(statement, tree.PieceText) and statement.extends
+    return isinstance(statement, Definition) and not is_extension
 
 
 def key_of(definition: Definition) -> Key:

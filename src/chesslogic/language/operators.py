@@ -2,7 +2,7 @@
 
 from chesslogic.language import builtins, tables
 from chesslogic.language.builder import Builder
-from chesslogic.language.core import ANY, BOOL, INT, PAIR, TABLE, Node, Reads, in_words, item_type, unify
+from chesslogic.language.core import ANY, BOOL, INT, PAIR, TABLE, Node, in_words, item_type, unify
 from chesslogic.language.ops import Op
 from chesslogic.model import tags
 from chesslogic.model.errors import suggestion
@@ -27,13 +27,6 @@ _TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _RESULTS_ONLY = 'the result is compared with "1-0", "0-1", "1/2-1/2" or "*"'
 
 
-def listed(checker: Builder, items: list[Node], span: Span) -> Node:
-    kind = ANY
-    for item in items:
-        kind = unify(kind, checker.expect(item, kind, "every item of this list").type) or kind
-    return checker.node(Op.ITEMS, items, f"[{kind}]", span)
-
-
 def operate(checker: Builder, expr: Expr, args: list[Node]) -> Node:
     """The node for an operator form whose operands are checked."""
     form, parts, words, span = expr
@@ -53,9 +46,8 @@ def operate(checker: Builder, expr: Expr, args: list[Node]) -> Node:
             test = expect(args[1], BOOL, "a condition")
             return node(Op.CHOICE, [test, args[0], other], unify(args[0].type, other.type) or ANY, span)
         case "comparison":
-            links = [
-                _compare(checker, op, args[i], args[i + 1], stretch(i, i + 1)) for i, op in enumerate(words)
-            ]
+            sides = enumerate(zip(words, args, args[1:], strict=False))
+            links = [_compare(checker, op, a, b, stretch(i, i + 1)) for i, (op, a, b) in sides]
             return links[0] if len(links) == 1 else node(Op.AND, links, BOOL, span)
         case "sum" | "product" | "interval":
             result = args[0]
@@ -70,9 +62,9 @@ def operate(checker: Builder, expr: Expr, args: list[Node]) -> Node:
             return tables.look_up(checker, args[0], args[1], span)
         case "index" if args[0].type == ANY:
             return node(Op.INDEX, args, ANY, span)  # It may be a table, whose keys are of any type.
+        case "index" if args[0].type == PAIR:
+            return node(Op.INDEX, [args[0], expect(args[1], INT, "an index")], INT, span)
         case "index":
-            if args[0].type == PAIR:
-                return node(Op.INDEX, [args[0], expect(args[1], INT, "an index")], INT, span)
             items = expect(args[0], f"[{ANY}]", "what is indexed")
             return node(Op.INDEX, [items, expect(args[1], INT, "an index")], item_type(items.type), span)
     known = builtins.ATTRIBUTES.get(args[0].type, {})
@@ -80,9 +72,8 @@ def operate(checker: Builder, expr: Expr, args: list[Node]) -> Node:
         known = {name: kind for table in builtins.ATTRIBUTES.values() for name, kind in table.items()}
     if words[0] not in known:
         hint = suggestion(words[0], known) or (f"; it has .{', .'.join(known)}" if known else "")
-        return checker.mistyped(
-            f"'{parts[0].span.text}' is {in_words(args[0].type)}, with no .{words[0]}{hint}", span
-        )
+        owner = f"'{parts[0].span.text}' is {in_words(args[0].type)}"
+        return checker.mistyped(f"{owner}, with no .{words[0]}{hint}", span)
     return node(Op.FIELD, args, known[words[0]], span, words[0])
 
 
@@ -107,26 +98,15 @@ def _written_before(node: Node) -> Node:
     core = node.core
     if core.op == Op.ITEMS:
         return Node(Op.ITEMS, tuple(map(_written_before, core.args)), core.type, core.span)
-    return (
-        Node(Op.WRITTEN, (), core.type, core.span, (core.value[0], True), core.reads)
-        if core.op == Op.WRITTEN
-        else node
-    )
+    if core.op == Op.WRITTEN:
+        return Node(Op.WRITTEN, (), core.type, core.span, (core.value[0], True), core.reads)
+    return node
 
 
 def _is_of_squares(checker: Builder, items: Node) -> bool:
     """Whether a list is plainly one of squares, and not of steps."""
-    let = checker.names.find(items.value, 0, items.span) if items.op == Op.LET else None
+    let = checker.find(items.value, 0, items.span) if items.op == Op.LET else None
     return items.core.op in (Op.SQUARES, Op.PIECES) or (isinstance(let, Let) and let.is_zone)
-
-
-def of_text(checker: Builder, name: str, args: list[Node], span: Span) -> Node:
-    """A tag is its number, unless it is compared with text."""
-    if len(args) != 1 or (args[0].core.op != Op.WRITTEN and args[0].type != ANY):
-        return checker.fail(f"'{name}' takes one text in quotes", span)
-    text = args[0].core.value[0] if args[0].core.op == Op.WRITTEN else ""
-    value = tags.tag_test(text, tags.NUMBER) if name == "tag" else text
-    return Node(Op(name), (), builtins.OF_TEXT[Op(name)], span, value, Reads.QUERY | Reads.BOARD)
 
 
 def _compare_tag(checker: Builder, op: str, a: Node, b: Node, span: Span) -> Node | None:
@@ -143,9 +123,7 @@ def _compare_tag(checker: Builder, op: str, a: Node, b: Node, span: Span) -> Nod
         test = tags.TagTest(tag.value.name, op, other.value.name, is_of_two=True)
         return Node(Op.TAG, (), BOOL, span, test, tag.reads)
     if not texts or any(text.op != Op.WRITTEN for text in texts) or (is_in and is_first and texts == [other]):
-        if tag.value.name == tags.RESULT:
-            return checker.fail(_RESULTS_ONLY, span)
-        return None
+        return checker.fail(_RESULTS_ONLY, span) if tag.value.name == tags.RESULT else None
     relation = ("==" if is_first else tags.CONTAINS) if is_in else op if is_first else _TURNED.get(op, op)
     tests = [tags.tag_test(tag.value.name, relation, text.value[0]) for text in texts]
     is_bare = tag.span.text == tags.RESULT  # Through `tag`, a database's own spellings can be asked for.
@@ -163,11 +141,8 @@ def _compare(checker: Builder, op: str, a: Node, b: Node, span: Span) -> Node:
         a, b = _written_before(a), _written_before(b)
     if op in (Op.IN, "not in"):
         b = checker.expect(b, f"[{a.type}]", f"what follows '{op}'")
-        if (
-            checker.board.is_wrapped
-            and a.type == PAIR
-            and (a.core.value == "to" or _is_of_squares(checker, b))
-        ):
+        may_wrap = checker.ruleset.board.is_wrapped and a.type == PAIR
+        if may_wrap and (a.core.value == "to" or _is_of_squares(checker, b)):
             a = checker.node(Op.WRAPPED, [a], PAIR, a.span)
         inside = checker.node(Op.IN, [a, b], BOOL, span)
         return inside if op == Op.IN else checker.node(Op.NOT, [inside], BOOL, span)

@@ -7,39 +7,18 @@ class Op(StrEnum):
     """A built-in's value is its name in the language."""
 
     # Forms. A loop has a body and then steps: BIND, or any other node as a filter.
-    CONST, VAR, LET, BIND, AND, OR, CHOICE, CALL = (
-        "const",
-        "var",
-        "let",
-        "bind",
-        "and",
-        "or",
-        "choice",
-        "call",
-    )
+    CONST, VAR, LET, BIND, CALL = "const", "var", "let", "bind", "call"
+    AND, OR, CHOICE = "and", "or", "choice"
     ALL, ANY, COUNT, SUM, LIST = "all", "any", "count", "sum", "list"
 
     # Operations on plain values
     NOT, EQ, NE, LT, LE, GT, GE, IN = "not", "==", "!=", "<", "<=", ">", ">=", "in"
     ADD, SUB, MUL, DIV, MOD, ABS, SIGN, GCD = "+", "-", "*", "//", "%", "abs", "sign", "gcd"
     MIN, MAX, MIN_OF, MAX_OF, LEN, INDEX = "min", "max", "min of", "max of", "len", "index"
-    PAIR, PAIR_ADD, PAIR_SUB, PAIR_DIV, SCALE, SCALED = (
-        "pair",
-        "pair +",
-        "pair -",
-        "pair //",
-        "scale",
-        "scaled",
-    )
-    DX, DY, FIELD, KIND_OF, TUPLE = "dx", "dy", "attribute", "kind of", "tuple"
-    ITEMS, JOIN, RANGE, RECTANGLE, BETWEEN, SYMMETRIC = (
-        "items",
-        "join",
-        "range",
-        "rectangle",
-        "between",
-        "symmetric",
-    )
+    PAIR, PAIR_ADD, PAIR_SUB, PAIR_DIV = "pair", "pair +", "pair -", "pair //"
+    SCALE, SCALED, DX, DY, FIELD, KIND_OF = "scale", "scaled", "dx", "dy", "attribute", "kind of"
+    TUPLE, ITEMS, JOIN, RANGE = "tuple", "items", "join", "range"
+    RECTANGLE, BETWEEN, SYMMETRIC = "rectangle", "between", "symmetric"
 
     # The board and the pieces, whatever the position
     SQUARE, SQUARES, WRAPPED, MIRROR, LINKED = "square", "squares", "wrapped", "mirror", "linked"
@@ -47,16 +26,9 @@ class Op(StrEnum):
 
     # Questions about a position
     EMPTY, OCCUPIED, FRIEND, ENEMY, WHITE, BLACK = "empty", "occupied", "friend", "enemy", "white", "black"
-    ROYAL, NEUTRAL, IS, KIND, PIECE, VALUE, PIECES = (
-        "royal",
-        "neutral",
-        "is",
-        "kind",
-        "piece",
-        "value",
-        "pieces",
-    )
-    UNMOVED, PROMOTED, MARKED, FLAG = "unmoved", "promoted", "marked", "flag"
+    IS, KIND, PIECE, VALUE, PIECES = "is", "kind", "piece", "value", "pieces"
+    ROYAL, NEUTRAL, UNMOVED, PROMOTED = "royal", "neutral", "unmoved", "promoted"
+    MARKED, FLAG = "marked", "flag"
     VARIABLE, COUNTER, HELD, ENEMY_HELD = "variable", "counter", "held", "enemy_held"
     ATTACKED, GUARDED, ATTACKS, MAY_ATTACK = "attacked", "guarded", "attacks", "may attack"
     REACH, ENEMY_REACH, STRIKES, ENEMY_STRIKES = "reach", "enemy_reach", "strikes", "enemy_strikes"
@@ -73,14 +45,8 @@ class Op(StrEnum):
     LAST, LATEST, PLAYED, TAG = "last", "latest", "played", "tag"
 
     # What-ifs, which read their last argument in another position, for the other side, or under other rules
-    BEFORE, AFTER, WITHOUT, OPPONENT, OBEYING, IGNORING = (
-        "before",
-        "after",
-        "without",
-        "opponent",
-        "obeying",
-        "ignoring",
-    )
+    BEFORE, AFTER, WITHOUT = "before", "after", "without"
+    OPPONENT, OBEYING, IGNORING = "opponent", "obeying", "ignoring"
     AGO, NEXT, WITHIN, EARLIER, LATER = "ago", "next", "within", "earlier", "later"
 
     # These never get past lowering.

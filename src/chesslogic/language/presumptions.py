@@ -4,12 +4,12 @@ Such an ending says that some material can't win under the rules that its file k
 *foreign* to it. The ending stays for the kinds of piece among which no foreign rule can ever apply.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypeGuard
 
 from chesslogic.language.analysis import folded, never_holds
-from chesslogic.language.core import BOOL, KIND, KINDS, PAIR, PAIRS, Node, Reads
+from chesslogic.language.core import BOOL, KIND, KINDS, PAIR, PAIRS, Node, Reads, nodes_in
 from chesslogic.language.linker import GameRule, rule_key
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules, EffectRule, Ending, Piece
@@ -22,16 +22,21 @@ _SMALLEST_SIDE = 4
 """On a narrower board, edges take so many flights that little material may be enough."""
 _HARMLESS = ("ending", "reset clock", "favour", "prefer", "again", "pass", "pass when stuck")
 """These rules make no position mate that was not."""
+_Part = tuple[Span, list[Node], Sequence[Node], bool]
+"""A rule's place, its expressions, its guard, and whether attacks obey it."""
 
 
-def confined(ruleset: CheckedRules, ending: Ending) -> Ending | None:
-    """None if nothing is left of it."""
-    presumption = _Presumption(ruleset, ending)
-    if presumption.knows_every_file():
-        return ending
-    kinds = presumption.material()
-    if not kinds:
-        return None
+def confined_endings(ruleset: CheckedRules) -> Iterator[Ending]:
+    """The endings, less the presumed ones of which nothing is left."""
+    files = {file.source.name for file in ruleset.program.applied}
+    for ending in ruleset.endings:
+        if not ending.presumed or files <= (presumption := _Presumption(ruleset, ending)).known:
+            yield ending
+        elif kinds := presumption.material():
+            yield _confined(ending, kinds)
+
+
+def _confined(ending: Ending, kinds: tuple[int, ...]) -> Ending:
     span = ending.condition.span
     square = Node(Op.VAR, (), PAIR, span, "square#0")
     each = Node(Op.BIND, (Node(Op.PIECES, (), PAIRS, span, None, Reads.BOARD),), PAIR, span, square.value)
@@ -45,21 +50,15 @@ class _Presumption:
         self.ruleset, self.program = ruleset, ruleset.program
         # A shipped game that redefines a part of the condition has been checked against it.
         parts = {node.span.source for node in ending.condition.walk()}
-        authors = [
-            f
-            for f in self.program.applied
-            if f.source == ending.span.source or (f.source in parts and f.is_game and f.location.is_shipped)
-        ]
-        self.known = self.program.tops[0].bases.union(*(file.bases for file in authors))
+        games = [f for f in self.program.applied if f.source in parts and f.is_game and f.location.is_shipped]
+        own = [file for file in self.program.applied if file.source == ending.span.source]
+        self.known = self.program.tops[0].bases.union(*(file.bases for file in own + games))
         # Any other file that does so vouches only for the pieces that it names there.
         named = (node for node in ending.condition.walk() if node.op == Op.CONST and node.type == KIND)
         self.vouched = {node.value for node in named if self.is_foreign(node.span)}
 
-    def knows_every_file(self) -> bool:
-        return all(file.source.name in self.known for file in self.program.applied)
-
     def is_foreign(self, span: Span, roots: Iterable[Node] = ()) -> bool:
-        spans = (span, *(node.span for root in roots for node in root.walk()))
+        spans = (span, *(node.span for node in nodes_in(roots)))
         return any(each.source.name not in self.known for each in spans)
 
     def material(self) -> tuple[int, ...]:
@@ -78,9 +77,7 @@ class _Presumption:
             is_known = piece.kind in self.vouched or self._is_intact(piece.name, moves)
             if is_known and not self._is_disturbed([*found, piece]):
                 found.append(piece)
-        is_kingless = any(piece.royal for piece in ruleset.pieces.values()) and not any(
-            p.royal for p in found
-        )
+        is_kingless = ruleset.royal_code_set and not any(piece.royal for piece in found)
         return () if is_kingless else tuple(piece.kind for piece in found)
 
     def _displaced(self) -> Iterator[GameRule | tree.MoveText]:
@@ -110,13 +107,15 @@ class _Presumption:
         if not is_bare and self._changes_the_board():
             return True
         for piece in material:
-            oracle = partial(_given, self.ruleset, material, piece, is_bare)
-            is_changed = piece.kind not in self.vouched and self._moves_otherwise(piece, material, oracle)
-            if is_changed or any(
-                self.is_foreign(span, nodes) and not never_holds(guard, partial(oracle, is_threat=is_threat))
-                for span, nodes, guard, is_threat in self._rules(is_bare)
-            ):
-                return True
+            rules = list(self._rules(is_bare))
+            if piece.kind not in self.vouched:
+                if self._is_another_piece(piece, material):
+                    return True
+                rules += _parts_of(piece)
+            for span, nodes, guard, is_threat in rules:
+                oracle = partial(self._given, material, piece, is_threat)
+                if self.is_foreign(span, nodes) and not never_holds(guard, oracle):
+                    return True
         return False
 
     def _changes_the_board(self) -> bool:
@@ -127,29 +126,16 @@ class _Presumption:
         spans += [ruleset.attributes[name].span for name in BUILT_IN_ATTRIBUTES if name in ruleset.attributes]
         return any(map(self.is_foreign, spans))
 
-    def _moves_otherwise(self, piece: Piece, material: list[Piece], oracle: "partial[object]") -> bool:
-        royals, offered = self.program.settings.get("royals"), [each.kinds for each in piece.promotions]
-        kinds = {n.value for root in offered for n in root.walk() if n.op == Op.CONST and n.type == KIND}
-        return (
-            bool(
-                royals
-                and self.is_foreign(royals.span)
-                and piece.royal != self.program.piece(piece.name).royal
-            )
-            or not kinds <= {each.kind for each in material}
-            or any(self.is_foreign(each.span, [each.kinds]) for each in piece.promotions)
-            or any(self.is_foreign(rule.span, [rule.condition]) for rule in piece.stands)
-            or any(
-                self.is_foreign(c.span, c.nodes()) and not never_holds(c.steps, oracle) for c in piece.clauses
-            )
-            or any(
-                self.is_foreign(each.span, [each.guard, each.items]) and not never_holds([each.guard], oracle)
-                for each in piece.borrowings
-            )
-        )
+    def _is_another_piece(self, piece: Piece, material: list[Piece]) -> bool:
+        """Whether a foreign file has changed its royalty, or it may promote to what is not in the material."""
+        royals, offered = self.program.settings.get("royals"), nodes_in(p.kinds for p in piece.promotions)
+        if royals and self.is_foreign(royals.span) and piece.royal != self.program.piece(piece.name).royal:
+            return True
+        kinds = {each.kind for each in material}
+        return any(node.op == Op.CONST and node.type == KIND and node.value not in kinds for node in offered)
 
-    def _rules(self, is_bare: bool) -> Iterator[tuple[Span, list[Node], list[Node], bool]]:
-        """Each whole-game rule that may decide a game: its place, its parts, its guard, and whether attacks obey it."""
+    def _rules(self, is_bare: bool) -> Iterator[_Part]:
+        """Each whole-game rule that may decide a game."""
         ruleset = self.ruleset
         for keyword in ("restrain", "overlook", "forbid", "forbid several"):
             for rule in ruleset.rules_of(keyword):
@@ -174,42 +160,42 @@ class _Presumption:
             return not is_bare
         return rule.effect.alters_the_board or (rule.effect is Effect.TAKE and bool(self.ruleset.drops))
 
+    def _given(self, material: list[Piece], mover: Piece, is_threat: bool, node: Node) -> object:
+        """What is known of any move by one piece, where only this material is left and none of it can mate."""
+        oracle = partial(self._given, material, mover, is_threat)
+        is_bare = all(piece.royal for piece in material)
+        match node.op, node.value:
+            case Op.VAR, "mover":
+                return mover.kind
+            case Op.VAR, "moving_as" if not mover.borrowings:
+                return mover.kind
+            case Op.VAR, "capture" if is_bare and not is_threat:
+                return False
+            case Op.VAR, "promotion" if not mover.promotions:
+                return False
+            case Op.VAR, "drop" if not self.ruleset.drops:
+                return False
+            case Op.VAR, "castling" if all(never_holds(c.steps, oracle) for c in mover.clauses if c.partner):
+                return False
+            case Op.MATE | Op.FULL_MATE, _:
+                return False
+            case Op.CHECK | Op.CHECKED_THROUGHOUT | Op.CHECKING_THROUGHOUT, _ if is_bare:
+                return False
+            case Op.BEFORE, _ if (test := node.args[0].core).op == Op.ROYAL:
+                return mover.royal if test.args[0].core.value == "from" else None
+            case Op.IS, _ if (kinds := folded(node.args[1], oracle)) is not None:
+                among = kinds if isinstance(kinds, tuple) else (kinds,)
+                return None if any(piece.kind in among for piece in material) else False
+        return None
+
+
+def _parts_of(piece: Piece) -> Iterator[_Part]:
+    yield from ((each.span, [each.kinds], [], False) for each in piece.promotions)
+    yield from ((rule.span, [rule.condition], [], False) for rule in piece.stands)
+    yield from ((clause.span, list(clause.nodes()), clause.steps, False) for clause in piece.clauses)
+    yield from ((each.span, [each.guard, each.items], [each.guard], False) for each in piece.borrowings)
+
 
 def _is_game_rule(rule: GameRule | tree.MoveText) -> TypeGuard[GameRule]:
     is_clause = isinstance(rule, tree.ClauseText) and not rule.mode.startswith(("after", "drops"))
     return isinstance(rule, GameRule) and not is_clause
-
-
-def _given(
-    ruleset: CheckedRules,
-    material: list[Piece],
-    mover: Piece,
-    is_bare: bool,
-    node: Node,
-    is_threat: bool = False,
-) -> object:
-    """What is known of any move by one piece, where only this material is left and none of it can mate."""
-    oracle = partial(_given, ruleset, material, mover, is_bare, is_threat=is_threat)
-    match node.op, node.value:
-        case Op.VAR, "mover":
-            return mover.kind
-        case Op.VAR, "moving_as" if not mover.borrowings:
-            return mover.kind
-        case Op.VAR, "capture" if is_bare and not is_threat:
-            return False
-        case Op.VAR, "promotion" if not mover.promotions:
-            return False
-        case Op.VAR, "drop" if not ruleset.drops:
-            return False
-        case Op.VAR, "castling" if all(never_holds(c.steps, oracle) for c in mover.clauses if c.partner):
-            return False
-        case Op.MATE | Op.FULL_MATE, _:
-            return False
-        case Op.CHECK | Op.CHECKED_THROUGHOUT | Op.CHECKING_THROUGHOUT, _ if is_bare:
-            return False
-        case Op.BEFORE, _ if (test := node.args[0].core).op == Op.ROYAL and test.args[0].core.value == "from":
-            return mover.royal
-        case Op.IS, _ if (kinds := folded(node.args[1], oracle)) is not None:
-            among = kinds if isinstance(kinds, tuple) else (kinds,)
-            return None if any(piece.kind in among for piece in material) else False
-    return None

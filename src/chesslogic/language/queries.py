@@ -1,12 +1,12 @@
 """Checking a query against a rule set, with the library of tactics in scope."""
 
+from copy import copy
 from typing import NamedTuple
 
 from chesslogic.language import contexts, library
-from chesslogic.language.builder import Names
 from chesslogic.language.core import BOOL, Node
-from chesslogic.language.declarations import Declarations
 from chesslogic.language.expressions import Checker
+from chesslogic.language.loader import Loader
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules
 from chesslogic.language.shorthands import written_out
@@ -25,9 +25,8 @@ class CheckedQuery(NamedTuple):
 
     def as_condition(self) -> Node:
         if self.node.type != BOOL:
-            raise RuleError(
-                "this query must be true or false of a position; compare it with something", self.node.span
-            )
+            message = "this query must be true or false of a position; compare it with something"
+            raise RuleError(message, self.node.span)
         return self.node
 
 
@@ -39,8 +38,10 @@ def check_query(ruleset: CheckedRules, source: Source, within: tuple[int, int] |
     if within:  # Blank out the rest of the file, so that places still count from its start.
         lead = "".join(c if c == "\n" else " " for c in source.text[: within[0]])
         source = Source(f"{source.name} ", lead + source.text[within[0] : within[1]])
-    checker, expr = Checker(_names(ruleset, source.name, home), ruleset.board), parse_query(source)
-    checker.royalty = ruleset.rules_of("also royal")
+    program, location = ruleset.program, library.require_shipped(library.TACTICS)
+    names, tactics = copy(program.names), program.files.get(location.path) or Loader({}, False).load(location)
+    names.add_query(source.name, home, tactics, program.tops[0])
+    checker, expr = Checker(ruleset, names), parse_query(source)
     steps: list[Node] = []
     if expr.form == "loops":
         steps = checker.steps(expr.args, {})[0]
@@ -52,16 +53,3 @@ def check_query(ruleset: CheckedRules, source: Source, within: tuple[int, int] |
         raise checker.errors[0]
     node = written_out(ruleset, node)
     return CheckedQuery(node, node.args[1:] if steps else ())
-
-
-def _names(ruleset: CheckedRules, query_name: str, home: str | None) -> Names:
-    program, kinds = ruleset.program, {piece.name: piece.kind for piece in ruleset.pieces.values()}
-    location = library.require_shipped(library.TACTICS)
-    tactics = program.files.get(location.path)
-    if tactics is None:
-        source = library.read(location)
-        tactics = library.File(location, source, library.statements(source), [])
-    space = program.names.for_query(query_name, home, tactics, program.tops[0])
-    state = Declarations(ruleset.board)
-    state.attributes, state.variables, state.is_closed = ruleset.attributes, ruleset.variables, True
-    return Names(program, space, lambda name: kinds.get(name, 0), state)

@@ -1,68 +1,91 @@
 """Checking the declarations of attributes and variables, and the expressions that read them."""
 
-from chesslogic.language import builtins, contexts
+from chesslogic.language import builtins, contexts, tables
 from chesslogic.language.builder import Builder, Scope
 from chesslogic.language.core import ANY, BOOL, INT, KIND, MOVE, PAIR, PIECE, Node, Reads
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import FEN_FIELDS, Attribute, Variable
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
+from chesslogic.model.setup import BUILT_IN_ATTRIBUTES
 from chesslogic.model.source import Span
 from chesslogic.syntax.tree import Expr, StateText
 
 _ITEM_TYPES = {"numbers": INT, "squares": PAIR, "kinds": KIND, "pieces": PIECE}
-
-
-def declare(checker: Builder, text: StateText) -> None:
-    (attribute if text.is_attribute else variable)(checker, text)
+_HELD = "a number, a truth value, a square, a kind or a piece"
 
 
 def attribute(checker: Builder, text: StateText) -> Attribute:
-    state = checker.names.state
-    known = state.attributes.get(text.name.text)
-    if known and (known.span == text.span or state.is_closed):
-        return known
-    if state.is_closed or text.per or text.room:
-        cause = f"on pieces, and so not '{f'per {text.per}' if text.per else 'up to'}'"
-        cause = "no part of this game" if state.is_closed else cause
-        raise RuleError(f"the attribute '{text.name.text}' is {cause}", text.span)
+    """Attributes with one name are one attribute, whichever files declare them."""
+    (name, span), declared = text.name, checker.ruleset.attributes
+    if name in declared and (declared[name].span == text.span or checker.is_closed):
+        return declared[name]
+    if checker.is_closed:
+        raise RuleError(f"the attribute '{name}' is no part of this game", text.span)
+    if text.per or text.room:
+        form = f"per {text.per}" if text.per else "up to"
+        raise RuleError(f"the attribute '{name}' is on pieces, and so not '{form}'", text.span)
     initial = None
     if text.initial:
+        place = contexts.CONSTANT.of("an attribute's first value", "here mover")
         initial = checker.expect(_first_value(checker, text, text.initial), PAIR, "the value of an attribute")
-        initial = checker.confine(
-            initial, contexts.PLACES["stands"]._replace(name="an attribute's first value")
-        )
-    return state.attribute(text, initial)
+        initial = checker.confine(initial, place)
+    if name not in declared:
+        free = max([len(BUILT_IN_ATTRIBUTES), *(each.plane + each.planes for each in declared.values())])
+        plane = BUILT_IN_ATTRIBUTES.index(name) if name in BUILT_IN_ATTRIBUTES else free
+        planes = checker.ruleset.board.size.bit_length() if initial else 1
+        if plane + planes > limits.ATTRIBUTE_PLANES:
+            raise RuleError("this goes past the limit on attributes", span)
+        declared[name] = Attribute(name, text.code or name, plane, planes, initial, text.span)
+    if bool(declared[name].initial) != bool(initial) or (initial and name in BUILT_IN_ATTRIBUTES):
+        cause = f"'{name}' is an attribute that a piece has or lacks"
+        raise RuleError(f"{cause}, and can't also hold a square", span)
+    return declared[name]
 
 
 def variable(checker: Builder, text: StateText) -> int:
     """Its index."""
-    state, name = checker.names.state, text.name.text
-    for index, known in enumerate(state.variables):
+    name, variables, squares = text.name.text, checker.ruleset.variables, checker.ruleset.board.size
+    for index, known in enumerate(variables):
         if known.span == text.span:
             return index
-    if state.is_closed:
+    if checker.is_closed:
         raise RuleError(f"the variable '{name}' is no part of this game", text.span)
     word, is_tally, per_square = text.keyword, text.keyword == "tally", text.per == "square"
     if text.initial is None or (text.code is not None and not is_tally):
         raise RuleError(f"a {word} is declared with its first value, as in: {word} {name} = 0", text.span)
     place = contexts.CONSTANT._replace(variables=frozenset(["here"] * per_square))
     initial = checker.confine(_first_value(checker, text, text.initial), place)
-    kind, width = _list_shape(text) if text.room else (initial.type, checker.board.size if per_square else 1)
+    kind, width = _list_shape(text) if text.room else (initial.type, squares if per_square else 1)
     if text.room:
         initial = checker.expect(initial, kind, f"the first value of '{name}'")
     elif kind not in (BOOL, *_ITEM_TYPES.values()) and initial.op != Op.ERROR:
         kind = ANY
-        message = "a variable holds a number, a truth value, a square, a kind or a piece"
-        checker.fail(
-            f"{message}; a list needs a limit, as in: {word} {name} up to 8 squares = []", initial.span
-        )
+        advice = f"a list needs a limit, as in: {word} {name} up to 8 squares = []"
+        checker.fail(f"a variable holds {_HELD}; {advice}", initial.span)
     if text.code is not None and (text.code not in FEN_FIELDS or kind != INT):
         fields = " or ".join(f'"{field}"' for field in FEN_FIELDS)
         checker.fail(f"a tally that is a number can stand in a FEN's field {fields}", text.span)
-    return state.variable(
-        Variable(name, kind, 0, text.per_side, initial, text.span, is_tally, text.code, per_square, width)
-    )
+    new = Variable(name, kind, 0, text.per_side, initial, text.span, is_tally, text.code, per_square, width)
+    return _add(variables, new)
+
+
+def _add(variables: list[Variable], new: Variable) -> int:
+    """Its index. A position writes a variable by its name or in its field, so no two may share either."""
+    for index, other in enumerate(variables):
+        if other.name == new.name and other.span != new.span and not new.is_of_last_move:
+            raise RuleError(f"{other.span.citation} has a variable '{new.name}' too; rename one", new.span)
+        if other.name == new.name:
+            return index
+        if new.field and other.field == new.field:
+            raise RuleError(f"{other.span.citation} has a tally in that field too", new.span)
+    if len(variables) == limits.VARIABLES:
+        raise RuleError(f"this goes past the limit of {limits.VARIABLES} variables", new.span)
+    new = new._replace(slot=variables[-1].slots.stop if variables else 0)
+    if new.slots.stop > limits.SLOTS:
+        raise RuleError(f"this goes past the limit of {limits.SLOTS:,} values in all variables", new.span)
+    variables.append(new)
+    return len(variables) - 1
 
 
 def _list_shape(text: StateText) -> tuple[str, int]:
@@ -79,14 +102,13 @@ def _list_shape(text: StateText) -> tuple[str, int]:
 
 
 def _first_value(checker: Builder, text: StateText, initial: Expr) -> Node:
-    under_way = checker.names.state.open
-    if text.span in under_way:
+    if text.span in checker.declaring:
         return checker.fail(f"the first value of '{text.name.text}' can't depend on itself", initial.span)
-    under_way.add(text.span)
+    checker.declaring.add(text.span)
     try:
         return checker.check(initial, {})
     finally:
-        under_way.discard(text.span)
+        checker.declaring.discard(text.span)
 
 
 def value(checker: Builder, text: StateText, span: Span) -> Node:
@@ -101,30 +123,35 @@ def value_on(checker: Builder, text: StateText, square: Node, span: Span) -> Nod
     """`name(square)`"""
     if not text.is_attribute:
         index = variable(checker, text)
-        kind = checker.names.state.variables[index].type
+        kind = checker.ruleset.variables[index].type
         return checker.node(Op.VARIABLE, [square], kind, span, (index, False), Reads.BOARD)
     found = attribute(checker, text)
     return checker.node(Op.FLAG, [square], PAIR if found.initial else BOOL, span, found, Reads.BOARD)
 
 
 def field(checker: Builder, owner: Expr, name: str, span: Span, scope: Scope) -> Node | None:
-    """`owner.mine` or `owner.theirs` of a variable, or in a rule a fact of the last move."""
+    """`owner.mine` or `owner.theirs` of a variable or a counter, or in a rule a fact of the last move."""
     if owner.form != "name" or owner.words[0] in scope:
         return None
-    found, facts = checker.names.find(owner.words[0], 0, owner.span), builtins.ATTRIBUTES[MOVE]
+    found, facts = checker.find(owner.words[0], 0, owner.span), builtins.ATTRIBUTES[MOVE]
     if isinstance(found, StateText) and found.per_side:
         if name not in ("mine", "theirs"):
             return checker.fail("a variable for each side has the values .mine and .theirs", span)
         return _read(checker, variable(checker, found), name == "theirs", span)
-    state = checker.names.state
-    if found is None and owner.words[0] == "last" and name in facts and not state.is_closed:
-        return _read(checker, state.of_last_move(name, facts[name], span), False, span)
+    if found in (counters := checker.program.counters):
+        if name not in ("mine", "theirs"):
+            return checker.fail("a counter has the values .mine and .theirs", span)
+        return Node(Op.COUNTER, (), INT, span, (counters.index(found), name == "theirs"), Reads.BOARD)
+    if found is None and owner.words[0] == "last" and name in facts and not checker.is_closed:
+        initial = tables.none_of(checker, facts[name], span)
+        hidden = Variable(f"last.{name}", facts[name], 0, False, initial, span)
+        return _read(checker, _add(checker.ruleset.variables, hidden), False, span)
     return None
 
 
 def _read(checker: Builder, index: int, theirs: bool, span: Span) -> Node:
     """A list is a loop over its slots, so that the core reads only one slot at a time."""
-    found = checker.names.state.variables[index]
+    found = checker.ruleset.variables[index]
     first = Node(Op.VARIABLE, (), INT if found.is_list else found.type, span, (index, theirs), Reads.BOARD)
     if not found.is_list:
         return first

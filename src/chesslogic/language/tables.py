@@ -19,18 +19,14 @@ def table(checker: Builder, expr: Expr, scope: Scope) -> Node:
         name = key.span.text
         if keys.setdefault(name, key) is not key:
             return checker.fail(f"this table has the key {name} twice", key.span)
-        if name in _FOR_ELSE and name not in scope and not checker.names.find(name, 0, key.span):
+        if name in _FOR_ELSE and name not in scope and not checker.find(name, 0, key.span):
             return checker.fail("for any other key, write `else`", key.span)
     entries = [[checker.check(part, scope) for part in entry.args] for entry in expr.args]
-    kind = ANY
-    for *_, value in entries:
-        kind = unify(kind, checker.expect(value, kind, "every value of this table").type) or kind
+    kind = checker.common_type([entry[-1] for entry in entries], "every value of this table")
     if early := next((entry for entry in entries[:-1] if len(entry) == 1), None):
         return checker.fail("`else` is a table's last entry", early[0].span)
-    otherwise = (
-        entries.pop()[0] if len(entries[-1]) == 1 else _none_like(checker, entries[0][1], kind, expr.span)
-    )
-    parts = [otherwise, *(part for entry in entries for part in entry)]
+    parts = entries.pop() if len(entries[-1]) == 1 else [_none_like(checker, entries[0][1], kind, expr.span)]
+    parts += (part for entry in entries for part in entry)
     return checker.node(Op.TABLE, parts, TABLE, expr.span, kind, Reads.NO_VALUE)
 
 
@@ -41,8 +37,13 @@ def _none_like(checker: Builder, value: Node, kind: str, span: Span) -> Node:
     if inner := next((part for part in value.walk() if part.op == Op.TABLE and kind == TABLE), None):
         none = _none_like(checker, inner.args[0], inner.value, span)
         return checker.node(Op.TABLE, [none], TABLE, span, inner.value, Reads.NO_VALUE)
-    none_of = {PAIR: checker.board.nowhere, BOOL: False}
-    return Node(Op.CONST, (), kind, span, none_of.get(kind, () if kind.startswith("[") else 0))
+    return none_of(checker, kind, span)
+
+
+def none_of(checker: Builder, kind: str, span: Span) -> Node:
+    """`nowhere`, `false`, `[]`, `nothing` or 0."""
+    nones = {PAIR: checker.ruleset.board.nowhere, BOOL: False}
+    return Node(Op.CONST, (), kind, span, nones.get(kind, () if kind.startswith("[") else 0))
 
 
 def look_up(checker: Builder, table: Node, sought: Node, span: Span) -> Node:
@@ -50,15 +51,13 @@ def look_up(checker: Builder, table: Node, sought: Node, span: Span) -> Node:
     if (table := table.core).op == Op.CHOICE:
         first, second = (look_up(checker, each, sought, span) for each in table.args[1:])
         second = checker.expect(second, first.type, "every value of these tables")
-        return checker.node(
-            Op.CHOICE, [table.args[0], first, second], unify(first.type, second.type) or ANY, span
-        )
+        kind = unify(first.type, second.type) or ANY
+        return checker.node(Op.CHOICE, [table.args[0], first, second], kind, span)
     if table.op == Op.ERROR:
         return table
     if table.op != Op.TABLE:
-        return checker.fail(
-            "a table can be named, or picked by `if` or by another table, and no more", table.span
-        )
+        message = "a table can be named, or picked by `if` or by another table, and no more"
+        return checker.fail(message, table.span)
     found, *parts = table.args
     for key, value in reversed(list(zip(parts[::2], parts[1::2], strict=True))):
         is_several = key.type.startswith("[") and not sought.type.startswith("[")
@@ -70,23 +69,20 @@ def look_up(checker: Builder, table: Node, sought: Node, span: Span) -> Node:
 
 def of_starts(checker: Builder, span: Span) -> Node:
     """From each kind to the squares where the looking side's pieces of that kind start the game."""
-    program, board = checker.names.program, checker.board
+    program, board = checker.program, checker.ruleset.board
     placed = _start_squares(program.settings.get("start"), board)
-    lettered = {word.text.upper(): name for name in program.in_play if (word := program.piece(name).letter)}
+    names = {name.upper(): name for name in program.in_play}
+    names |= {word.text.upper(): name for name in program.in_play if (word := program.piece(name).letter)}
     parts = [Node(Op.CONST, (), PAIRS, span, ())]
     for symbol in dict.fromkeys(symbol.upper() for symbol in placed):
-        if name := lettered.get(symbol.strip("()")) or {n.upper(): n for n in program.in_play}.get(
-            symbol.strip("()")
-        ):
+        if name := names.get(symbol.strip("()")):
             white, black = (
                 Node(Op.CONST, (), PAIRS, span, tuple(sorted(view.pairs[s] for s in placed.get(own, ()))))
                 for view, own in zip(board.views, (symbol, symbol.lower()), strict=True)
             )
             by_side = Node(Op.CHOICE, (Node(Op.PLAYING_WHITE, (), BOOL, span), white, black), PAIRS, span)
-            parts += [
-                Node(Op.CONST, (), KIND, span, checker.names.kind_of(name)),
-                white if white.value == black.value else by_side,
-            ]
+            kind = Node(Op.CONST, (), KIND, span, checker.kind_of(name))
+            parts += [kind, white if white.value == black.value else by_side]
     return checker.node(Op.TABLE, parts, TABLE, span, PAIRS, Reads.NO_VALUE)
 
 
@@ -95,9 +91,9 @@ def _start_squares(start: Setting | None, board: Board) -> dict[str, list[int]]:
     placed: dict[str, list[int]] = {}
     if start is None or start.value.form != "text":
         return placed
-    source, first, last = start.value.span
+    text = start.value.span.part(1, len(start.value.words[0]) - 1)
     try:
-        for row, rank in zip(board.rows(), parse_fen(source.span(first + 1, last - 1)).ranks, strict=True):
+        for row, rank in zip(board.rows(), parse_fen(text).ranks, strict=True):
             for square, cell in zip(row, parse_rank(rank), strict=True):
                 placed.setdefault(cell.symbol, []).append(square)
     except (PositionError, ValueError):

@@ -23,6 +23,14 @@ DEPTH = 64
 MOVES, SERIES = 100, 400
 """The longest stipulation, and the longest in series play."""
 ERRORS = 100
+ATTRIBUTE_PLANES = 24
+VARIABLES = 100
+SLOTS = 1024
+"""The values that variables hold in all. The kernel has ten bits for the number of a slot."""
+NAMED_RULES = 56
+"""Restraints, stage rules and obeyed bans, in a rule set that says which of them attacks obey."""
+MATE_LEVELS = 6
+"""How far `full_mate` follows replies that are themselves judged by asking about mate."""
 
 TOO_NESTED = f"this is nested more than {NESTING} levels deep"
 TOO_DEEP = (
@@ -33,19 +41,10 @@ TOO_MANY_CALLS = f"this calls itself past the limit of {CALLS} levels"
 TOO_MANY_REPEATS = (
     f"this repeats past the limit of {REPEATS} times in a move, or with too many choices to list"
 )
+TOO_MANY_NAMED_RULES = f"attacks can be told which rules to obey only where there are at most {NAMED_RULES}"
 TOO_MANY_KINDS = f"the limit is {PIECE_KINDS} kinds of piece"
 TOO_MANY_CLAUSES = f"the limit is {CLAUSES_PER_PIECE:,} clauses for a piece"
 
 
 def too_many_terms(limit: int) -> str:
     return f"with every `let` written out, this goes past the limit of {limit:,} terms"
-
-
-ATTRIBUTE_PLANES = 24
-VARIABLES = 100
-SLOTS = 1024
-"""The values that variables hold in all. The kernel has ten bits for the number of a slot."""
-NAMED_RULES = 56
-"""Restraints, stage rules and obeyed bans, in a rule set that says which of them attacks obey."""
-MATE_LEVELS = 6
-"""How far `full_mate` follows replies that are themselves judged by asking about mate."""
