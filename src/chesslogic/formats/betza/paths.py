@@ -1,6 +1,6 @@
 """XBetza's moves that change direction: several legs (`a`), and crooked (`z`) and circular (`q`) riders."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from math import atan2
 
@@ -33,10 +33,7 @@ def _least_turn(part: Part) -> int:
 
 
 def _paths_text(paths: Sequence[Path], turned: bool) -> str:
-    def write(seen: Callable[[Pair], Pair]) -> str:
-        return str(sorted([seen(step) for step in path] for path in set(paths)))
-
-    return handed(write, turned)
+    return handed(lambda seen: str(sorted([seen(step) for step in path] for path in set(paths))), turned)
 
 
 def winding(part: Part, turned: bool) -> str:
@@ -52,10 +49,8 @@ def winding(part: Part, turned: bool) -> str:
         circles = ([_turned(step, turn) for turn in each] for step in starts for each in turns)
         paths = [tuple(_sum(circle[: n + 1]) for n in range(most)) for circle in circles]
         place = "from + p[{0} - 1]"
-    return (
-        f"{head} {_paths_text(paths, turned)}, n in 1..{most}\n"
-        f"  if to == {place.format('n')} and all(empty({place.format('k')}) for k in 1..n - 1)"
-    )
+    passed = f"all(empty({place.format('k')}) for k in 1..n - 1)"
+    return f"{head} {_paths_text(paths, turned)}, n in 1..{most}\n  if to == {place.format('n')} and {passed}"
 
 
 def _sum(steps: Sequence[Pair]) -> Pair:
@@ -124,7 +119,5 @@ def legs_of(part: Part, turned: bool) -> Iterator[str]:
         returns = [path for path in paths if unknowns or _sum(path) == (0, 0)]
         for verb, ways in ((mode, paths), ("stays", returns if effects and mode != "captures" else [])):
             if ways := [path for path in ways if unknowns or (_sum(path) == (0, 0)) == (verb == "stays")]:
-                yield (
-                    f'{verb} "{part.span.text}" for p in {_paths_text(ways, turned)}{"".join(unknowns)}\n'
-                    f"  if to == {square} and {' and '.join(tests)}{''.join(effects)}"
-                )
+                head = f'{verb} "{part.span.text}" for p in {_paths_text(ways, turned)}{"".join(unknowns)}'
+                yield f"{head}\n  if to == {square} and {' and '.join(tests)}{''.join(effects)}"

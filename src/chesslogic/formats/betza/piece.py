@@ -67,15 +67,9 @@ def _vet(part: Part) -> None:
 def _straight_move(part: Part) -> StraightMove:
     modifiers = part.modifiers
     modes = set(modifiers) & set("mce") or set("mc")
-    return StraightMove(
-        part.span.text,
-        steps_of(part, modifiers),
-        moves="m" in modes,
-        captures="c" in modes and "i" not in modifiers,
-        reach=part.reach,
-        manner="".join(letter for letter in "pgnj" if letter in modifiers),
-        initial="i" in modifiers,
-    )
+    initial, manner = "i" in modifiers, "".join(letter for letter in "pgnj" if letter in modifiers)
+    steps, moves, captures = steps_of(part, modifiers), "m" in modes, "c" in modes and not initial
+    return StraightMove(part.span.text, steps, moves, captures, part.reach, manner, initial)
 
 
 def _leaves_marks(part: Part) -> bool:

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from chesslogic.formats.ini.draft import ENDINGS, MOVES, PieceDraft, RuleDraft
+from chesslogic.formats.ini.draft import PieceDraft, RuleDraft
 from chesslogic.formats.ini.types import TYPES, Type
 from chesslogic.formats.rule_text import among, both, by_side, for_sides, holds, listed, square_name
 from chesslogic.model.board import FILE_LETTERS
 
 LABELS = ("short castling", "long castling")
 _WINGS = ((LABELS[0], "K", "castlingKingsideFile", "-"), (LABELS[1], "Q", "castlingQueensideFile", "+"))
+_LOST = "the right to castle is lost"
 
 
 class Homes(NamedTuple):
@@ -22,13 +23,13 @@ class CastlingWriter:
     def __init__(self, draft: RuleDraft) -> None:
         self.draft, self.pieces, self.variant = draft, draft.pieces, draft.variant
         self.rank = self.variant.number("castlingRank")
+        self._usual = Homes(self.variant.files // 2 + 1, {"K": self.variant.files, "Q": 1})
         self.homes = {side: homes for side in (0, 1) if (homes := self._homes(side))}
         self._at_start = set(self.homes)
         # Another position may have the pieces at home, though the start has not.
         has_pieces = {Type.KING, Type.ROOK} <= set(self.pieces.types)
         if not self.homes and self.variant.flag("castling") and has_pieces:
-            files = self.variant.files
-            self.homes = dict.fromkeys((0, 1), Homes(files // 2 + 1, {"K": files, "Q": 1}))
+            self.homes = dict.fromkeys((0, 1), self._usual)
             if not self._is_orthodox(Type.KING):
                 self.homes = {}
 
@@ -41,7 +42,7 @@ class CastlingWriter:
         if not (variant.flag("castling") and castlers and partners):
             return None
         if variant.flag("castlingDroppedPiece"):
-            return Homes(variant.number("castlingKingFile"), {"K": variant.files, "Q": 1})
+            return self._usual._replace(king=variant.number("castlingKingFile"))
         kings = [file for file, each in standing.items() if each == castlers[0]]
         is_clear = len(kings) == 1 or (kings and variant.flag("chess960"))
         king = kings[0] if is_clear else variant.number("castlingKingFile")
@@ -116,19 +117,16 @@ class CastlingWriter:
 
     def _is_orthodox(self, piece_type: str) -> bool:
         variant, files = self.variant, self.variant.files
-        return (
-            not variant.flag("chess960")
-            and self._safety(piece_type) == "castling_is_safe"
-            and (self.rank, variant.number("castlingKingsideFile"), variant.number("castlingQueensideFile"))
-            == (1, files - 1, 3)
-            and all(
-                homes.king == files // 2 + 1
-                and homes.partners.items() <= {"K": files, "Q": 1}.items()
-                and self._partners(side) == [TYPES[Type.ROOK].name]
-                and variant.word("castlingKingPiece", side) == piece_type
-                for side, homes in self.homes.items()
-            )
+        targets = variant.number("castlingKingsideFile"), variant.number("castlingQueensideFile")
+        is_usual = self.rank == 1 and targets == (files - 1, 3) and not variant.flag("chess960")
+        sides_are_usual = all(
+            homes.king == self._usual.king
+            and homes.partners.items() <= self._usual.partners.items()
+            and self._partners(side) == [TYPES[Type.ROOK].name]
+            and variant.word("castlingKingPiece", side) == piece_type
+            for side, homes in self.homes.items()
         )
+        return is_usual and sides_are_usual and self._safety(piece_type) == "castling_is_safe"
 
     def add_rules(self) -> None:
         if not self.homes:
@@ -145,7 +143,6 @@ class CastlingWriter:
         if variant.flag("castlingDroppedPiece") and variant.flag("pieceDrops"):
             home = self._file(variant.number("castlingKingFile"))
             draft.rule(
-                MOVES,
                 f'on finish "a dropped piece may castle" if drop and {among("mover", kings + rooks)}\n'
                 f"  and friend({home}) and {holds(home, kings)}\n"
                 f"  then give unmoved to s for partner in [(1, {self.rank}), (files, {self.rank})]\n"
@@ -154,7 +151,6 @@ class CastlingWriter:
         if variant.flag("oppositeCastling"):
             far = variant.ranks + 1 - self.rank
             draft.rule(
-                MOVES,
                 'on finish "the other side may not castle on that wing" if castling\n'
                 f"  then strip unmoved from s for s in (1, {far})..(files, {far})\n"
                 f"    if {holds('s', rooks)} and (s.file > from.file) == ({short})",
@@ -164,21 +160,18 @@ class CastlingWriter:
 
     def _add_wins(self, short: str) -> None:
         draft, wins = self.draft, self.variant.word("castlingWins")
-        draft.rule(MOVES, "tally winning_castles = 0")
+        draft.rule("tally winning_castles = 0")
         for side in (0, 1):
             wings = [letter.upper() for letter in wins if letter.islower() == side]
             if not wings:
                 continue
             wing = "" if len(wings) > 1 else short if wings == ["K"] else short.replace("==", "!=")
             test = both("castling", for_sides([side]), wing)
-            draft.rule(MOVES, f'on finish "winning by castling" if {test} then set winning_castles to 1')
+            draft.rule(f'on finish "winning by castling" if {test} then set winning_castles to 1')
             lost = f"not ({self._keeps_a_right(side, wings)})"
-            draft.rule(
-                ENDINGS,
-                f'win "the right to castle is lost" if winning_castles == 0 and {for_sides([1 - side])} and {lost}',
-                f'loss "the right to castle is lost" if {for_sides([side])} and {lost}',
-            )
-        draft.rule(ENDINGS, 'loss "castling" if winning_castles > 0')
+            draft.end("win", _LOST, f"winning_castles == 0 and {for_sides([1 - side])} and {lost}")
+            draft.end("loss", _LOST, f"{for_sides([side])} and {lost}")
+        draft.end("loss", "castling", "winning_castles > 0")
 
     def _keeps_a_right(self, side: int, wings: list[str]) -> str:
         rank, homes = self.draft.own_rank(self.rank, side), self.homes.get(side, Homes(1, {}))

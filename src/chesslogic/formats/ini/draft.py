@@ -43,17 +43,17 @@ class RuleDraft:
 
     def use(self, mechanic: str, **arguments: object) -> None:
         """An argument that is None is left to its default."""
-        given = [
-            f"{name} = {str(value).lower() if isinstance(value, bool) else value}"
-            for name, value in arguments.items()
-            if value is not None
-        ]
-        self.uses[f"mechanics/{mechanic}"] = f"({', '.join(given)})" if given else ""
+        given = {name: value for name, value in arguments.items() if value is not None}
+        texts = [f"{name} = {str(v).lower() if isinstance(v, bool) else v}" for name, v in given.items()]
+        self.uses[f"mechanics/{mechanic}"] = f"({', '.join(texts)})" if texts else ""
 
-    def rule(self, heading: str, *lines: str) -> None:
+    def rule(self, *lines: str, heading: str = MOVES) -> None:
         for line in lines:
             key = label[1] if (label := re.search(r'"(.*?)"', line)) else " ".join(line.split()[:1])
             self.rules.setdefault(key, (heading, []))[1].append(line)
+
+    def end(self, result: str, label: str, *tests: str, manner: str = "") -> None:
+        self.rule(f'{manner}{result} "{label}" if {both(*tests)}', heading=ENDINGS)
 
     def let(self, head: str, value: str) -> str:
         self.definitions[head.partition("(")[0]] = f"let {head} = {value}"

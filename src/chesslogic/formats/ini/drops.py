@@ -1,5 +1,7 @@
 """Hands, drops and gating."""
 
+from functools import partial
+
 from chesslogic.formats.ini.draft import HANDS, Region, RuleDraft
 from chesslogic.formats.ini.options import sided
 from chesslogic.formats.ini.pieces import VariantKind
@@ -20,8 +22,8 @@ _ENCLOSING = {
 class Drops:
     def __init__(self, draft: RuleDraft) -> None:
         self.draft, self.pieces, self.variant = draft, draft.pieces, draft.variant
+        self.region, self.rule = draft.region("dropRegion"), partial(draft.rule, heading=HANDS)
         variant = self.variant
-        self.region = draft.region("dropRegion")
         self.gates = variant.flag("seirawanGating")
         self.has_hands = (variant.flag("pieceDrops") or self.gates) and not variant.flag("freeDrops")
         self._restraints: list[str] = []
@@ -63,14 +65,14 @@ class Drops:
         if self.has_hands:
             draft.settings["hands"] = listed(held)
         if variant.flag("pieceDrops"):
-            draft.rule(HANDS, f"drops{provided(draft.inside('to', self.region, 'DropZone'))}")
-            draft.rule(HANDS, *self._restraints)
+            self.rule(f"drops{provided(draft.inside('to', self.region, 'DropZone'))}")
+            self.rule(*self._restraints)
             self._add_limits()
             self._add_enclosing()
             if variant.flag("freeDrops"):
-                draft.rule(HANDS, "supply nothing")
+                self.rule("supply nothing")
             elif variant.flag("dropPromoted"):
-                draft.rule(HANDS, "supply unpromoted(mover)")
+                self.rule("supply unpromoted(mover)")
         if self.takes:
             self._add_takings()
         if variant.flag("twoBoards"):
@@ -78,7 +80,7 @@ class Drops:
         reads_promoted = variant.flag("twoBoards") or (self.takes and self._promotes_pawns())
         if variant.flag("pieceDemotion") and reads_promoted:
             demoted = "promotion and mover != unpromoted(mover) and is(to, unpromoted(mover))"
-            draft.rule(HANDS, f'on finish "demotion" if {demoted} then strip promoted from to')
+            self.rule(f'on finish "demotion" if {demoted} then strip promoted from to')
         if variant.flag("gating"):
             draft.words.append("gates")
         # Fairy-Stockfish has one place in a move for a wall or a gate, and the wall takes it.
@@ -108,12 +110,11 @@ class Drops:
             held = f"{pawn} if promoted(s){' and unpromoted(kind(s)) == kind(s)' * bool(faces)} else {held}"
         if not variant.flag("blastOnCapture"):
             held = held.replace("(s)", "(victim)").replace("(s,", "(victim,")
-            draft.rule(HANDS, f"after capture then take {f'({held})' if ' if ' in held else held}")
+            self.rule(f"after capture then take {f'({held})' if ' if ' in held else held}")
             return
         draft.let("in_hand(s)", held)
         immune = draft.kinds("blastImmuneTypes")
-        draft.rule(
-            HANDS,
+        self.rule(
             'after capture "what is blown up changes hands"\n  then take in_hand(victim)\n'
             f"  then cede before(in_hand(from)){f' if mover not in {listed(immune)}' * bool(immune)}\n"
             "  then take in_hand(s) for s in blasted if enemy(s) and s != victim\n"
@@ -140,25 +141,23 @@ class Drops:
             ours = f"friend(s) and {holds('s', pieces.named(each))} for s in (to.file, 1)..(to.file, ranks)"
             most = variant.number("dropNoDoubledCount")
             full = {0: "", 1: f"\n  and any({ours})"}.get(most, f"\n  and count({ours}) >= {most}")
-            draft.rule(HANDS, f'restrain "too many on a file" if {self._dropping(each)}{full}')
+            self.rule(f'restrain "too many on a file" if {self._dropping(each)}{full}')
         if variant.flag("dropOppositeColoredBishop") and Type.BISHOP in pieces.types:
             draft.use("bishop_colours", kinds=pieces.list_of(Type.BISHOP), region=draft.squares(self.region))
         if not variant.flag("dropChecks") and draft.gives_check != "false":
-            draft.rule(HANDS, f'forbid "check by a drop" if drop and {draft.gives_check}')
+            self.rule(f'forbid "check by a drop" if drop and {draft.gives_check}')
         pawns = pieces.named(Type.SHOGI_PAWN)
         if variant.flag("shogiPawnDropMateIllegal") and pawns and Type.KING in pieces.types:
-            draft.rule(HANDS, f'forbid "mate by a pawn drop" if drop and {among("mover", pawns)} and mate')
+            self.rule(f'forbid "mate by a pawn drop" if drop and {among("mover", pawns)} and mate')
         if variant.flag("mustDrop") and self.has_hands and variant.is_any("mustDropType"):
-            draft.rule(HANDS, 'prefer "a drop is compulsory" if drop')
+            self.rule('prefer "a drop is compulsory" if drop')
         elif variant.flag("mustDrop") and self.has_hands:
             for each in variant.types("mustDropType"):
                 name, dropping = pieces.named(each)[0], self._dropping(each)
                 kinds = dropping.removeprefix("drop and ")
-                draft.rule(
-                    HANDS,
-                    f'restrain "the {name} is dropped first" if drop and not ({kinds}) and held({name}) > 0',
-                    f'prefer "a drop is compulsory" if {dropping}',
-                )
+                first = f"drop and not ({kinds}) and held({name}) > 0"
+                self.rule(f'restrain "the {name} is dropped first" if {first}')
+                self.rule(f'prefer "a drop is compulsory" if {dropping}')
 
     def _add_enclosing(self) -> None:
         draft, rule = self.draft, self.variant.word("enclosingDrop")
@@ -169,19 +168,14 @@ class Drops:
         if opening := self.variant.region("enclosingDropStart"):
             zone = draft.zone("Opening", [opening, opening])
             allowed = f"to in {zone} if any(empty(s) for s in {zone}) else {allowed}"
-        draft.rule(HANDS, f'restrain "{label}" if drop and not ({allowed})')
+        self.rule(f'restrain "{label}" if drop and not ({allowed})')
 
     def _sliding_in(self) -> str:
         """From the top or the right, Fairy-Stockfish lets a piece pass others to the farthest empty square."""
-        draft = self.draft
-        bottom = draft.let("BOTTOM", "1 if playing_white else ranks")
-        up = draft.let("UP", "(0, 1 if playing_white else -1)")
-        draft.let(
-            "slides_in(edge, far, step)",
-            "empty(edge) and clear(edge, to) and not empty(to + step)\n"
-            "  or empty(far) and (to == edge or not any(empty(s) for s in [edge] + between(edge, to)))",
-        )
-        return (
-            "slides_in((1, to.rank), (files, to.rank), (1, 0))\n"
-            f"  or slides_in((to.file, {bottom}), (to.file, ranks + 1 - {bottom}), {up})"
-        )
+        bottom = self.draft.let("BOTTOM", "1 if playing_white else ranks")
+        up = self.draft.let("UP", "(0, 1 if playing_white else -1)")
+        near = "empty(edge) and clear(edge, to) and not empty(to + step)"
+        far = "empty(far) and (to == edge or not any(empty(s) for s in [edge] + between(edge, to)))"
+        self.draft.let("slides_in(edge, far, step)", f"{near}\n  or {far}")
+        along_a_file = f"slides_in((to.file, {bottom}), (to.file, ranks + 1 - {bottom}), {up})"
+        return f"slides_in((1, to.rank), (files, to.rank), (1, 0))\n  or {along_a_file}"

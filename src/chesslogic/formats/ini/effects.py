@@ -1,6 +1,6 @@
 """What a move does besides moving, and what makes it illegal: blasts, walls, flips, passes and bans."""
 
-from chesslogic.formats.ini.draft import MOVES, RuleDraft
+from chesslogic.formats.ini.draft import RuleDraft
 from chesslogic.formats.ini.start import WALL
 from chesslogic.formats.ini.types import Type
 from chesslogic.formats.rule_text import among, for_sides, listed, provided, squares_text
@@ -25,7 +25,7 @@ def _add_blasts(draft: RuleDraft) -> None:
     variant, stones = draft.variant, draft.kinds("petrifyOnCaptureTypes")
     if immune := draft.kinds("mutuallyImmuneTypes"):
         test = f"capture and {among('mover', immune)} and captured == mover"
-        draft.rule(MOVES, f'restrain "these may not capture their own kind" if {test}')
+        draft.rule(f'restrain "these may not capture their own kind" if {test}')
     if not variant.flag("blastOnCapture"):
         if stones:
             draft.use("petrify", kinds=listed(stones))
@@ -41,7 +41,7 @@ def _add_blasts(draft: RuleDraft) -> None:
         draft.settings["walls"] = "[]"
         # The new walls shield no one from a check that the move would leave.
         effects = [*["require not exposed"] * bool(draft.pieces.royals), *walls]
-        draft.rule(MOVES, "\n  then ".join(['on transform "petrifying" if capture', *effects]))
+        draft.rule("\n  then ".join(['on transform "petrifying" if capture', *effects]))
 
 
 def _add_royalty(draft: RuleDraft) -> None:
@@ -78,7 +78,7 @@ def _add_walls(draft: RuleDraft) -> None:
     else:
         draft.use({"duck": "duck", "arrow": "arrows", "past": "trail"}[rule], region=region)
     if Type.KING in draft.pieces.types:
-        draft.rule(MOVES, 'on transform "a new wall does not answer check" then require not exposed')
+        draft.rule('on transform "a new wall does not answer check" then require not exposed')
 
 
 def _add_flips(draft: RuleDraft) -> None:
@@ -104,18 +104,16 @@ def _add_passes(draft: RuleDraft) -> None:
     has_pieces = "" if Type.KING in draft.pieces.types else "any(friend(s) for s in pieces)"
     for head, sides in (('pass "passing"', free), ('pass when stuck "passing when stuck"', stuck)):
         if sides:
-            draft.rule(MOVES, head + provided(for_sides(sides), has_pieces))
+            draft.rule(head + provided(for_sides(sides), has_pieces))
 
 
 def _add_bans(draft: RuleDraft) -> None:
     variant, kings = draft.variant, draft.pieces.named(Type.KING)
     if variant.flag("mustCapture"):
-        draft.rule(MOVES, 'prefer "a capture is compulsory" if capture')
+        draft.rule('prefer "a capture is compulsory" if capture')
     if kings and not variant.flag("checking"):
-        draft.rule(MOVES, f'forbid "giving check" if {draft.gives_check}')
+        draft.rule(f'forbid "giving check" if {draft.gives_check}')
     if kings and variant.flag("makpongRule"):
-        draft.rule(
-            MOVES,
-            f'restrain "the king may not flee from check" if {among("mover", kings)} and not threat\n'
-            "  and any(enemy(s) and s != to and attacks(s, from) for s in pieces)",
-        )
+        fleeing = f"{among('mover', kings)} and not threat"
+        checked = "any(enemy(s) and s != to and attacks(s, from) for s in pieces)"
+        draft.rule(f'restrain "the king may not flee from check" if {fleeing}\n  and {checked}')

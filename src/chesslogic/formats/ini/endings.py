@@ -36,9 +36,6 @@ class Endings:
             raise self.variant.refusal(f"{option} takes win, loss or draw, not 'none'", option)
         return self.variant.word(option)
 
-    def _end(self, result: str, label: str, *tests: str, manner: str = "") -> None:
-        self.draft.rule(ENDINGS, f'{manner}{result} "{label}" if {both(*tests)}')
-
     def _level(self, label: str, *tests: str, manner: str = "") -> None:
         """A draw, unless material decides it."""
         draft, counting = self.draft, self.variant.word("materialCounting")
@@ -56,23 +53,23 @@ class Endings:
             draft.let("ahead", f"({lead} > 1) == playing_white")
             cases = {"win": "ahead", "loss": "not ahead"}
         for result, test in cases.items():
-            self._end(result, label, *tests, test, manner=manner)
+            self.draft.end(result, label, *tests, test, manner=manner)
 
     def _end_or_level(self, result: str, label: str, *tests: str, level: str = "") -> None:
         if result == "draw":
             self._level(label, *tests, manner=level)
         else:
-            self._end(result, label, *tests)
+            self.draft.end(result, label, *tests)
 
     def _add_mates(self) -> None:
         draft, variant, stalemate = self.draft, self.variant, self._result("stalemateValue")
-        self._end(self._result("checkmateValue"), "checkmate", "mate")
+        self.draft.end(self._result("checkmateValue"), "checkmate", "mate")
         if variant.flag("stalematePieceCount") and stalemate != "draw":
             draft.let("lead", _MORE_PIECES)
-            self._end(stalemate, "stalemate", "stalemate", "lead < 0")
-            self._end(_OPPOSITE[stalemate], "stalemate", "stalemate", "lead > 0")
+            self.draft.end(stalemate, "stalemate", "stalemate", "lead < 0")
+            self.draft.end(_OPPOSITE[stalemate], "stalemate", "stalemate", "lead > 0")
             is_even = variant.word("materialCounting") == "unweighted"
-            (self._end if is_even else self._end_or_level)("draw", "stalemate", "stalemate", "lead == 0")
+            (draft.end if is_even else self._end_or_level)("draw", "stalemate", "stalemate", "lead == 0")
         else:
             self._end_or_level(stalemate, "stalemate", "stalemate")
         if variant.flag("shatarMateRule"):
@@ -91,7 +88,7 @@ class Endings:
             pawns = [t for t, side in others if pieces.pawn_promotions(t, side)]
             promotion = f"promotion and {among('mover', pieces.named(*pawns))}" if pawns else ""
         tests = ["capture", "drop" * variant.flag("pieceDrops"), promotion, *zeroing]
-        draft.rule(ENDINGS, f"reset clock if {' or '.join(filter(None, tests))}")
+        draft.rule(f"reset clock if {' or '.join(filter(None, tests))}", heading=ENDINGS)
         if (counting := variant.word("countingRule")) != "none":
             style = CHOICES["countingRule"].split().index(counting)
             draft.use("move_count", style=style, **{name: pieces.list_of(t) for name, t in _COUNTED.items()})
@@ -124,12 +121,12 @@ class Endings:
         label, repeated = f"{_TIMES.get(times, f'{times}-fold')} repetition", f"repetitions >= {times}"
         result, plain = self._result("nFoldValue"), ""
         if variant.flag("perpetualCheckIllegal") and Type.KING in pieces.types:
-            self._end("win", "perpetual check", repeated, "checked_throughout", "not checking_throughout")
-            self._end("loss", "perpetual check", repeated, "checking_throughout", "not checked_throughout")
+            draft.end("win", "perpetual check", repeated, "checked_throughout", "not checking_throughout")
+            draft.end("loss", "perpetual check", repeated, "checking_throughout", "not checked_throughout")
             plain = "not checked_throughout and not checking_throughout"
         if variant.flag("nFoldValueAbsolute") and result != "draw":
-            self._end(result, label, repeated, plain, "playing_white")
-            self._end(_OPPOSITE[result], label, repeated, plain, "not playing_white")
+            self.draft.end(result, label, repeated, plain, "playing_white")
+            self.draft.end(_OPPOSITE[result], label, repeated, plain, "not playing_white")
         else:
             self._end_or_level(result, label, repeated, plain * (result != "draw"), level="claim ")
         if variant.word("chasingRule") == "axf":
@@ -156,8 +153,8 @@ class Endings:
     def _add_checks(self) -> None:
         if self.variant.flag("checkCounting"):
             most = max(*self.pieces.start.checks, 1)
-            self.draft.rule(ENDINGS, f"counter checks to {most} if {self.draft.gives_check}")
-            self._end("loss", f"{most} checks" if most > 1 else "check", f"checks.theirs == {most}")
+            self.draft.rule(f"counter checks to {most} if {self.draft.gives_check}", heading=ENDINGS)
+            self.draft.end("loss", f"{most} checks" if most > 1 else "check", f"checks.theirs == {most}")
 
     def _add_connections(self) -> None:
         draft, variant = self.draft, self.variant
@@ -183,7 +180,7 @@ class Endings:
             result = _OPPOSITE[self._result("connectValue")]
             note = "# As in Fairy-Stockfish, a chain is followed in these directions only, and never back.\n"
             goal = draft.zone("EnemyEnd", ends)
-            self._end(result, "a chain", f"any(s in {goal} for s in {chain})", manner=note)
+            self.draft.end(result, "a chain", f"any(s in {goal} for s in {chain})", manner=note)
 
     def _add_flag(self) -> None:
         draft, variant, goal = self.draft, self.variant, self.draft.region("flagRegion")

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from chesslogic.formats.betza.lines import StraightMove, clause_of, passing_capture, victims
 from chesslogic.formats.betza.steps import steps_text, symmetric
-from chesslogic.formats.ini.draft import MOVES, Region, RuleDraft
+from chesslogic.formats.ini.draft import Region, RuleDraft
 from chesslogic.formats.ini.options import mobility
 from chesslogic.formats.ini.types import Type
 from chesslogic.formats.rule_text import both, for_sides, holds, listed, provided
@@ -28,11 +28,8 @@ def _and(*tests: str) -> str:
 class ClauseWriter:
     def __init__(self, draft: RuleDraft) -> None:
         self.draft, self.pieces, self.variant = draft, draft.pieces, draft.variant
-        self._long_steps = {
-            length: draft.region(option)
-            for length, option in ((2, "doubleStepRegion"), (3, "tripleStepRegion"))
-            if any(draft.region(option))
-        }
+        regions = {2: draft.region("doubleStepRegion"), 3: draft.region("tripleStepRegion")}
+        self._long_steps = {length: region for length, region in regions.items() if any(region)}
         self._has_first_leaps = self.variant.flag("cambodianMoves") and self.variant.flag("gating")
         # Where a side's moves leave marks is the other side's region.
         self._marked = draft.region("enPassantRegion")[::-1]
@@ -86,10 +83,8 @@ class ClauseWriter:
 
     def _pawn_mark(self, back: int, length: int, region: Region) -> str:
         square, tests = f"to - (0, {back})", []
-        passed = [
-            {(f, r + (length - back) * way) for f, r in region[side]} & self.variant.squares
-            for side, way in enumerate((1, -1))
-        ]
+        ahead = (length - back, back - length)
+        passed = [{(f, r + ahead[side]) for f, r in region[side]} & self.variant.squares for side in (0, 1)]
         if not any(passed[side] & self._marked[side] for side in (0, 1)):
             return ""
         if not all(passed[side] <= self._marked[side] for side in (0, 1)):
@@ -181,7 +176,6 @@ class ClauseWriter:
         rooks = self.pieces.named(Type.ROOK)
         if self._has_first_leaps and rooks:
             self.draft.rule(
-                MOVES,
                 f'on finish "a rook in line spoils the king\'s leap" if mover in {listed(rooks)}\n'
                 "  then strip unmoved from s for s in (1, ranks)..(files, ranks)\n"
                 "    if enemy(s) and royal(s) and (s.file == to.file or s.rank == to.rank)",

@@ -13,14 +13,7 @@ ANY = "*"
 _COORDINATES = range(1, limits.BOARD_SIDE + 1)
 EVERYWHERE = frozenset(product(_COORDINATES, _COORDINATES))
 
-FOR_THE_ENGINE = (
-    "variantTemplate",
-    "pieceToCharTable",
-    "pocketSize",
-    "pieceValueMg",
-    "pieceValueEg",
-    "nnueAlias",
-)
+FOR_THE_ENGINE = "variantTemplate pieceToCharTable pocketSize pieceValueMg pieceValueEg nnueAlias"
 ONLY_BUILT_IN = ("freeDrops", "kingMoves", "synonyms", "shippedAlike")
 """What Fairy-Stockfish's own games have and a section can't set; and whether our file of that name is the same game."""
 

@@ -63,32 +63,25 @@ class VariantPieces:
         self.types = [each for each in TYPES if each in variant.letters]
         self.last_royals = variant.types("extinctionPieceTypes") * variant.flag("extinctionPseudoRoyal")
         """The types that are royal while a side has few of them."""
-        self._shipped = {
-            symbol: names[symbol]
-            for symbol, piece_type, _ in self._symbols(names)
-            if symbol in names and (parent is None or parent.notation_of(symbol) == self.notation(piece_type))
-        }
+        symbols = list(self._symbols(names))
+        same = (s for s, each, _ in symbols if not parent or parent.notation_of(s) == self.notation(each))
+        shipped = {symbol: names[symbol] for symbol in same if symbol in names}
         self.kinds: list[VariantKind] = []
-        lent = set(self._shipped.values())
-        for symbol, piece_type, base in self._symbols(names):
-            taken = lent | {kind.name for kind in self.kinds}
+        for symbol, piece_type, base in symbols:
+            taken = {*shipped.values(), *(kind.name for kind in self.kinds)}
             free = (name for name in self._names(symbol, piece_type, base) if name not in taken)
-            self.kinds.append(VariantKind(self._shipped.get(symbol) or next(free), symbol, piece_type, base))
+            self.kinds.append(VariantKind(shipped.get(symbol) or next(free), symbol, piece_type, base))
 
     def _symbols(self, names: Mapping[str, str]) -> Iterator[tuple[str, str, str | None]]:
         """A type that is only ever another's promoted face needs no kind of its own."""
         variant = self.variant
         faces = {base: face for base in self.types if (face := variant.promoted_type(base))}
         present = {symbol.upper().rstrip("~") for symbol in (*self.start.cells.values(), *self.start.hand)}
+        only_faces = set(faces.values()) - faces.keys()
+        only_faces -= {each for side in (0, 1) for each in variant.types("promotionPieceTypes", side)}
+        drops_any = variant.flag("dropLoop") or variant.flag("freeDrops")
         for each in self.types:
-            if (
-                each not in faces.values()
-                or each in faces
-                or variant.letters[each] in {*present, *names}
-                or any(each in variant.types("promotionPieceTypes", side) for side in (0, 1))
-                or variant.flag("dropLoop")
-                or variant.flag("freeDrops")
-            ):
+            if drops_any or each not in only_faces or variant.letters[each] in {*present, *names}:
                 yield variant.letters[each], each, None
         yield from ((f"+{variant.letters[base]}", face, base) for base, face in faces.items())
 

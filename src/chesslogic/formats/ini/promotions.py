@@ -1,6 +1,6 @@
 """What each kind promotes to, and the squares that it may not stay on as it is."""
 
-from chesslogic.formats.ini.draft import MOVES, PieceDraft, Region, RuleDraft
+from chesslogic.formats.ini.draft import PieceDraft, Region, RuleDraft
 from chesslogic.formats.ini.moves import ClauseWriter
 from chesslogic.formats.ini.pieces import VariantKind
 from chesslogic.formats.ini.start import WALL
@@ -49,11 +49,10 @@ class Promotions:
         for each in dict.fromkeys(choices[0] + choices[1]):
             sides = for_sides([side for side in (0, 1) if each in choices[side]])
             groups.setdefault((sides, self._room_for(each)), []).append(self.pieces.plain(each).name)
-        verb = "promotes" if self.variant.flag("mandatoryPawnPromotion") else "may promote"
-        return [
-            f"{verb} to {', '.join(names)}{provided(*self._arriving(piece_type), *tests)}"
-            for tests, names in groups.items()
-        ]
+        verb, found = "promotes" if self.variant.flag("mandatoryPawnPromotion") else "may promote", []
+        for tests, names in groups.items():
+            found.append(f"{verb} to {', '.join(names)}{provided(*self._arriving(piece_type), *tests)}")
+        return found
 
     def _turning_over(self, kind: VariantKind) -> list[str]:
         variant, face = self.variant, self.pieces.face_of(kind.type)
@@ -76,14 +75,13 @@ class Promotions:
             raise self.variant.refusal(message, "sittuyinPromotion")
         last = f"not any(friend(s) and {holds('s', [kind.name])} for s in pieces)"
         placed, harmless = self._in_zone("from") or "true", "not any(enemy(to + d) for d in symmetric(1, 1))"
-        ready = self.draft.let(
-            "may_promote", both(f"{placed} or {last}", self._room_for(Type.FERS), harmless)
-        )
+        tests = both(f"{placed} or {last}", self._room_for(Type.FERS), harmless)
+        ready = self.draft.let("may_promote", tests)
         piece.clauses["promotion in place"] = f'stays "promotion in place" if {ready}'
         piece.clauses["promotion"] = f'moves "promotion" if to - from in symmetric(1, 1) and {ready}'
         fers = self.pieces.plain(Type.FERS).name
         piece.promotions.append(f"promotes to {fers} if to == from or dx != 0 and empty(to)")
-        self.draft.rule(MOVES, f'forbid "promotion with check" if promotion and {self.draft.gives_check}')
+        self.draft.rule(f'forbid "promotion with check" if promotion and {self.draft.gives_check}')
 
     def dead_ends(self, piece_type: str) -> Region:
         """With `immobilityIllegal`, the squares from which it would have no quiet move."""
@@ -133,5 +131,5 @@ class Promotions:
             where = draft.inside("to", banned, f"{kind.name}DeadEnds")
             not_passing = "victim in [to, nowhere]" * any(passant)
             tests = both(f"mover == {kind.name}", "not drop", "not promotion", where, not_passing)
-            draft.rule(MOVES, f'forbid "where the {kind.name} may not stay" if {tests}')
+            draft.rule(f'forbid "where the {kind.name} may not stay" if {tests}')
         return standing

@@ -53,15 +53,9 @@ def start_of(variant: Variant) -> Start:
     numbers = re.findall(r"\d+", match["numbers"] or "")
     if match["rights"] and not (match["marks"] or match["checks"] or len(numbers) > 2):
         numbers = numbers[1:]  # The first stands where the en passant square is due.
-    return Start(
-        cells,
-        "".join(_known(variant, letter) for letter in hand.strip("-")),
-        match["turn"] or "w",
-        (match["rights"] or "").strip("-"),
-        match["marks"] or "-",
-        checks,
-        [*numbers, *["0", "1"][len(numbers) :]],
-    )
+    hand = "".join(_known(variant, letter) for letter in hand.strip("-"))
+    turn, rights, marks = match["turn"] or "w", (match["rights"] or "").strip("-"), match["marks"] or "-"
+    return Start(cells, hand, turn, rights, marks, checks, [*numbers, *["0", "1"][len(numbers) :]])
 
 
 def _known(variant: Variant, symbol: str) -> str:

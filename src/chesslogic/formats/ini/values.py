@@ -52,9 +52,8 @@ class OptionText:
         squares: set[Pair] = set()
         for word in self.text.split() if self.text != "-" else ():
             file, rank = word[0].lower(), word[1:]
-            named = {
-                (f, r) for f, r in EVERYWHERE if file in (FILE_LETTERS[f - 1], ANY) and rank in (str(r), ANY)
-            }
+            files = [at for at, letter in enumerate(FILE_LETTERS, 1) if file in (letter, ANY)]
+            named = {(f, r) for f, r in EVERYWHERE if f in files and rank in (str(r), ANY)}
             if not named:
                 raise self.refusal("squares such as d4, ranks such as *8 and files such as a*", word)
             squares |= named

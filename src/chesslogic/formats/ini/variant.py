@@ -47,7 +47,7 @@ class Variant:
         """The most steps that a line of the board has."""
 
     def _refuse_unknown(self, keys: list[Word]) -> None:
-        known = {*TYPES, *options.SPELLINGS, *options.BY_RANKS, *options.FOR_THE_ENGINE}
+        known = {*TYPES, *options.SPELLINGS, *options.BY_RANKS, *options.FOR_THE_ENGINE.split()}
         known -= set() if self.is_built_in else set(options.ONLY_BUILT_IN)
         for key in keys:
             if key.text not in known:
@@ -169,9 +169,8 @@ def configured(source: Source, name: str) -> Variant:
     while (parent := line[-1].parent) and parent.text not in built_in_names():
         if parent.text not in names[:at]:
             hint = suggestion(parent.text, [*built_in_names(), *names[:at]])
-            raise RuleError(
-                f"'{parent.text}' is neither a built-in game nor an earlier section{hint}", parent.span
-            )
+            message = f"'{parent.text}' is neither a built-in game nor an earlier section{hint}"
+            raise RuleError(message, parent.span)
         line.append(sections[at := names.index(parent.text)])
     variant = Variant(line.pop(), built_in(parent.text) if parent else None)
     for section in reversed(line):
