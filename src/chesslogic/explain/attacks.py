@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from chesslogic.explain.borrowed_moves import MoveSources
 from chesslogic.explain.reasons import broken, citing, misplaced, no_such_move, restrained
-from chesslogic.explain.stages import retold
+from chesslogic.explain.stages import Story
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.explanation import Reason
 from chesslogic.model.setup import Setup
@@ -81,7 +81,7 @@ def _cancelled(solver: Solver, setup: Setup, route: Route) -> Reason:
         return reason
     for played, ban in solver.threat_outcomes(setup, route):
         if ban is None:
-            return retold(solver, played, _THREAT).refusal()
+            return Story(solver, played, _THREAT).refusal()
         env = environment(BoardWorld(solver, played.after, _THREAT | ban.bit, setup), **played.facts)
         fault = fault_in(solver.evaluators[action.code & 1], ban.condition, env, played.after)
         return broken(ban, fault, citing(ban, "the capture would be forbidden").text)

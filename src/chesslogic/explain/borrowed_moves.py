@@ -1,15 +1,12 @@
 """Whose way of moving a piece used, or why none that it has takes it to a square."""
 
-from collections.abc import Iterator
-
 from chesslogic.explain.misses import Miss, miss_of, nearest
 from chesslogic.explain.reasons import citing
 from chesslogic.language.core import PIECE
 from chesslogic.language.ops import Op
-from chesslogic.language.ruleset import Borrowing, Clause
-from chesslogic.model.board import NOWHERE
+from chesslogic.language.ruleset import Clause
 from chesslogic.model.explanation import Reason
-from chesslogic.model.setup import EMPTY, Setup, code_of
+from chesslogic.model.setup import EMPTY, Setup
 from chesslogic.model.source import Span
 from chesslogic.model.ways import Effect, Onto
 from chesslogic.solver.blame import bindings_of, described, noun_on, obstacle_on, with_article
@@ -26,13 +23,11 @@ class MoveSources:
         self.solver, self.ruleset = solver, solver.ruleset
         self.setup, self.code, self.origin = setup, code, origin
         self.names, self.noun = self.ruleset.board.names, self.ruleset.piece_of(code).noun
-        self.evaluator, self.world = solver.evaluators[code & 1], solver.lifted(setup, origin)
-        self.facts = {"from": self.evaluator.view.pair(origin), "mover": code >> 1}
-        self.own = MoveSource(code, origin, True, True)
-        self.borrowed, self.hidden = list[MoveSource](), list[int]()
-        if origin != NOWHERE:
-            self.own, *self.borrowed = solver.sources(self.world, code, origin)
-            self.hidden = solver.overlooked(self.world, code, origin)
+        self.world = solver.lifted(setup, origin)
+        self.evaluator, self.hidden = solver.evaluators[code & 1], solver.overlooked(self.world, code, origin)
+        self.own, *lent = solver.sources(self.world, code, origin)
+        self.borrowed = [source for source in lent if not source.is_blocked(self.world.setup)]
+        self.blocked = [source for source in lent if source.is_blocked(self.world.setup)]
 
     def board_for(self, source: MoveSource) -> Setup:
         """The position as the source's clauses see it, before the piece is lifted from its start."""
@@ -42,11 +37,6 @@ class MoveSources:
         if source.start == self.origin:
             return setup
         return setup.put(self.origin, EMPTY).put(source.start, self.code)
-
-    def clauses(self, source: MoveSource) -> list[Clause]:
-        if self.origin == NOWHERE:
-            return self.ruleset.drops
-        return [c for c in self.ruleset.piece_of(source.code).clauses if not (c.partner and source.borrowing)]
 
     def reaches(self, source: MoveSource, clause: Clause, target: int) -> bool:
         return any(self.solver.routes(self.board_for(source), source.code, source.start, clause, target))
@@ -73,8 +63,8 @@ class MoveSources:
         """The clause that held, with its bindings, and then, if it is another's, the rule that lends it."""
         source, clause = self._source_of(route), route.clause
         env = self.solver.clause_env(None, clause, self.code, source.start, route.action.target)
-        unknowns = tuple({u: None for branch in self.solver.branches(clause) for u in branch.unknowns})
-        bindings = bindings_of(self.ruleset, self.evaluator.view, unknowns, env | route.bindings)
+        unknowns = (unknown for branch in self.solver.branches(clause) for unknown in branch.unknowns)
+        bindings = bindings_of(self.evaluator, unknowns, env | route.bindings)
         reasons = [Reason(text + f" ({clause.label})" * bool(clause.label), clause.span, bindings)]
         if source.borrowing:
             reasons.append(citing(source.borrowing, f"the {self.noun} moves {self.manner(source)}"))
@@ -85,11 +75,8 @@ class MoveSources:
         name = self.names[target]
         if obstacle := obstacle_on(self.setup, target):
             return Reason(f"{name} is a {obstacle}", self._maker(obstacle), squares=(name,))
-        if target not in self.hidden:
+        if (rule := self.hidden.get(target)) is None:
             return None
-        facts = self.facts | {"here": self.evaluator.view.pairs[target]}
-        rules = self.ruleset.rules_of("overlook")
-        rule = next(rule for rule in rules if self.evaluator.value(rule.condition, self.world, **facts))
         other = described(self.ruleset, self.setup, target)
         return citing(rule, f"{name} is taken, and {other} is out of this {self.noun}'s reach", name)
 
@@ -108,16 +95,15 @@ class MoveSources:
         """Of all the clauses of all the sources, castling aside. The filter keeps those that land so."""
         return nearest(
             self._attempt(source, clause, target)
-            for source in (self.own, *self.borrowed, *self._blocked())
-            for clause in self.clauses(source)
+            for source in (self.own, *self.borrowed, *self.blocked)
+            for clause in self.solver.clauses(source.code, source.start)
             if clause_filter is None or clause.onto & clause_filter
             if not clause.partner and source.goal in (None, target)
         )
 
     def _attempt(self, source: MoveSource, clause: Clause, target: int) -> Miss | None:
-        takes = clause.has_effect(Effect.REMOVE) or bool(
-            self.board_for(source).cells[target] and target != source.start and clause.onto & Onto.ENEMY
-        )
+        is_taken = self.board_for(source).cells[target] and target != source.start
+        takes = clause.has_effect(Effect.REMOVE) or bool(is_taken and clause.onto & Onto.ENEMY)
         is_allowed, holds = source.taking if takes else source.quiet, self.reaches(source, clause, target)
         if source.borrowing is None:
             if holds:
@@ -136,24 +122,11 @@ class MoveSources:
         lent = citing(source.borrowing, f"the {self.noun} moves {how} ({source.borrowing.span.citation})")
         return miss and miss._replace(reason=miss.reason._replace(text=f"{lent.text}: {miss.reason.text}"))
 
-    def _in_force(self) -> list[Borrowing]:
-        borrowings = self.ruleset.piece_of(self.code).borrowings if self.origin != NOWHERE else ()
-        return [each for each in borrowings if self.evaluator.value(each.guard, self.world, **self.facts)]
-
-    def _blocked(self) -> Iterator[MoveSource]:
-        """The sources that it would have if the squares that they start from were empty."""
-        index = self.evaluator.view.index
-        for borrowing in self._in_force():
-            modes = borrowing.mode != "captures", borrowing.mode != "moves"
-            for kind, start, *goal in self.evaluator.value(borrowing.items, self.world, **self.facts):
-                if kind in self.ruleset.pieces and start in index and self.world.setup.piece_on(index[start]):
-                    target = index.get(goal[0], NOWHERE) if goal else None
-                    yield MoveSource(code_of(kind, self.code & 1), index[start], *modes, target, borrowing)
-
     def _instead(self, takes: bool) -> Reason:
         other_mode, verb = ("moves", "capture") if takes else ("captures", "move")
-        borrowing = next(each for each in self._in_force() if each.instead and each.mode != other_mode)
-        sources = (source for source in (*self.borrowed, *self._blocked()) if source.borrowing is borrowing)
+        in_force = self.solver.borrowings(self.world, self.code, self.origin)
+        borrowing = next(each for each, _ in in_force if each.instead and each.mode != other_mode)
+        sources = (source for source in (*self.borrowed, *self.blocked) if source.borrowing is borrowing)
         manners = " or ".join(list(dict.fromkeys(map(self.manner, sources)))[:4])
         text = f"the {self.noun} on {self.names[self.origin]} can't {verb} in its own way"
         text += f": it {verb}s {manners} instead" * bool(manners)

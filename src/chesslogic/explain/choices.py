@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from chesslogic.explain.stages import Story
 from chesslogic.formats.san.patterns import MovePattern
-from chesslogic.language.core import KIND, PAIR, Node
+from chesslogic.language.core import KIND, PAIR
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules, StageRule
 from chesslogic.model.board import SIDE_NAMES, View
@@ -14,6 +14,7 @@ from chesslogic.model.explanation import Reason
 from chesslogic.model.setup import code_of
 from chesslogic.model.ways import Effect
 from chesslogic.solver.blame import shown
+from chesslogic.solver.stages import Played
 
 _SQUARE = re.compile(r"[a-z][0-9]+")
 
@@ -23,14 +24,11 @@ class WrittenChoice(NamedTuple):
 
     value: Any
     type: str
-    unknowns: list[tuple[StageRule, Node]]
+    unknowns: list[tuple[StageRule, str]]
 
-    def is_met(self, story: Story) -> bool:
-        return any(
-            moment.rule is rule and moment.bindings.get(bind.value) == self.value
-            for rule, bind in self.unknowns
-            for moment in story.trail
-        )
+    def is_met(self, played: Played) -> bool:
+        moments = product(played.trail, self.unknowns)
+        return any(now.rule is rule and now.bindings.get(name) == self.value for now, (rule, name) in moments)
 
 
 def _wish(ruleset: CheckedRules, value: Any, type_: str, effects: tuple[Effect, ...]) -> WrittenChoice | None:
@@ -38,9 +36,8 @@ def _wish(ruleset: CheckedRules, value: Any, type_: str, effects: tuple[Effect, 
     for rule in ruleset.stages:
         given = (arg.core for each in rule.effects if each.effect in effects for arg in each.arguments)
         names = {arg.value for arg in given if arg.op == Op.VAR}
-        unknowns += [
-            (rule, b) for b in rule.choice if b.op == Op.BIND and b.type == type_ and b.value in names
-        ]
+        chosen = (step.value for step in rule.choice if step.op == Op.BIND and step.type == type_)
+        unknowns += [(rule, name) for name in chosen if name in names]
     return WrittenChoice(value, type_, unknowns) if unknowns else None
 
 
@@ -57,11 +54,10 @@ def wished_entrant(ruleset: CheckedRules, pattern: MovePattern) -> WrittenChoice
 
 def not_offered(story: Story, wish: WrittenChoice) -> Reason:
     """Why the wish is not met, told from any outcome of the same move."""
-    ruleset, side = story.ruleset, story.side
-    if wish.type == KIND and code_of(wish.value, side) not in story.before.hands:
-        return Reason(f"{SIDE_NAMES[side]} has no {ruleset.pieces[wish.value].noun} in hand")
-    text = f"{shown(ruleset, story.evaluator.view, wish.value, wish.type)} can't be chosen with this move"
-    for moment, (rule, bind) in product(story.trail, wish.unknowns):
+    if wish.type == KIND and code_of(wish.value, story.side) not in story.before.hands:
+        return Reason(f"{SIDE_NAMES[story.side]} has no {story.ruleset.pieces[wish.value].noun} in hand")
+    text = f"{shown(story.evaluator, wish.value, wish.type)} can't be chosen with this move"
+    for moment, (rule, name) in product(story.played.trail, wish.unknowns):
         if moment.rule is rule:
-            return story.not_offered(rule, moment.played, moment.bindings | {bind.value: wish.value}, text)
+            return story.not_offered(rule, moment.played, moment.bindings | {name: wish.value}, text)
     return story.not_offered(wish.unknowns[0][0], story.played, {}, text)

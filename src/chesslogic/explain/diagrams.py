@@ -81,13 +81,8 @@ def moves_diagram(context: Context, setup: Setup, origin: int, caption: str = ""
 
 def _crosses(context: Context, setup: Setup, move: EngineMove, effect: SquareChange) -> bool:
     """Whether an effect only takes the mover to the other board, which goes without saying."""
-    second = context.ruleset.second_board
-    moved = landed(setup, move.action)
-    return (
-        second is not None
-        and effect.square == effect.target
-        and (effect.piece ^ moved) & ~PROMOTED_BIT == 1 << FIRST_PLANE_SHIFT + second.plane
-    )
+    second, added = context.ruleset.second_board, (effect.piece ^ landed(setup, move.action)) & ~PROMOTED_BIT
+    return bool(second and effect.square == effect.target and added == 1 << FIRST_PLANE_SHIFT + second.plane)
 
 
 def squares_depended_on(context: Context, setup: Setup, origin: int) -> int:
@@ -195,14 +190,11 @@ class _Example:
         self.context, self.origin, board = context, origin, context.ruleset.board
         cells = tuple(code if square == origin else EMPTY for square in range(board.size))
         self.alone = context.reader.setup(cells, code & 1)._replace(unmoved=1 << origin)
-        self.ways = sorted(
-            (way for way in context.grounder.ways(code, origin, self.alone.diagram) if way.clause in clauses),
-            key=lambda way: abs(board.distance(origin, way.action.target) - 9),
-        )
-        own = context.ruleset.piece_of(code).clauses
-        self.unrestrained = [
-            way for at in clauses for way in context.grounder.clause_ways(code, origin, own[at], at)
-        ]
+        ways = context.grounder.ways(code, origin, self.alone.diagram)
+        self.ways = [way for way in ways if way.clause in clauses]
+        self.ways.sort(key=lambda way: abs(board.distance(origin, way.action.target) - 9))
+        own, clause_ways = context.ruleset.piece_of(code).clauses, context.grounder.clause_ways
+        self.unrestrained = [way for at in clauses for way in clause_ways(code, origin, own[at], at)]
 
     def find(self) -> tuple[Setup, set[int]]:
         """The board, and the clauses that it shows."""
@@ -291,9 +283,8 @@ def _can_enter(context: Context, code: int, square: int) -> bool:
     board = context.ruleset.board
     quiet = [clause for clause in context.ruleset.piece_of(code).clauses if clause.onto & Onto.EMPTY]
     origins = sorted(board.cells, key=lambda origin: board.distance(square, origin))
-    return not quiet or any(
-        context.solver.reach(clause, code, origin)[0] >> square & 1 for origin in origins for clause in quiet
-    )
+    reaches = (context.solver.reach(clause, code, origin)[0] for origin in origins for clause in quiet)
+    return not quiet or any(targets >> square & 1 for targets in reaches)
 
 
 def _best_square(context: Context, code: int, clauses: set[int]) -> int:

@@ -38,11 +38,10 @@ def miss_of(solver: Solver, setup: Setup, code: int, origin: int, clause: Clause
     def of_branch(branch: Branch) -> Miss | None:
         def solved(count: int) -> list[Bindings]:
             parts = (branch.geometry + branch.positional)[:count]
-            return solver.solve(clause, branch, code & 1, parts, dict(start))
+            return solver.solve(evaluator, clause, branch, parts, start)
 
         def failing(reason: Reason, part: Conjunct, env: Env) -> Reason:
-            bindings = bindings_of(ruleset, evaluator.view, branch.unknowns, env)
-            return reason._replace(bindings=bindings, failed=part.text)
+            return reason._replace(bindings=bindings_of(evaluator, branch.unknowns, env), failed=part.text)
 
         for held, part in enumerate(branch.geometry):
             if not solved(held + 1):

@@ -15,7 +15,6 @@ from chesslogic.model.setup import Setup
 from chesslogic.solver.blame import described, fault_in, noun_on
 from chesslogic.solver.clauses import Route
 from chesslogic.solver.coordinates import coordinates
-from chesslogic.solver.evaluator import environment
 from chesslogic.solver.referee import Objection, Referee
 from chesslogic.solver.stages import Played
 
@@ -27,16 +26,16 @@ class Objections:
         self.referee, self.solver, self.ruleset = referee, referee.solver, referee.ruleset
         self.setup, self.legal = setup, legal
 
-    def against(self, story: Story) -> list[Reason]:
+    def against(self, played: Played) -> list[Reason]:
         """What the stages would do to one outcome, and then what is wrong with it; nothing if it is legal."""
-        if restraint := restrained(self.solver, self.setup, story.action):
+        if restraint := restrained(self.solver, self.setup, played.action):
             return [restraint]
-        played = story.played
         objection = self.referee.objection(self.setup, played)
         if objection is None:
             return self._passed_over(played)
         if objection.kind == "royal taken":
             return [Reason(f"the {royal_noun(self.solver)} is never captured", played.route.clause.span)]
+        story = Story(self.solver, played)
         return [*story.told(), story.refusal() if played.refusal else self._broken(played, objection)]
 
     def _broken(self, played: Played, objection: Objection) -> Reason:
@@ -49,7 +48,7 @@ class Objections:
                 for attack in solver.attackers(after, royal, 1 - side):
                     return self._exposure(after, royal, attack)
         rule = objection.rule if isinstance(objection.rule, Rule) else self.ruleset.rules_of("check")[0]
-        env = environment(self.referee.after_world(played, 0, rule.bit), **played.facts)
+        env = self.referee.env_after(played, 0, rule.bit)
         fault = fault_in(solver.evaluators[side], rule.condition, env, after)
         return broken(rule, fault, rule.label or "a rule of the game is against it")
 
@@ -65,7 +64,7 @@ class Objections:
         return list(self.referee.selections(self.setup))
 
     def _key(self, played: Played) -> tuple[str, Setup]:
-        return coordinates(self.ruleset, played.route.action), played.after
+        return coordinates(self.ruleset, played.action), played.after
 
     def _passed_over(self, played: Played) -> list[Reason]:
         """The rule that selects among the permitted moves, and leaves this one out."""

@@ -1,8 +1,8 @@
 """What the stages of a move did, or why one refused it, read off the play itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from chesslogic.explain.reasons import citing, unmet
 from chesslogic.language.analysis import conjuncts_of
@@ -14,42 +14,21 @@ from chesslogic.model.setup import FIRST_PLANE_SHIFT, UNMOVED_BIT, Setup
 from chesslogic.model.ways import Change, Effect
 from chesslogic.solver.actions import changes_in
 from chesslogic.solver.blame import Cause, described, fault_in, noun_on, obstacle_on, shown, with_article
-from chesslogic.solver.clauses import Route
 from chesslogic.solver.evaluator import Env
 from chesslogic.solver.solver import Solver
-from chesslogic.solver.stages import Played, StagedMove
+from chesslogic.solver.stages import Moment, Played, StagedMove
 from chesslogic.solver.variables import restored, slot_of
 
-_TRAIL = "@trail"
 _TRAVELS = {"continue": "goes on", "return": "goes back"}
 _MOST_FAULTS = 3
 
 
-class _Moment(NamedTuple):
-    """A point in a play, with the effect that comes next, unless the rule has no more."""
-
-    rule: StageRule
-    effect: EffectRule | None
-    played: Played
-    bindings: dict[str, Any]
-
-
-class _TracedMove(StagedMove):
-    def _effects(
-        self, rule: StageRule, effects: Sequence[EffectRule], played: Played, bindings: dict[str, Any]
-    ) -> Iterator[Played]:
-        moment = _Moment(rule, effects[0] if effects else None, played, bindings)
-        facts = played.facts | {_TRAIL: (*played.facts.get(_TRAIL, ()), moment)}
-        return super()._effects(rule, effects, played._replace(facts=facts), bindings)
-
-
 class Story(StagedMove):
-    """One outcome of a move, which remembers each effect so that it can be told."""
+    """One outcome of a move, told from its trail."""
 
-    def __init__(self, solver: Solver, played: Played, depth: int) -> None:
+    def __init__(self, solver: Solver, played: Played, depth: int = 0) -> None:
         super().__init__(solver, played.before, played.route, depth)
-        self.played, self.action = played, played.route.action
-        self.trail: tuple[_Moment, ...] = played.facts.get(_TRAIL, ())
+        self.played, self.trail = played, played.trail
 
     def told(self) -> list[Reason]:
         """A reason for each rule that changed something, in order."""
@@ -87,16 +66,11 @@ class Story(StagedMove):
         """What is wrong with each candidate for the rule's choice."""
         for at, step in enumerate(rule.choice):
             for _ in self.evaluator.walk(rule.choice[:at], step)(env) if step.op != Op.BIND else ():
-                if not self.evaluator.compile(step)(env) and (
-                    fault := fault_in(self.evaluator, step, dict(env), setup)
-                ):
+                is_met = self.evaluator.compile(step)(env)
+                if not is_met and (fault := fault_in(self.evaluator, step, dict(env), setup)):
                     yield fault
 
-    def choices(self) -> dict[StageRule, dict[str, Any]]:
-        """What was last chosen under each rule that asks."""
-        return {moment.rule: moment.bindings for moment in self.trail if moment.bindings}
-
-    def _deeds(self, moment: _Moment, after: Setup) -> list[str]:
+    def _deeds(self, moment: Moment, after: Setup) -> list[str]:
         rule, effect, played, bindings = moment
         before = played.after
         if effect is None or before == after:
@@ -160,22 +134,4 @@ class Story(StagedMove):
         numbers = after.variables[first + 1 :][: after.variables[first]] if variable.is_list else ()
         items = [restored(number, variable.item_type, view) for number in numbers]
         value = items if variable.is_list else restored(after.variables[slot], variable.type, view)
-        return f"{name} is now {shown(self.ruleset, view, value, variable.type)}"
-
-
-def stories(solver: Solver, setup: Setup, route: Route, depth: int = 0) -> Iterator[Story]:
-    """A route played with each set of choices, legal or not."""
-    return (Story(solver, each, depth) for each in _TracedMove(solver, setup, route, depth).outcomes())
-
-
-def retold(solver: Solver, played: Played, depth: int = 0) -> Story:
-    """An outcome, played again so that it can be told."""
-    action, promotes_late = played.route.action, solver.ruleset.continues or depth
-    action = action._replace(paths=(), lands=action.code if promotes_late else action.lands)
-
-    def result(each: Played) -> tuple[object, ...]:
-        done = each.route.action
-        return each.after._replace(turn=0, number=0), each.refusal, done.lands, done.path
-
-    found = stories(solver, played.before, played.route._replace(action=action), depth)
-    return next(story for story in found if result(story.played) == result(played))
+        return f"{name} is now {shown(self.evaluator, value, variable.type)}"

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
 
 from chesslogic.explain.borrowed_moves import MoveSources
 from chesslogic.explain.reasons import misplaced, no_landing, no_such_move
-from chesslogic.explain.stages import retold, stories
+from chesslogic.explain.stages import Story
 from chesslogic.formats.context import Context
 from chesslogic.formats.san.patterns import MovePattern, pattern_of
 from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits
@@ -19,20 +18,9 @@ from chesslogic.solver.constraints import satisfying
 from chesslogic.solver.stages import Played
 
 
-class PuzzleMove(NamedTuple):
-    """One move of the lone piece, and where it leaves it."""
-
-    route: Route
-    before: Setup
-    after: Setup
-    square: int
-    played: Played | None = None
-    """Its way through the stages, if the rules have any."""
-
-    @property
-    def code(self) -> int:
-        """The piece afterwards, or 0 if it is gone."""
-        return self.after.code_for(self.square, self.route.action.code & 1)
+def _code_after(played: Played) -> int:
+    """The lone piece as a move leaves it, or 0 if it is gone."""
+    return played.after.code_for(played.square, played.action.code & 1)
 
 
 class Succession:
@@ -55,39 +43,29 @@ class Succession:
         named = tuple(filter(None, kinds))
         return self.context.reader.setup(cells, code & 1)._replace(unmoved=0, diagram=named)
 
-    def _steps(self, setup: Setup, route: Route, pattern: MovePattern) -> Iterator[PuzzleMove]:
+    def _steps(self, setup: Setup, route: Route, pattern: MovePattern) -> Iterator[Played]:
         """A promotion need not be named."""
-        if self.solver.restraint(setup, route.action):
-            return
-        referee, named = self.context.referee, pattern.promotion or pattern.written.promotes
-        for landing in referee.landings(setup, route):
-            for step in self._outcomes(setup, landing):
-                if not named or pattern.fits_promotion(step.route.action):
-                    yield step
+        named = pattern.promotion or pattern.written.promotes
+        for played in self._outcomes(setup, route):
+            if not played.refusal and (not named or pattern.fits_promotion(played.action)):
+                yield played._replace(after=played.after._replace(unmoved=0, marked=0))
 
-    def _outcomes(self, setup: Setup, route: Route) -> Iterator[PuzzleMove]:
-        if not self.ruleset.stages:
-            yield self._plain(setup, route)
-            return
-        index = self.ruleset.board.views[route.action.code & 1].index
-        for played in self.context.referee.outcomes(setup, route):
-            if not played.refusal:
-                after = played.after._replace(unmoved=0, marked=0)
-                yield PuzzleMove(played.route, setup, after, index[played.facts["to"]], played)
+    def _outcomes(self, setup: Setup, route: Route) -> Iterator[Played]:
+        referee, stages = self.context.referee, self.ruleset.stages
+        for each in () if self.solver.restraint(setup, route.action) else referee.landings(setup, route):
+            yield from referee.outcomes(setup, each) if stages else [self._plain(setup, each)]
 
-    def _plain(self, setup: Setup, route: Route) -> PuzzleMove:
+    def _plain(self, setup: Setup, route: Route) -> Played:
         action = route.action
-        return PuzzleMove(route, setup, self._alone(action.lands, action.target), action.target)
+        return Played(route, [], self._alone(action.lands, action.target), setup, {}, action.target)
 
     def _routes(self, setup: Setup, code: int, origin: int, target: int) -> Iterator[Route]:
         if origin != NOWHERE and self.ruleset.borrows:
-            routes = self.solver.piece_routes(setup, code, origin)
-            yield from (route for route in routes if route.action.target == target)
-            return
-        for clause in self.ruleset.drops if origin == NOWHERE else self.ruleset.piece_of(code).clauses:
-            yield from self.solver.routes(setup, code, origin, clause, target)
+            return (r for r in self.solver.piece_routes(setup, code, origin) if r.action.target == target)
+        clauses = self.solver.clauses(code, origin)
+        return (r for clause in clauses for r in self.solver.routes(setup, code, origin, clause, target))
 
-    def _arrivals(self, code: int, origin: int) -> Iterator[PuzzleMove]:
+    def _arrivals(self, code: int, origin: int) -> Iterator[Played]:
         """The ways in which the previous move could have been played from `origin`."""
         pattern, piece = self.previous, self.ruleset.piece_of(code)
         setup = self._alone(code, origin)._replace(unmoved=-1, hands=(code,) * (origin == NOWHERE))
@@ -109,7 +87,7 @@ class Succession:
         if not self.previous.written.takes:
             return [None]
         squares = [self.previous.target]
-        for clause in self.ruleset.drops if origin == NOWHERE else self.ruleset.piece_of(code).clauses:
+        for clause in self.solver.clauses(code, origin):
             squares += bits(self.solver.reach(clause, code, origin)[1] & self.ruleset.board.everywhere)
         return [s for s in dict.fromkeys(squares) if s != origin and not obstacle_on(self.empty, s)]
 
@@ -122,15 +100,15 @@ class Succession:
         boards = [board.put(victim, code) for code in codes if not self.solver.misplacement(code, victim)]
         return boards or [board]
 
-    def _sequels(self, arrival: PuzzleMove) -> Iterator[PuzzleMove]:
+    def _sequels(self, arrival: Played) -> Iterator[Played]:
         if self._refusal(arrival) is None:
-            setup = arrival.after._replace(turn=arrival.code & 1)
-            for route in self._routes(setup, arrival.code, arrival.square, self.next.target):
+            setup = arrival.after._replace(turn=(code := _code_after(arrival)) & 1)
+            for route in self._routes(setup, code, arrival.square, self.next.target):
                 yield from self._steps(setup, route, self.next)
 
-    def _refusal(self, arrival: PuzzleMove) -> str | None:
+    def _refusal(self, arrival: Played) -> str | None:
         """What rules out the next move before any clause is asked."""
-        code, square, pattern, written = arrival.code, arrival.square, self.next, self.next.written
+        code, square, pattern, written = _code_after(arrival), arrival.square, self.next, self.next.written
         if not code:
             return "the piece has left the board"
         if written.castles or written.drop or written.takes:
@@ -153,14 +131,14 @@ class Succession:
     def _stands(self, side: int, kind: int, origin: int) -> bool:
         return origin == NOWHERE or not self.solver.misplacement(code_of(kind, side), origin)
 
-    def _both(self, side: int, kind: int, origin: int) -> tuple[PuzzleMove, PuzzleMove] | None:
+    def _both(self, side: int, kind: int, origin: int) -> tuple[Played, Played] | None:
         arrivals = self._arrivals(code_of(kind, side), origin)
         return next(((arrival, sequel) for arrival in arrivals for sequel in self._sequels(arrival)), None)
 
-    def solution(self) -> tuple[PuzzleMove, PuzzleMove] | None:
+    def solution(self) -> tuple[Played, Played] | None:
         unknowns = self._unknowns()
-        names = list(unknowns)
-        found = next(satisfying({**unknowns}, [(self._stands, names), (self._both, names)]), None)
+        constraints = [(self._stands, list(unknowns)), (self._both, list(unknowns))]
+        found = next(satisfying(unknowns, constraints), None)
         return self._both(**found) if found else None
 
     def explanation(self) -> Explanation:
@@ -169,16 +147,13 @@ class Succession:
             return Explanation(False, "false", [*self._failure(0), *self._failure(1)])
         reasons = []
         for step, pattern in zip(solution, (self.previous, self.next), strict=True):
-            code, origin, target, *_ = step.route.action
+            code, origin, target, *_ = step.action
             start = "the hand" if origin == NOWHERE else self.names[origin]
             piece = f"{SIDE_NAMES[code & 1].lower()} {self.ruleset.piece_of(code).noun}"
             text = f"{pattern.text}: a {piece} goes from {start} to {self.names[target]}"
             sources = MoveSources(self.solver, step.before, code, origin)
-            reasons += sources.held(step.route, text) + self._told(step)
+            reasons += sources.held(step.route, text) + Story(self.solver, step).told()
         return Explanation(True, "true", reasons)
-
-    def _told(self, step: PuzzleMove) -> list[Reason]:
-        return retold(self.solver, step.played).told() if step.played else []
 
     def _failure(self, side: int) -> list[Reason]:
         unknowns, told = self._unknowns(), []
@@ -188,24 +163,21 @@ class Succession:
         reason = Reason("there is no square from which it could be played", piece and piece.heading)
         if possible := [step for kind, origin, step in arrivals if self._stands(side, kind, origin)]:
             arrival = min(possible, key=lambda step: self._refusal(step) is not None)
-            pattern, reason, told = self.next, self._why_not_next(arrival), self._told(arrival)
+            pattern, reason, told = self.next, self._why_not_next(arrival), Story(self.solver, arrival).told()
         elif arrivals:
             kind, origin, _ = arrivals[0]
             reason = misplaced(self.solver, code_of(kind, side), origin) or reason
             reason = reason._replace(text=f"it would come from {self.names[origin]}, but {reason.text}")
         return [*told, reason._replace(text=f"{SIDE_NAMES[side]} can't play {pattern.text}: {reason.text}")]
 
-    def _why_not_next(self, arrival: PuzzleMove) -> Reason:
+    def _why_not_next(self, arrival: Played) -> Reason:
         if refusal := self._refusal(arrival):
             return Reason(refusal)
-        code, square, target = arrival.code, arrival.square, self.next.target
+        code, square, target = _code_after(arrival), arrival.square, self.next.target
         setup, piece = arrival.after._replace(turn=code & 1), self.ruleset.piece_of(code)
         for route in self._routes(setup, code, square, target):
-            restrained = self.solver.restraint(setup, route.action)
-            for landing in () if restrained else self.context.referee.landings(setup, route):
-                for story in stories(self.solver, setup, landing):
-                    if story.played.refusal:
-                        return story.refusal()
+            if refused := next((played for played in self._outcomes(setup, route) if played.refusal), None):
+                return Story(self.solver, refused).refusal()
             return no_landing(self.solver, setup, route.action, self.next.promotion)
         sources = MoveSources(self.solver, setup, code, square)
         if barrier := sources.barrier(target):

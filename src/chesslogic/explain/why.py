@@ -1,13 +1,13 @@
 """Why a move is legal or not, in a player's words. It all comes from the solver."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from chesslogic.explain.borrowed_moves import MoveSources
 from chesslogic.explain.choices import not_offered, wished_entrant, wished_square
 from chesslogic.explain.misses import Miss, nearest
 from chesslogic.explain.objections import Objections, listed
 from chesslogic.explain.reasons import citing, no_landing, no_such_move, unmet
-from chesslogic.explain.stages import Story, retold, stories
+from chesslogic.explain.stages import Story
 from chesslogic.formats.context import Context
 from chesslogic.formats.san.patterns import MovePattern, castling_name, meant, pattern_of
 from chesslogic.language.analysis import conjuncts_of
@@ -45,18 +45,18 @@ class _Inquiry:
         self.objections = Objections(self.referee, setup, self.legal)
 
     def found(self) -> list[Played]:
-        moves = ((name, played.route.action, played) for name, played in self.legal.items())
+        moves = ((name, played.action, played) for name, played in self.legal.items())
         return meant(self.pattern, moves, lambda played: bool(played.victims))
 
     def fitting_routes(self) -> list[Route]:
-        origins, absence = self._origins()
-        routes = () if absence else (route for each in origins for route in self._routes(*each))
+        origins, _ = self._origins()
+        routes = (route for each in origins for route in self.solver.piece_routes(self.setup, *each))
         return [route for route in routes if self._may_be_meant(route)]
 
     def _may_be_meant(self, route: Route) -> bool:
         """Whether the written move begins as the route does, or is one that it may go on to be."""
         plays = self.referee.outcomes(self.setup, route) if self.ruleset.has_paths else ()
-        fits = (self.pattern.fits(played.route.action) for played in plays)
+        fits = (self.pattern.fits(played.action) for played in plays)
         return self.pattern.first_leg.fits(route.action) or any(fits)
 
     def explanation(self) -> Explanation:
@@ -72,20 +72,21 @@ class _Inquiry:
 
     def _ambiguity(self, found: list[Played]) -> str:
         number = _NUMBERS.get(len(found), len(found))
-        piece = self.ruleset.pieces.get(found[0].route.action.code >> 1)
+        piece = self.ruleset.pieces.get(found[0].action.code >> 1)
         noun = piece.noun if piece else "side"
-        if len({played.route.action.origin for played in found}) > 1:
+        if len({played.action.origin for played in found}) > 1:
             return f"{number} {noun}s can go there"
-        first, *others = (retold(self.solver, played).choices() for played in found)
+        # What was last chosen under each rule that asks.
+        first, *others = ({now.rule: now.bindings for now in each.trail if now.bindings} for each in found)
         for rule, choice in first.items():
             if any(other.get(rule) != choice for other in others):
                 return f"{rule.label or 'a rule'} ({rule.span.citation}) needs a choice"
         return f"the {noun} can go there in {number} ways"
 
     def _allowed(self, played: Played) -> list[Reason]:
-        code, origin, target, lands, *_ = played.route.action
-        sequel = [*retold(self.solver, played).told(), *self._again(played)]
-        if played.route.action.is_pass:
+        code, origin, target, lands, *_ = played.action
+        sequel = [*Story(self.solver, played).told(), *self._again(played)]
+        if played.action.is_pass:
             return [citing(played.route.clause, f"{self.mover} passes"), *sequel]
         if origin == NOWHERE:
             text = f"{with_article(self.ruleset.piece_of(code).noun)} is dropped on {self.names[target]}"
@@ -104,7 +105,7 @@ class _Inquiry:
 
     def _against_passing(self) -> list[Reason]:
         for route in (route for keyword in PASSES for route in self.referee.passes(self.setup, keyword)):
-            verdicts = map(self.objections.against, stories(self.solver, self.setup, route))
+            verdicts = map(self.objections.against, self.referee.outcomes(self.setup, route))
             text = f"{self.mover} may pass only with no other move"
             return [reason for verdict in verdicts for reason in verdict] or [citing(route.clause, text)]
         evaluator, text = self.solver.evaluators[self.setup.turn], f"{self.mover} may not pass now"
@@ -127,11 +128,6 @@ class _Inquiry:
         reasons = [reason for route in self.fitting_routes() for reason in self._against(route)]
         self.pattern = self.pattern.first_leg
         return reasons or self._remarks(origins) + self._misses(origins)
-
-    def _routes(self, code: int, origin: int) -> Iterable[Route]:
-        if origin != NOWHERE:
-            return self.solver.piece_routes(self.setup, code, origin)
-        return (r for drop in self.ruleset.drops for r in self.solver.routes(self.setup, code, origin, drop))
 
     def _remarks(self, origins: list[tuple[int, int]]) -> list[Reason]:
         """What a player would say first, before any clause is quoted."""
@@ -175,7 +171,7 @@ class _Inquiry:
         """Why a route that its clause allows is not the legal move that was written."""
         name, against = self.names[route.action.target], self.objections.against
         landings = self.referee.landings(self.setup, route)
-        plays = [story for each in landings for story in stories(self.solver, self.setup, each)]
+        plays = [played for each in landings for played in self.referee.outcomes(self.setup, each)]
         if plays and self.ruleset.has_paths:
             paths = sorted({coordinates(self.ruleset, each.action) for each in plays})
             plays = [each for each in plays if self.pattern.fits(each.action)]
@@ -191,7 +187,7 @@ class _Inquiry:
         if wish and fitting:
             wished = list(filter(wish.is_met, fitting))
             if not wished and not all(map(against, fitting)):
-                return [not_offered(fitting[0], wish)]
+                return [not_offered(Story(self.solver, fitting[0]), wish)]
             fitting = wished or fitting
         if not fitting:
             sound = [] if self.pattern.promotion else [each for each in plays if not against(each)]
@@ -203,13 +199,13 @@ class _Inquiry:
         reasons = [reason for verdict in refused[:_MOST_CHOICES] for reason in verdict]
         if all(verdicts):
             return reasons + [Reason("its other choices are illegal too")] * (len(refused) > _MOST_CHOICES)
-        if self.pattern.written.takes and not fitting[0].played.victims:
+        if self.pattern.written.takes and not fitting[0].victims:
             return [Reason(f"there is nothing to capture on {name}", route.clause.span, squares=(name,))]
-        exact = [text for text, other in self.legal.items() if self.pattern.fits(other.route.action)]
+        exact = [text for text, other in self.legal.items() if self.pattern.fits(other.action)]
         text = f"the move to {name} is written {listed(exact, 'or', _MOST_CHOICES)}"
         return [Reason(text, route.clause.span, squares=(name,)), *reasons]
 
-    def _fitting(self, plays: list[Story]) -> list[Story]:
+    def _fitting(self, plays: list[Played]) -> list[Played]:
         """The outcomes that promote as written."""
         pattern = self.pattern
         by_plus = [each for each in plays if coordinates(self.ruleset, each.action).endswith("+")]
@@ -217,7 +213,7 @@ class _Inquiry:
             return by_plus
         return [s for s in plays if pattern.fits_promotion(s.action)] or plays * pattern.may_omit_promotion
 
-    def _no_landing(self, route: Route, sound: list[Story]) -> Reason:
+    def _no_landing(self, route: Route, sound: list[Played]) -> Reason:
         """Why a route can't end as the piece that was written, though it can as in `sound`."""
         pattern, piece = self.pattern, self.ruleset.piece_of(route.action.code)
         if pattern.written.promotes:
@@ -250,10 +246,10 @@ class _Inquiry:
     def _castlings(self, sources: MoveSources) -> Iterator[Miss]:
         """How near the piece came to each castling that the written move could be."""
         unexplained = Miss((0, 0), no_such_move(self.ruleset.piece_of(sources.code)))
-        for clause in sources.clauses(sources.own):
-            ways = (
-                self.grounder.clause_ways(sources.code, sources.origin, clause, 0) if clause.partner else ()
-            )
+        for clause in self.solver.clauses(sources.code, sources.origin):
+            if not clause.partner:
+                continue
+            ways = self.grounder.clause_ways(sources.code, sources.origin, clause, 0)
             for target in sorted({way.action.target for way in ways if self.pattern.fits(way.action)}):
                 progress, reason = sources.miss(sources.own, clause, target) or unexplained
                 yield Miss(progress, sources.barrier(target) or reason)

@@ -2,8 +2,9 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from math import inf
+from typing import Any
 
 from chesslogic.formats.context import Context
 from chesslogic.language.analysis import is_total
@@ -109,10 +110,9 @@ class _PartWorld(OpenWorld):
         if self.ruleset.rules_of("check") or self.ruleset.attributes:
             return UNKNOWN
         royal = self.ruleset.royal_code_set & self.ruleset.side_codes[side]
-        found = ((square, self.has(square, royal)) for square in range(len(self.base.cells)))
-        return any_of(
-            all_of([there, self.attacked(at, 1 - side)]) for at, there in found if there is not False
-        )
+        found = ((at, self.has(at, royal)) for at in range(len(self.base.cells)))
+        checks = (all_of([there, self.attacked(at, 1 - side)]) for at, there in found if there is not False)
+        return any_of(checks)
 
     def stuck(self, in_check: bool, fully: bool = False) -> Formula:
         check = self.check(self.turn)
@@ -144,12 +144,11 @@ def _solutions(
     if ruleset.reads_diagram:
         base = base._replace(diagram=tuple(sorted({*base.diagram, *(code >> 1 for code in counts)})))
 
-    def ground() -> Formula:
+    def ground() -> Any:
         try:
-            found: Formula = Symbolic(ruleset, 0).value(node, _PartWorld(context, base, list(counts), tick))
+            return Symbolic(ruleset, 0).value(node, _PartWorld(context, base, list(counts), tick))
         except BudgetError:
             return UNKNOWN  # Too large to ground, so every placement is evaluated directly.
-        return found
 
     formula = kept_formula(ruleset, repr((query, list(counts), base)), ground)
     spots = mask_of(
@@ -159,23 +158,16 @@ def _solutions(
         if not base.piece_on(square) and not context.solver.misplacement(code, square)
     )
     placer = Placer(size, counts, spots, formula, tick)
+    setups = (base._replace(cells=cells) for cells in placer.placements(base.cells))
     # Where the query may have no value, the formula only says that it doesn't hold.
-    holds = None if placer.is_exact and is_total(node) else _direct_test(context, question, base, counts)
-    for added in placer.placements():
-        cells = list(base.cells)
-        for square, code in added:
-            cells[square] = code
-        setup = base._replace(cells=tuple(cells))
-        if holds is None or holds(setup):
-            yield setup
-
-
-def _direct_test(
-    context: Context, question: Question, base: Setup, codes: Iterable[int]
-) -> Callable[[Setup], bool]:
-    """Imports are late so that a placement which needs no engine pays for none."""
+    if placer.is_exact and is_total(node):
+        yield from setups
+        return
+    # These imports are late so that a placement which needs no engine pays for none.
     from chesslogic.queries.worlds import StateWorld
     from chesslogic.runtime.history import Ply
 
-    engine, node = context.engine(base, codes), question.query.node
-    return lambda setup: question.evaluator.value(node, StateWorld(context, engine, Ply(engine.state(setup))))
+    engine = context.engine(base, counts)
+    for setup in setups:
+        if question.evaluator.value(node, StateWorld(context, engine, Ply(engine.state(setup)))):
+            yield setup

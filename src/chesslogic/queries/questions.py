@@ -37,26 +37,22 @@ class Question:
         node, steps = self.query
         if not steps:
             value, form = self.evaluator.value(node, world), (node.type, _means_squares(node))
-            return QueryResult(self._plain(value, *form), [self._text(value, *form)])
+            return QueryResult(self._plain(value, *form), [shown(self.evaluator, value, *form)])
         (branch,) = branches(steps)
-        known = frozenset(["from", "to"])
-        plan = ConstraintProblem(self.evaluator, branch.unknowns, branch.conjuncts, known, node.span)
+        plan = ConstraintProblem(self.evaluator, branch.unknowns, branch.conjuncts, {"from", "to"}, node.span)
         forms = {u.value: (u.type, _means_squares(u.args[0])) for u in branch.unknowns}
         values, lines = [], []
         for each in plan.solve(environment(world)):
             named = [(display_name(name), (each[name], *form)) for name, form in forms.items()]
             values.append({name: self._plain(*value) for name, value in named})
-            lines.append(", ".join(f"{name} = {self._text(*value)}" for name, value in named))
+            lines.append(", ".join(f"{name} = {shown(self.evaluator, *value)}" for name, value in named))
         return QueryResult(values, lines)
-
-    def _text(self, value: Any, kind: str, as_square: bool) -> str:
-        return shown(self.ruleset, self.evaluator.view, value, kind, as_square)
 
     def _plain(self, value: Any, kind: str, as_square: bool) -> Any:
         if kind.startswith("["):
             return [self._plain(item, kind[1:-1], as_square) for item in value]
         is_step = kind == PAIR and not (as_square and value in self.evaluator.view.index)
-        return value if is_step or kind in (INT, BOOL, ANY) else self._text(value, kind, as_square)
+        return value if is_step or kind in (INT, BOOL, ANY) else shown(self.evaluator, value, kind, as_square)
 
 
 def _means_squares(node: Node) -> bool:

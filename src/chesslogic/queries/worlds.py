@@ -1,6 +1,7 @@
 """A ply of a game as a world for the evaluator: how queries and endings get `mate`, `moves` and `last`."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from chesslogic.formats.context import Context
@@ -93,9 +94,8 @@ class StateWorld(World):
             case Op.PLAYED:
                 return ply.previous is not None
             case Op.WRITTEN:
-                return self._written(
-                    args[0], (ply.previous.state if ply.previous else None) if args[1] else state
-                )
+                played_in = ply.previous.state if ply.previous else None
+                return self._written(args[0], played_in if args[1] else state)
             case Op.LEGAL:
                 return self._legal(args[0]) is not None
             case Op.AFTER:
@@ -118,11 +118,9 @@ class StateWorld(World):
 
     def _written(self, text: str, state: bytes | None) -> MoveValue:
         """A move that can't be played equals no other."""
-        try:
+        with suppress(IllegalMoveError, AmbiguousMoveError):
             if state:
                 return self._value(self.context.notation(self.engine).play(state, text)[0])
-        except (IllegalMoveError, AmbiguousMoveError):
-            pass
         return NO_MOVE._replace(text=f"{text} (not legal)")
 
     def _legal(self, value: MoveValue) -> EngineMove | None:

@@ -15,11 +15,9 @@ from chesslogic.solver.evaluator import Env, Evaluator
 from chesslogic.solver.variables import slot_of, slot_values
 
 
-def changes_of(
-    ruleset: CheckedRules, rule: EffectRule, view: View, items: Iterable[tuple[Formula, Any]]
-) -> list[Change]:
+def changes_of(evaluator: Evaluator, rule: EffectRule, items: Iterable[tuple[Formula, Any]]) -> list[Change]:
     """Ground an effect from its guarded arguments. One that names no square or no piece does nothing."""
-    changes: list[Change] = []
+    ruleset, view, changes = evaluator.ruleset, evaluator.view, list[Change]()
     owner = view.side ^ rule.hostile
     for guard, args in items:
         square: int | None
@@ -40,9 +38,8 @@ def changes_of(
                 variable, first = ruleset.variables[rule.operand], slot_of(ruleset, rule.operand, view.side)
                 numbers = slot_values(variable, args[-1], view, rule.items.span)
                 if (offset := view.index.get(args[0]) if variable.per_square else 0) is not None:
-                    changes += (
-                        Change(Effect.SET, *slot, guard) for slot in enumerate(numbers, first + offset)
-                    )
+                    slots = enumerate(numbers, first + offset)
+                    changes += (Change(Effect.SET, slot, number, guard) for slot, number in slots)
                 continue
             case _:
                 square, value = view.index.get(args[0]), rule.operand
@@ -53,8 +50,7 @@ def changes_of(
 
 def changes_in(env: Env, evaluator: Evaluator, rule: EffectRule) -> list[Change]:
     """What an effect does in a position that is known."""
-    items = [(True, args) for args in evaluator.compile(rule.items)(env)]
-    return changes_of(evaluator.ruleset, rule, evaluator.view, items)
+    return changes_of(evaluator, rule, [(True, args) for args in evaluator.compile(rule.items)(env)])
 
 
 def victims_of(action: Action, changes: Sequence[Change], setup: Setup) -> list[int]:

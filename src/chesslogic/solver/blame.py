@@ -1,13 +1,13 @@
 """Why a condition came out as it did, read off the same closures that decided it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from chesslogic.language.builtins import RULE_CHOOSERS
 from chesslogic.language.core import BOOL, KIND, MOVE, PAIR, PAIRS, PIECE, Node, display_name
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules
-from chesslogic.model.board import NOWHERE, SIDE_NAMES, View
+from chesslogic.model.board import NOWHERE, SIDE_NAMES
 from chesslogic.model.setup import CODE_FIELD, FIRST_PLANE_SHIFT, HOLE, NEUTRAL, WALL, Setup
 from chesslogic.solver.clauses import BoardWorld
 from chesslogic.solver.evaluator import WORLD, Env, Evaluator
@@ -38,10 +38,11 @@ class Cause(NamedTuple):
     """`empty` if the fault is something in the way, and `unmoved` if it is that a piece has moved."""
 
 
-def shown(ruleset: CheckedRules, view: View, value: Any, kind: str, as_square: bool = True) -> str:
+def shown(evaluator: Evaluator, value: Any, kind: str, as_square: bool = True) -> str:
     """A value as a rule file would write it."""
+    ruleset, view = evaluator.ruleset, evaluator.view
     if kind.startswith("["):
-        return "[" + ", ".join(shown(ruleset, view, item, kind[1:-1], as_square) for item in value) + "]"
+        return "[" + ", ".join(shown(evaluator, item, kind[1:-1], as_square) for item in value) + "]"
     if kind == PAIR and as_square and value in view.index:
         return ruleset.board.names[view.index[value]]
     if kind == PAIR and value == view.nowhere:
@@ -89,39 +90,27 @@ def described(ruleset: CheckedRules, setup: Setup, square: int, colour: bool = F
 
 def names_squares(node: Node, squares: frozenset[str] = frozenset()) -> bool:
     """Whether the pairs in a value are squares rather than steps, going by where they come from."""
-    with stack_for(node.is_deep):
-        return _names_squares(node, squares)
-
-
-def _names_squares(node: Node, squares: frozenset[str]) -> bool:
     op, args = node.op, node.args
     if op == Op.VAR:
         return node.value in squares or "#" not in node.value
-    if op == Op.LIST:
-        bound = {a.value for a in args[1:] if a.op == Op.BIND and names_squares(a.args[0], squares)}
-        return names_squares(args[0], squares | bound)
-    if op == Op.PAIR_SUB:
-        return names_squares(args[0], squares) and not names_squares(args[1], squares)
     if op in (Op.SQUARE, Op.SQUARES, Op.PIECES, Op.BETWEEN, Op.RECTANGLE, Op.FIELD, Op.VARIABLE):
         return True
     if op == Op.CONST:  # Only `starts` makes a constant that lists pairs.
         return node.type == PAIRS and bool(node.value)
-    sources = (arg for arg in args if arg.type.strip("[]") == PAIR)
-    return op not in (Op.PAIR, Op.SCALE, Op.SCALED) and any(names_squares(arg, squares) for arg in sources)
+    with stack_for(node.is_deep):
+        if op == Op.LIST:
+            bound = {a.value for a in args[1:] if a.op == Op.BIND and names_squares(a.args[0], squares)}
+            return names_squares(args[0], squares | bound)
+        if op == Op.PAIR_SUB:
+            return names_squares(args[0], squares) and not names_squares(args[1], squares)
+        sources = () if op in (Op.PAIR, Op.SCALE, Op.SCALED) else args
+        return any(names_squares(arg, squares) for arg in sources if arg.type.strip("[]") == PAIR)
 
 
-def bindings_of(
-    ruleset: CheckedRules, view: View, unknowns: tuple[Node, ...], env: Env
-) -> tuple[tuple[str, str], ...]:
-    ends = [
-        (end, shown(ruleset, view, env[end], PAIR)) for end in ("from", "to") if env.get(end) in view.index
-    ]
-    own = [
-        (display_name(u.value), shown(ruleset, view, env[u.value], u.type, names_squares(u.args[0])))
-        for u in unknowns
-        if u.value in env
-    ]
-    return tuple(ends + own)
+def bindings_of(evaluator: Evaluator, unknowns: Iterable[Node], env: Env) -> tuple[tuple[str, str], ...]:
+    forms = {end: (PAIR, True) for end in ("from", "to") if env.get(end) in evaluator.view.index}
+    forms |= {u.value: (u.type, names_squares(u.args[0])) for u in unknowns if u.value in env}
+    return tuple((display_name(name), shown(evaluator, env[name], *form)) for name, form in forms.items())
 
 
 def fault_in(evaluator: Evaluator, node: Node, env: Env, setup: Setup) -> Cause | None:
@@ -184,15 +173,14 @@ class _Blamer:
 
     def _remembered(self, node: Node) -> Cause | None:
         """The value of a variable that a condition is, or compares."""
-        view = self.evaluator.view
         for part in (node, *(arg.core for arg in node.args)):
             # A list is read by a loop over its slots, all of which has the span of its name.
             read = part.args[0] if part.op == Op.LIST and part.args[0].span == part.span else part
             if read.op == Op.VARIABLE:
                 variable, name = self.ruleset.variables[read.value[0]], part.span.text
                 if variable.per_square:
-                    name = f"{variable.name}({shown(self.ruleset, view, self.value(read.args[0]), PAIR)})"
-                return Cause(f"{name} is {shown(self.ruleset, view, self.value(part), part.type)}")
+                    name = f"{variable.name}({shown(self.evaluator, self.value(read.args[0]), PAIR)})"
+                return Cause(f"{name} is {shown(self.evaluator, self.value(part), part.type)}")
         return None
 
     def _elsewhere(self, node: Node, truth: bool, *which: Any, lead: str = "") -> Cause | None:
@@ -249,7 +237,7 @@ class _Blamer:
             where = "" if node.args[0].core.value == "from" else f" on {name}"
             text, failed = f"the {noun}{where} has {'not ' * truth}moved", None if truth else op
         else:
-            other = shown(self.ruleset, view, self.value(node.args[1]), PAIR)
+            other = shown(self.evaluator, self.value(node.args[1]), PAIR)
             text = f"the {noun} on {name} {'attacks' if truth else 'does not attack'} {other}"
         return Cause(text, (name,), failed)
 

@@ -21,8 +21,11 @@ class Conjunct(NamedTuple):
         return self.node.span.text + (f", in {self.call.text}" if self.call else "")
 
 
+Conjuncts = Sequence[Conjunct]
+
+
 class Branch:
-    def __init__(self, unknowns: Sequence[Node] = (), conjuncts: Sequence[Conjunct] = ()) -> None:
+    def __init__(self, unknowns: Sequence[Node] = (), conjuncts: Conjuncts = ()) -> None:
         self.unknowns = tuple(dict.fromkeys(unknowns))
         self.conjuncts = tuple(conjuncts)
         self.geometry = tuple(conjunct for conjunct in conjuncts if not conjunct.node.reads)

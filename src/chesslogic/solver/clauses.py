@@ -1,6 +1,6 @@
 """Solving clauses against one position: the moves that a piece has, by its own ways or by borrowed ones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import Any, NamedTuple
 
@@ -9,11 +9,11 @@ from chesslogic.language.core import Reads
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import Borrowing, CheckedRules, Clause, Piece, Rule
 from chesslogic.model.board import NOWHERE, Pair, bits, mask_of
-from chesslogic.model.formula import Atom, Cells, Formula, Tally
+from chesslogic.model.formula import OCCUPIED, Atom, Cells, Formula, Tally
 from chesslogic.model.setup import EMPTY, Setup, code_of
 from chesslogic.model.ways import Action, Effect, Onto
 from chesslogic.solver.actions import changes_in, facts_of, victims_of
-from chesslogic.solver.branches import Branch, Conjunct, branches
+from chesslogic.solver.branches import Branch, Conjuncts, branches
 from chesslogic.solver.constraints import Bindings, ConstraintProblem
 from chesslogic.solver.evaluator import METER, Env, Evaluator, environment
 from chesslogic.solver.world import World
@@ -40,6 +40,9 @@ class MoveSource(NamedTuple):
     taking: bool
     goal: int | None = None
     borrowing: Borrowing | None = None
+
+    def is_blocked(self, lifted: Setup) -> bool:
+        return bool(self.borrowing and lifted.piece_on(self.start))
 
 
 class BoardWorld(World):
@@ -77,29 +80,14 @@ class BoardWorld(World):
     def cell(self, square: int) -> int:
         return self.setup.cells[square]
 
-    def where(self, code_set: int) -> int:
-        return mask_of(square for square, code in enumerate(self.setup.cells) if code_set >> code & 1)
-
-    def flag(self, name: str, square: int) -> bool:
-        return bool(getattr(self.setup, name) >> square & 1)
-
     def attacked(self, square: int, by: int) -> bool:
         origins = () if self.depth & DEEPEST else self.setup.squares_of(by)
         return any(self.solver.attack(self.setup, origin, square, self.depth, by) for origin in origins)
 
     def attacks(self, origin: int, target: int, viewer: int = 0) -> bool:
-        is_enemy = self.setup.belongs(target, 1 - viewer) and not self.setup.belongs(target, viewer)
-        by = viewer if is_enemy else 1 - viewer
-        route = (
-            None if self.depth & DEEPEST else self.solver.attack(self.setup, origin, target, self.depth, by)
-        )
-        return route is not None
-
-    def hand(self, code: int) -> int:
-        return self.setup.hands.count(code)
-
-    def counter(self, index: int) -> int:
-        return self.setup.counters[index]
+        setup, depth = self.setup, self.depth
+        by = viewer if setup.belongs(target, 1 - viewer) and not setup.belongs(target, viewer) else 1 - viewer
+        return not depth & DEEPEST and self.solver.attack(setup, origin, target, depth, by) is not None
 
     def check(self, side: int) -> bool:
         return self.solver.in_check(self.setup, side)
@@ -138,16 +126,17 @@ class ClauseSolver:
         return self._branches[id(clause)]
 
     def solve(
-        self, clause: Clause, branch: Branch, side: int, parts: tuple[Conjunct, ...], env: Env
+        self, evaluator: Evaluator, clause: Clause, branch: Branch, parts: Conjuncts, env: Env
     ) -> list[Bindings]:
         """The solutions of some of a branch's conjuncts, for whichever of `from` and `to` the env lacks."""
         known = frozenset(end for end in ("from", "to") if end in env)
-        key = (branch, side, known, *(part.node for part in parts))
-        if key not in self._plans:
-            self._plans[key] = ConstraintProblem(
-                self.evaluators[side], branch.unknowns, parts, known, clause.span
-            )
-        return self._plans[key].solve(env)
+        if (key := (branch, evaluator, known, *(part.node for part in parts))) not in self._plans:
+            self._plans[key] = ConstraintProblem(evaluator, branch.unknowns, parts, known, clause.span)
+        return self._plans[key].solve(dict(env))
+
+    def clauses(self, code: int, origin: int) -> Sequence[Clause]:
+        """A piece's own or, if `origin` is NOWHERE, those for drops."""
+        return self.ruleset.drops if origin == NOWHERE else self.ruleset.piece_of(code).clauses
 
     def reach(self, clause: Clause, code: int, origin: int) -> tuple[int, int]:
         """The squares that a clause's geometry lets it land on, and those that it might remove.
@@ -162,7 +151,7 @@ class ClauseSolver:
             for branch in self.branches(clause):
                 if branch.open_domains:
                     return -1, -1
-                for bindings in self.solve(clause, branch, code & 1, branch.geometry, dict(env)):
+                for bindings in self.solve(evaluator, clause, branch, branch.geometry, env):
                     bound = env | bindings
                     targets |= 1 << index[bound["to"]]
                     for items in removals if removed != -1 else ():
@@ -194,54 +183,55 @@ class ClauseSolver:
         """The world in which a move from `origin` is read, when one of depth `asker` asks."""
         return BoardWorld(self, setup if origin == NOWHERE else setup.put(origin, EMPTY), asker + 1, setup)
 
-    def sources(self, world: BoardWorld, code: int, origin: int) -> list[MoveSource]:
-        """A piece's own moves, and then those that it borrows."""
-        evaluator, own = self.evaluators[code & 1], MoveSource(code, origin, True, True)
-        index, found = evaluator.view.index, []
-        facts = {"from": evaluator.view.pairs[origin], "mover": code >> 1}
-        for borrowing in self.ruleset.piece_of(code).borrowings:
+    def borrowings(self, world: BoardWorld, code: int, origin: int) -> Iterator[tuple[Borrowing, Any]]:
+        """Those in force for a piece, each with its items."""
+        evaluator = self.evaluators[code & 1]
+        facts = {"from": evaluator.view.pair(origin), "mover": code >> 1}
+        for borrowing in self.ruleset.piece_of(code).borrowings if origin != NOWHERE else ():
             is_too_deep = world.depth & DEEPEST and borrowing.reads & Reads.ATTACKS
-            if is_too_deep or not evaluator.value(borrowing.guard, world, **facts):
-                continue
+            if not is_too_deep and evaluator.value(borrowing.guard, world, **facts):
+                yield borrowing, evaluator.value(borrowing.items, world, **facts)
+
+    def sources(self, world: BoardWorld, code: int, origin: int) -> list[MoveSource]:
+        """A piece's own moves, and then those that it borrows, even from a square that is taken."""
+        own, index, found = MoveSource(code, origin, True, True), self.evaluators[code & 1].view.index, []
+        for borrowing, items in self.borrowings(world, code, origin):
             quiet, taking = borrowing.mode != "captures", borrowing.mode != "moves"
             if borrowing.instead:
                 own = own._replace(quiet=own.quiet and not quiet, taking=own.taking and not taking)
-            for kind, start, *goal in evaluator.value(borrowing.items, world, **facts):
-                exists = kind in self.ruleset.pieces and all(pair in index for pair in (start, *goal))
-                if exists and not world.setup.piece_on(index[start]):
+            for kind, start, *goal in items:
+                if kind in self.ruleset.pieces and all(pair in index for pair in (start, *goal)):
                     lender, target = code_of(kind, code & 1), index[goal[0]] if goal else None
                     found.append(MoveSource(lender, index[start], quiet, taking, target, borrowing))
         return [own, *dict.fromkeys(found)]
 
-    def overlooked(self, world: BoardWorld, code: int, origin: int) -> list[int]:
-        """The pieces that are not there for the one that moves."""
-        evaluator, rules = self.evaluators[code & 1], self.ruleset.rules_of("overlook")
-        pairs = evaluator.view.pairs
-        facts = {"from": pairs[origin], "mover": code >> 1}
-        return [
-            square
-            for square, cell in enumerate(world.setup.cells if rules else ())
-            if cell
-            and any(evaluator.value(rule.condition, world, here=pairs[square], **facts) for rule in rules)
-        ]
+    def overlooked(self, world: BoardWorld, code: int, origin: int) -> dict[int, Rule]:
+        """The squares of the pieces that are not there for the one that moves, each with the rule that says so."""
+        evaluator, found = self.evaluators[code & 1], dict[int, Rule]()
+        for rule in self.ruleset.rules_of("overlook") if origin != NOWHERE else ():
+            facts = {"from": evaluator.view.pairs[origin], "mover": code >> 1}
+            for square in bits(world.where(OCCUPIED) & ~mask_of(found)):
+                if evaluator.value(rule.condition, world, here=evaluator.view.pairs[square], **facts):
+                    found[square] = rule
+        return found
 
     def piece_routes(
         self, setup: Setup, code: int, origin: int, asker: int = 0, victim: int | None = None
     ) -> Iterator[Route]:
-        """All of a piece's routes or, with `victim`, at least those that capture there."""
+        """All of a piece's routes or, with `victim`, at least those that capture there. From NOWHERE, its drops."""
         world = seen = self.lifted(setup, origin, asker)
         hidden = self.overlooked(world, code, origin)
         for square in hidden:
             seen = BoardWorld(self, seen.setup.put(square, EMPTY), world.depth, setup)
         for source in self.sources(world, code, origin) if victim not in hidden else ():
-            for route in self._source_routes(seen, source, victim):
+            for route in () if source.is_blocked(world.setup) else self._source_routes(seen, source, victim):
                 if route.action.target not in hidden:
                     moving_as = source.code >> 1 if source.borrowing else 0
                     action = route.action._replace(code=code, origin=origin, lands=code, moving_as=moving_as)
                     yield route._replace(action=action, borrowing=source.borrowing)
 
     def _source_routes(self, world: BoardWorld, source: MoveSource, victim: int | None) -> Iterator[Route]:
-        for clause in self.ruleset.piece_of(source.code).clauses:
+        for clause in self.clauses(source.code, source.start):
             removes, target = clause.has_effect(Effect.REMOVE), source.goal
             if clause.partner and source.borrowing:
                 continue
@@ -296,30 +286,27 @@ class ClauseSolver:
         evaluator, start = self.evaluators[code & 1], self.clause_env(world, clause, code, origin)
         for branch, env in self._aims(clause, code, start, target):
             parts = branch.geometry + (branch.shallow if world.depth & DEEPEST else branch.positional)
-            for bindings in self.solve(clause, branch, code & 1, parts, dict(env)):
+            for bindings in self.solve(evaluator, clause, branch, parts, env):
                 bound = env | bindings
                 action = self.bare_action(clause, code, origin, bound)
                 if action and target in (None, action.target) and self.has_room(world.setup, clause, action):
                     changes = tuple(c for rule in clause.effects for c in changes_in(bound, evaluator, rule))
                     yield Route(action._replace(changes=changes), clause, bindings)
 
-    def _aims(
-        self, clause: Clause, code: int, start: Env, target: int | None
-    ) -> Iterator[tuple[Branch, Env]]:
-        """Each branch with what is known of its move. Across a wrapped edge, a target has several images."""
-        view = self.ruleset.board.views[code & 1]
+    def _aims(self, clause: Clause, code: int, start: Env, goal: int | None) -> Iterator[tuple[Branch, Env]]:
+        """Each branch with what is known of its move. Across a wrapped edge, a goal has several images."""
+        evaluator, is_wrapped = self.evaluators[code & 1], self.ruleset.board.is_wrapped
         for branch in self.branches(clause):
             env = start | {METER: start[METER][:]}
-            if target is None or "to" in env or (self.ruleset.board.is_wrapped and branch.open_domains):
+            if goal is None or "to" in env or (is_wrapped and branch.open_domains):
                 yield branch, env
-            elif not self.ruleset.board.is_wrapped:
-                yield branch, env | {"to": view.pairs[target]}
+            elif not is_wrapped:
+                yield branch, env | {"to": evaluator.view.pairs[goal]}
             else:
-                key = (branch, code, env["from"])
-                if key not in self._images:
-                    solutions = self.solve(clause, branch, code & 1, branch.geometry, dict(env))
+                if (key := (branch, code, env["from"])) not in self._images:
+                    solutions = self.solve(evaluator, clause, branch, branch.geometry, env)
                     self._images[key] = list(dict.fromkeys(each["to"] for each in solutions))
-                images = (to for to in self._images[key] if view.index[to] == target)
+                images = (to for to in self._images[key] if evaluator.view.index[to] == goal)
                 yield from ((branch, env | {"to": to}) for to in images)
 
     def bare_action(self, clause: Clause, code: int, origin: int, env: Env) -> Action | None:
@@ -344,12 +331,9 @@ class ClauseSolver:
 
     def misplacement(self, code: int, square: int) -> Rule | None:
         """The `stands` rule that keeps a piece off a square, if any."""
-        evaluator = self.evaluators[code & 1]
-        here = evaluator.view.pairs[square]
-        for rule in self.ruleset.piece_of(code).stands:
-            if not evaluator.value(rule.condition, here=here, mover=code >> 1):
-                return rule
-        return None
+        evaluator, rules = self.evaluators[code & 1], self.ruleset.piece_of(code).stands
+        facts: Env = {"here": evaluator.view.pairs[square], "mover": code >> 1}
+        return next((rule for rule in rules if not evaluator.value(rule.condition, **facts)), None)
 
     def may_end(self, piece: Piece, action: Action) -> bool:
         """Whether the piece can be on the action's target, as itself or promoted, in some position."""
@@ -361,10 +345,8 @@ class ClauseSolver:
         if side not in self._symbolic:
             self._symbolic[side] = Symbolic(self.ruleset, side)
         symbolic, world = self._symbolic[side], OpenWorld(self.ruleset, side, action.origin)
-        facts = facts_of(action, symbolic.view)
+        facts = facts_of(action, symbolic.view) | {"diagram": ()}
         try:
-            return any(
-                items_of(symbolic.value(p.kinds, world, diagram=(), **facts)) for p in piece.promotions
-            )
+            return any(items_of(symbolic.value(each.kinds, world, **facts)) for each in piece.promotions)
         except Undecidable:
             return True

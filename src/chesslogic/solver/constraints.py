@@ -1,6 +1,6 @@
 """Solving a branch with python-constraint."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,30 +9,25 @@ from chesslogic.language.ops import Op
 from chesslogic.model.board import Pair, View
 from chesslogic.model.errors import RuleError
 from chesslogic.model.source import Span
-from chesslogic.solver.branches import Conjunct
+from chesslogic.solver.branches import Conjuncts
 from chesslogic.solver.evaluator import BudgetError, Compiled, Env, Evaluator, cost, spend
 
 Bindings = dict[str, Any]
+Constraint = tuple[Callable[..., object], Sequence[Any]]
+"""A test, and the variables that it takes."""
 _STEPS_PER_TRY, _STEPS_PER_SOLUTION = 3, 20
 
 
-def problem() -> Any:
-    """A fresh problem, since order is stable only on one. The default solver is far slower here."""
+def satisfying(domains: Mapping[Any, Sequence[Any]], constraints: Iterable[Constraint]) -> Iterator[Bindings]:
+    """The solutions of a model. It is made afresh, since order is stable only on a new one."""
     from constraint import BacktrackingSolver, Problem  # Slow to import, and cached tables need no solving.
 
-    return Problem(BacktrackingSolver())
-
-
-def satisfying(
-    domains: dict[str, Sequence[Any]], constraints: Sequence[tuple[Callable[..., object], Sequence[str]]]
-) -> Iterator[Bindings]:
-    """The solutions of a small model, each constraint being a function of the variables it names."""
     if domains and all(domains.values()):
-        model = problem()
+        model = Problem(BacktrackingSolver())  # The default solver is far slower here.
         for name, values in domains.items():
             model.addVariable(name, list(values)[::-1])  # The solver tries values from the end.
         for function, scope in constraints:
-            model.addConstraint(function, list(scope))
+            model.addConstraint(function, scope)
         yield from model.getSolutionIter()
 
 
@@ -61,19 +56,11 @@ class ConstraintProblem:
     """
 
     def __init__(
-        self,
-        evaluator: Evaluator,
-        unknowns: Sequence[Node],
-        conjuncts: Sequence[Conjunct],
-        known: frozenset[str],
-        span: Span,
-        domain_of: Callable[[Node], Compiled] | None = None,
+        self, evaluator: Evaluator, unknowns: Sequence[Node], parts: Conjuncts, known: Set[str], span: Span
     ) -> None:
-        self._span, self._index = span, evaluator.view.index
-        nodes = [conjunct.node for conjunct in conjuncts]
+        self._span, self._index, nodes = span, evaluator.view.index, [part.node for part in parts]
         self._in_order = [evaluator.compile(node) for node in nodes]
-        domain_of = domain_of or evaluator.compile
-        pending = {u.value: (u.free, domain_of(u.args[0])) for u in unknowns}
+        pending = {u.value: (u.free, evaluator.candidates(u.args[0])) for u in unknowns}
         outer = {name for node in [*nodes, *unknowns] for name in node.free} - {*pending, "from", "to"}
         defining, definition = (None, None) if "to" in known else _definition(nodes, unknowns)
         nodes = [node for node in nodes if node is not defining]
@@ -104,7 +91,7 @@ class ConstraintProblem:
                 _Group(scope, [evaluator.compile(node) for node in each], needs, _STEPS_PER_TRY + cost(*each))
                 for (scope, needs), each in tests.items()
             ]
-            self._stages.append(_Stage(ready, groups, defines))
+            self._stages.append(_Stage(ready, sorted(groups, key=lambda group: len(group.scope)), defines))
 
     def solve(self, env: Env) -> list[Bindings]:
         """Every solution, in the order of the domains."""
@@ -121,19 +108,11 @@ class ConstraintProblem:
             return
         stage = self._stages[depth]
         values = {name: tuple(dict.fromkeys(domain(env))) for name, domain in stage.domains.items()}
-        if not all(values.values()):
-            return
         # With every variable known, one with a single value lets the solver decide all the same.
         values = values or {"": (None,)}
-        model = problem()
-        for name, domain in values.items():
-            model.addVariable(name, list(range(len(domain))))
-        for group in sorted(stage.groups, key=lambda group: len(group.scope)):
-            scope = group.scope or (min(values, key=lambda name: len(values[name])),)
-            constraint = self._constraint(group, [(name, values[name]) for name in scope], env, doubts)
-            model.addConstraint(constraint, scope)
+        constraints = (self._constraint(group, values, env, doubts) for group in stage.groups)
         picks = []
-        for solution in model.getSolutionIter():
+        for solution in satisfying({name: range(len(each)) for name, each in values.items()}, constraints):
             spend(env, _STEPS_PER_SOLUTION, self._span)
             picks.append([solution[name] for name in values])
         for pick in sorted(picks):
@@ -153,10 +132,10 @@ class ConstraintProblem:
             env["to"] = next(iter(self._index))
         return env["to"] in self._index
 
-    def _constraint(
-        self, group: _Group, scope: list[tuple[str, tuple[Any, ...]]], env: Env, doubts: list[RuleError]
-    ) -> Callable[..., bool]:
-        _, tests, needs_target, steps = group
+    def _constraint(self, group: _Group, values: Bindings, env: Env, doubts: list[RuleError]) -> Constraint:
+        names, tests, needs_target, steps = group
+        names = names or (min(values, key=lambda name: len(values[name])),)
+        scope = [(name, values[name]) for name in names]
 
         def holds(*pick: int) -> bool:
             spend(env, steps, self._span)
@@ -174,15 +153,15 @@ class ConstraintProblem:
                 doubts[:] = [error]
             return True
 
-        return holds
+        return holds, names
 
 
 def _ends(view: View, other: str, env: Env) -> tuple[Pair, ...]:
     return view.around(env[other]) if other else view.squares
 
 
-def defines_target(conjuncts: Sequence[Conjunct], unknowns: Sequence[Node]) -> bool:
-    return _definition([conjunct.node for conjunct in conjuncts], unknowns)[0] is not None
+def defines_target(parts: Conjuncts, unknowns: Sequence[Node]) -> bool:
+    return _definition([part.node for part in parts], unknowns)[0] is not None
 
 
 def _definition(conjuncts: list[Node], unknowns: Sequence[Node]) -> tuple[Node | None, Node | None]:

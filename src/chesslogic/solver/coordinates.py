@@ -53,15 +53,12 @@ def identity(ruleset: CheckedRules, action: Action, after: Setup) -> Hashable:
 
 def with_all_paths(ruleset: CheckedRules, routes: Sequence[tuple[Action, Setup]]) -> list[Action]:
     """Each route's action, given with its result, with the paths of all its move's routes, the shortest first."""
-    keys = [identity(ruleset, *route) for route in routes]
     paths: dict[Hashable, set[tuple[int, ...]]] = {}
-    for key, (action, _) in zip(keys, routes, strict=True):
+    moves = [(action, identity(ruleset, action, after)) for action, after in routes]
+    for action, key in moves:
         paths.setdefault(key, set()).add(action.path)
     ranked = {key: tuple(sorted(each, key=lambda path: (len(path), path))) for key, each in paths.items()}
-    return [
-        action._replace(paths=ranked[key]) if ranked[key][-1][1:] else action
-        for key, (action, _) in zip(keys, routes, strict=True)
-    ]
+    return [action._replace(paths=ranked[key]) if ranked[key][-1][1:] else action for action, key in moves]
 
 
 def _promotion(ruleset: CheckedRules, action: Action) -> str:

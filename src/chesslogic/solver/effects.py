@@ -32,12 +32,11 @@ def replaced(ruleset: CheckedRules, setup: Setup, square: int, packed: int) -> S
         return mask | here if holds else mask & ~here
 
     piece = 0 if packed in (WALL, HOLE) else packed
+    planes = enumerate(setup.attributes, FIRST_PLANE_SHIFT)
     return setup.put(square, piece & CODE_FIELD & ~bool(piece & _NEUTRAL_BIT))._replace(
         unmoved=flagged(setup.unmoved, False),
         promoted=flagged(setup.promoted, piece & PROMOTED_BIT and ruleset.tracks_promoted),
-        attributes=tuple(
-            flagged(mask, piece >> FIRST_PLANE_SHIFT + at & 1) for at, mask in enumerate(setup.attributes)
-        ),
+        attributes=tuple(flagged(mask, piece >> shift & 1) for shift, mask in planes),
         walls=flagged(setup.walls, packed == WALL),
         holes=flagged(setup.holes, packed == HOLE),
     )
@@ -81,10 +80,8 @@ def _changed(ruleset: CheckedRules, setup: Setup, change: Change) -> Setup:
                 raise hand_overflow(ruleset)
             return setup._replace(hands=tuple(sorted([*setup.hands, value])))
         case Effect.SPEND:
-            hands = list(setup.hands)
-            if value in hands:
-                hands.remove(value)
-            return setup._replace(hands=tuple(hands))
+            at = setup.hands.index(value) if value in setup.hands else len(setup.hands)
+            return setup._replace(hands=setup.hands[:at] + setup.hands[at + 1 :])
         case Effect.SET:
             variables = (*setup.variables[:square], value, *setup.variables[square + 1 :])
             return setup._replace(variables=variables)

@@ -16,16 +16,7 @@ from chesslogic.model.errors import RuleError
 from chesslogic.model.formula import OCCUPIED
 from chesslogic.model.source import Span
 from chesslogic.model.tags import TagTest
-from chesslogic.solver.operations import (
-    LISTING,
-    PARTIAL,
-    TOTAL,
-    PastLimit,
-    Undefined,
-    bounded,
-    check_length,
-    linked,
-)
+from chesslogic.solver import operations
 from chesslogic.solver.world import MoveValue, World, codes_tested, question
 from chesslogic.system.stack import deep_stack, stack_for
 
@@ -89,6 +80,10 @@ class Evaluator:
 
     def value(self, node: Node, world: World | None = None, **variables: Any) -> Any:
         return self.compile(node)(environment(world, **variables))
+
+    def candidates(self, domain: Node) -> Compiled:
+        """The values that the solver tries for an unknown."""
+        return self.compile(domain)
 
     def known(self, node: Node, **facts: Any) -> Any:
         """Its value, if the facts decide it. None if not, or if it has none, which is an error only if it is reached."""
@@ -182,15 +177,15 @@ class Evaluator:
         op, span = node.op, node.span
         match op:
             case Op.EQ | Op.NE | Op.LT | Op.LE | Op.GT | Op.GE | Op.NOT | Op.IN:
-                return TOTAL[op], False
+                return operations.TOTAL[op], False
             case Op.ADD | Op.SUB | Op.ABS | Op.SIGN | Op.GCD | Op.MIN_OF | Op.MAX_OF | Op.LEN | Op.KIND_OF:
-                return TOTAL[op], False
+                return operations.TOTAL[op], False
             case Op.PAIR | Op.PAIR_ADD | Op.PAIR_SUB | Op.DX | Op.DY | Op.SYMMETRIC | Op.TUPLE:
-                return TOTAL[op], False
+                return operations.TOTAL[op], False
             case Op.MUL | Op.DIV | Op.MOD | Op.SCALE | Op.SCALED | Op.PAIR_DIV | Op.INDEX | Op.MIN | Op.MAX:
-                return _placed(PARTIAL[op], span), False
+                return _placed(operations.PARTIAL[op], span), False
             case Op.ITEMS | Op.JOIN | Op.RANGE | Op.RECTANGLE | Op.BETWEEN:
-                make = _placed(LISTING[op], span)
+                make = _placed(operations.LISTING[op], span)
                 return (lambda env, *values: _measured(env, make(*values), node)), True
             case Op.CONST | Op.ERROR:
                 return (lambda *_: node.value), False
@@ -207,7 +202,7 @@ class Evaluator:
                 board = self.ruleset.board
                 return (lambda pair: pair if pair == board.nowhere else board.seen_by(BLACK, pair)), False
             case Op.LINKED:
-                return partial(linked, self.view), False
+                return partial(operations.linked, self.view), False
             case Op.UNPROMOTED:
                 return self.ruleset.unpromoted, False
             case Op.FIELD if node.value in _FIELDS:
@@ -229,7 +224,7 @@ class Evaluator:
 
     def _call(self, node: Node) -> Compiled:
         function, arguments = node.value, [self.compile(arg) for arg in node.args]
-        steps, check = cost(function.body), _placed(bounded, node.span)
+        steps, check = cost(function.body), _placed(operations.bounded, node.span)
 
         def checked(value: Any, kind: str) -> Any:
             """Sums go unchecked elsewhere, but here they could double at each call."""
@@ -272,19 +267,14 @@ class Evaluator:
 
         def elsewhere(env: Env) -> Any:
             spend(env, 10, node.span)
-            here = env[WORLD]
-            there = here.fact(node.op, *ignored, *[part(env) for part in which])
-            if there is None and node.type == BOOL:
+            there = env[WORLD].fact(node.op, *ignored, *[part(env) for part in which])
+            if there is not None:
+                return body(env | {WORLD: there})
+            if node.type == BOOL:
                 return False
-            if there is None and node.op in _OTHER_PLIES:
+            if node.op in _OTHER_PLIES:
                 raise NoMoveError("the game has no such position", node.span)
-            if there is None:
-                raise RuleError("this move is not legal here, so nothing comes after it", node.args[0].span)
-            env[WORLD] = there
-            try:
-                return body(env)
-            finally:
-                env[WORLD] = here
+            raise RuleError("this move is not legal here, so nothing comes after it", node.args[0].span)
 
         return elsewhere
 
@@ -293,18 +283,13 @@ class Evaluator:
         step, each = Op.BEFORE if node.op == Op.EARLIER else Op.NEXT, cost(node)
 
         def search(env: Env) -> bool:
-            here = env[WORLD]
-            there, left = (here, limit[0](env)) if limit else (here.fact(step), limits.STEPS)
-            try:
-                while there is not None and left >= 0:
-                    spend(env, each, node.span)
-                    env[WORLD] = there
-                    if body(env):
-                        return True
-                    there, left = there.fact(step), left - 1
-                return False
-            finally:
-                env[WORLD] = here
+            there, left = (env[WORLD], limit[0](env)) if limit else (env[WORLD].fact(step), limits.STEPS)
+            while there is not None and left >= 0:
+                spend(env, each, node.span)
+                if body(env | {WORLD: there}):
+                    return True
+                there, left = there.fact(step), left - 1
+            return False
 
         return search
 
@@ -377,7 +362,7 @@ class Evaluator:
         if node.op == Op.LIST:
             most = limits.LIST_ITEMS + 1
             return lambda env: _measured(env, tuple([body(env) for _ in islice(walk(env), most)]), node)
-        checked = _placed(bounded, node.span)
+        checked = _placed(operations.bounded, node.span)
         return lambda env: checked(sum([body(env) for _ in walk(env)]))
 
 
@@ -387,12 +372,8 @@ def _with_room(compiled: Compiled) -> Compiled:
     def roomy(env: Env) -> Any:
         if _HAS_ROOM in env:
             return compiled(env)
-        env[_HAS_ROOM] = True
-        try:
-            with deep_stack():
-                return compiled(env)
-        finally:
-            del env[_HAS_ROOM]
+        with deep_stack():
+            return compiled(env | {_HAS_ROOM: True})
 
     return roomy
 
@@ -439,8 +420,9 @@ def _placed(function: Callable[..., Any], span: Span) -> Callable[..., Any]:
     def placed(*values: Any) -> Any:
         try:
             return function(*values)
-        except Undefined as cause:
-            raise (BudgetError if isinstance(cause, PastLimit) else RuleError)(str(cause), span) from None
+        except operations.Undefined as cause:
+            error = BudgetError if isinstance(cause, operations.PastLimit) else RuleError
+            raise error(str(cause), span) from None
 
     return placed
 
@@ -453,6 +435,6 @@ def _measured(env: Env, items: tuple[Any, ...], node: Node) -> tuple[Any, ...]:
             level = tuple(islice((item for inner in level for item in inner), limits.LIST_ITEMS))
             length += len(level)
     if length > 8:
-        _placed(check_length, node.span)(length)
+        _placed(operations.check_length, node.span)(length)
         spend(env, length // 8, node.span)
     return items

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from chesslogic.language.core import Node, Reads
-from chesslogic.language.ruleset import Clause, EffectRule
+from chesslogic.language.ruleset import Clause
 from chesslogic.model.board import NOWHERE
 from chesslogic.model.formula import (
     UNKNOWN,
@@ -22,15 +22,16 @@ from chesslogic.model.formula import (
     negate,
 )
 from chesslogic.model.setup import EMPTY, code_of
-from chesslogic.model.ways import Change, Effect, Onto, Way
+from chesslogic.model.ways import Effect, Onto, Way
 from chesslogic.solver.actions import changes_of, facts_of
 from chesslogic.solver.branches import Branch
-from chesslogic.solver.constraints import ConstraintProblem
 from chesslogic.solver.division import Divider
 from chesslogic.solver.evaluator import Compiled, Env, environment
 from chesslogic.solver.solver import Solver
 from chesslogic.solver.symbolic import OpenWorld, Symbolic, Undecidable, items_of
 from chesslogic.system.stack import stack_for
+
+Ways = Iterator[Way]
 
 
 class Grounder:
@@ -39,7 +40,6 @@ class Grounder:
     def __init__(self, solver: Solver) -> None:
         self.solver, self.ruleset = solver, solver.ruleset
         self.symbolic = (Symbolic(self.ruleset, 0), Symbolic(self.ruleset, 1))
-        self._plans: dict[tuple[Any, ...], ConstraintProblem] = {}
         self._routes: dict[tuple[int, int, bool], list[Way]] = {}
         self._attacks: dict[tuple[int, int, bool], dict[int, Formula]] = {}
         self._values: dict[tuple[Any, ...], Any] = {}
@@ -61,41 +61,23 @@ class Grounder:
             self._values[key] = self.symbolic[side].value(node, world, **facts)
         return self._values[key]
 
-    def _plan(self, clause: Clause, branch: Branch, side: int, env: Env) -> ConstraintProblem:
-        known = frozenset(end for end in ("from", "to") if end in env)
-        if (branch, side, known) not in self._plans:
-            symbolic = self.symbolic[side]
-
-            def every_possible(domain: Node) -> Compiled:
-                items = symbolic.compile(domain)
-                return (lambda env: [item for _, item in items_of(items(env))]) if domain.reads else items
-
-            self._plans[branch, side, known] = ConstraintProblem(
-                symbolic, branch.unknowns, branch.geometry, known, clause.span, every_possible
-            )
-        return self._plans[branch, side, known]
-
-    def clause_ways(
-        self, code: int, origin: int, clause: Clause, number: int, shallow: bool = False
-    ) -> Iterator[Way]:
+    def clause_ways(self, code: int, origin: int, clause: Clause, number: int, shallow: bool = False) -> Ways:
         """One clause's ways, before promotion and the whole-game rules."""
         try:
             with stack_for(self.ruleset.is_deep):
-                return iter(list(self._clause_ways(code, origin, clause, number, shallow)))
+                return iter(list(self._grounded(code, origin, clause, number, shallow)))
         except Undecidable:
             # What an unknown ranges over, or what an effect names, has too many cases: keep the geometry.
             divider = Divider(self.solver)
             found = (way for d in divider.divisions(clause) for way in divider.solutions(d, code, origin))
             return (Way(each.action, clause.onto, UNKNOWN, number) for each in found)
 
-    def _clause_ways(
-        self, code: int, origin: int, clause: Clause, number: int, shallow: bool
-    ) -> Iterator[Way]:
+    def _grounded(self, code: int, origin: int, clause: Clause, number: int, shallow: bool) -> Ways:
         side, symbolic = code & 1, self.symbolic[code & 1]
         start = self.solver.clause_env(OpenWorld(self.ruleset, side, origin, shallow), clause, code, origin)
         for branch in self.solver.branches(clause):
             tests = [symbolic.compile(c.node) for c in (branch.shallow if shallow else branch.positional)]
-            for bindings in self._plan(clause, branch, side, start).solve(dict(start)):
+            for bindings in self.solver.solve(symbolic, clause, branch, branch.geometry, start):
                 env = start | bindings
                 action = self.solver.bare_action(clause, code, origin, env)
                 if action is None:
@@ -108,7 +90,8 @@ class Grounder:
                 if onto is Onto.EMPTY:
                     test = assume(test, action.target, EMPTY)
                 if test is not False:
-                    changes = tuple(c for rule in clause.effects for c in self._changes(rule, symbolic, env))
+                    effects = ((rule, items_of(symbolic.compile(rule.items)(env))) for rule in clause.effects)
+                    changes = tuple(c for each in effects for c in changes_of(symbolic, *each))
                     yield Way(action._replace(changes=changes) if changes else action, onto, test, number)
 
     def _conditions(self, branch: Branch, tests: list[Compiled], side: int, env: Env) -> Iterator[Formula]:
@@ -118,17 +101,12 @@ class Grounder:
         for test in tests:
             yield test(env)
 
-    def _changes(self, rule: EffectRule, symbolic: Symbolic, env: Env) -> list[Change]:
-        return changes_of(self.ruleset, rule, symbolic.view, items_of(symbolic.compile(rule.items)(env)))
-
     def routes(self, code: int, origin: int, shallow: bool = False) -> list[Way]:
         """A piece's ways before promotion; its drops if `origin` is NOWHERE."""
         key = (code, origin, shallow)
         if key not in self._routes:
-            clauses = self.ruleset.drops if origin == NOWHERE else self.ruleset.piece_of(code).clauses
-            found = (
-                w for at, c in enumerate(clauses) for w in self.clause_ways(code, origin, c, at, shallow)
-            )
+            clauses = enumerate(self.solver.clauses(code, origin))
+            found = (way for at, each in clauses for way in self.clause_ways(code, origin, each, at, shallow))
             ways = (self._restrained(way, shallow) for way in found)
             self._routes[key] = [way for way in dict.fromkeys(ways) if way.test is not False]
         return self._routes[key]
@@ -138,10 +116,8 @@ class Grounder:
         for rule in self.ruleset.rules_of("restrain"):
             if not (shallow and rule.condition.reads & Reads.ATTACKS):
                 world, view = OpenWorld(self.ruleset, side, action.origin, shallow), self.symbolic[side].view
-                quiet, taking = (
-                    self._value(rule.condition, side, world, facts_of(action, view, v))
-                    for v in ([], [action.target])
-                )
+                facts = (facts_of(action, view, taken) for taken in ([], [action.target]))
+                quiet, taking = (self._value(rule.condition, side, world, each) for each in facts)
                 if quiet != taking:
                     enemies = self.ruleset.side_codes[1 - side]
                     takes = any_of(all_of([f, holds_one_of(s, enemies)]) for s, f in victims(way).items())
@@ -213,7 +189,7 @@ class Grounder:
         for number, clause in enumerate(self.ruleset.piece_of(code).clauses):
             for branch in self.solver.branches(clause) if clause.has_effect(Effect.MARK) else ():
                 env = environment(OpenWorld(self.ruleset, side), mover=code >> 1, to=view.pairs[target])
-                solutions = self._plan(clause, branch, side, env).solve(env)
+                solutions = self.solver.solve(self.symbolic[side], clause, branch, branch.geometry, env)
                 for origin in {view.index[each["from"]] for each in solutions}:
                     found += self.clause_ways(code, origin, clause, number)
         return [way for way in found if way.action.target == target]
@@ -222,9 +198,10 @@ class Grounder:
 def victims(way: Way) -> dict[int, Formula]:
     """The squares on which a way would capture an enemy, each with its guard."""
     action = way.action
+    landing: dict[int, Formula] = {action.target: True} if way.onto & Onto.ENEMY else {}
     if not action.changes:
-        return {action.target: True} if way.onto & Onto.ENEMY else {}
-    guards: dict[int, list[Formula]] = {action.target: [True]} if way.onto & Onto.ENEMY else {}
+        return landing
+    guards = {square: [guard] for square, guard in landing.items()}
     for change in action.changes:
         if change.effect is Effect.REMOVE and change.square != action.target:
             guards.setdefault(change.square, []).append(change.guard)

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import reduce
 from math import prod
+from operator import or_
 from typing import NamedTuple
 
 from chesslogic.language.core import Node
@@ -33,19 +35,12 @@ class Needs(NamedTuple):
     unmoved: int = 0
 
     def __and__(self, other: "Needs") -> "Needs":
-        return Needs(
-            self.clear | other.clear,
-            self.counts + other.counts,
-            self.marked | other.marked,
-            self.unmoved | other.unmoved,
-        )
+        clear, counts, marked, unmoved = other
+        return Needs(self.clear | clear, self.counts + counts, self.marked | marked, self.unmoved | unmoved)
 
     @property
     def counted(self) -> int:
-        squares = 0
-        for count in self.counts:
-            squares |= count.masks[0]
-        return squares
+        return reduce(or_, (count.masks[0] for count in self.counts)) if self.counts else 0
 
     def given_piece_on(self, square: int) -> "Needs | None":
         """What is left once a square is known to be occupied; None if it then can't hold."""
@@ -138,12 +133,10 @@ class NeedsFinder:
             return self._tally(literal, lambda env: iter((True,)), lambda env, total: [(1, 1)])
         match op:
             case Op.MARKED | Op.UNMOVED:
-                square = self.evaluator.compile(args[0])
-                return lambda env: [
-                    Needs(marked=1 << at) if op == Op.MARKED else Needs(unmoved=1 << at)
-                    for at in [self.index.get(square(env))]
-                    if at is not None
-                ]
+                square, mask = self.evaluator.compile(args[0]), self.evaluator.view.mask
+                if op == Op.MARKED:
+                    return lambda env: [Needs(marked=here)] if (here := mask([square(env)])) else []
+                return lambda env: [Needs(unmoved=here)] if (here := mask([square(env)])) else []
             case Op.NOT:
                 return self.compile(args[0], not wanted)
             case Op.CHOICE:

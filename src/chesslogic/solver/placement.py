@@ -33,7 +33,7 @@ from chesslogic.model.formula import (
     leaves,
     negate,
 )
-from chesslogic.solver.constraints import problem
+from chesslogic.solver.constraints import satisfying
 
 Verdict = Callable[[int, int], bool | None]
 """A formula's value, given the spots taken and those still open."""
@@ -57,16 +57,12 @@ class Placer(Constraint):  # type: ignore[misc]
         self.layers = [((1 << size) - 1) << at * size for at in range(len(counts))]
         self.spots = 0 if formula is False else spots
         self.conflicts = [self._spots(-1, 1 << spot % size) for spot in range(size * len(counts))]
-        covers, self.checks = set(), []
         self._undecided = self._without_conflicts(conjuncts(formula))
-        for part in self._undecided:
-            cover = self._cover(part)
-            covers.add(cover)
-            if cover == -1:
-                self.checks.append(self._verdict(part))
-        self.stack = [
-            self._narrowed(0, self.spots, tuple(counts.values()), sorted(covers - {-1}, key=int.bit_count))
-        ]
+        covers = [self._cover(part) for part in self._undecided]
+        uncovered = (part for part, cover in zip(self._undecided, covers, strict=True) if cover == -1)
+        self.checks = [self._verdict(part) for part in uncovered]
+        covers = sorted(set(covers) - {-1}, key=int.bit_count)
+        self.stack = [self._narrowed(0, self.spots, tuple(counts.values()), covers)]
         self.total = sum(counts.values())
         self.is_exact = all(isinstance(leaf, Cells) for leaf in leaves(formula))
         """Whether the formula says all, so that what satisfies it is a solution."""
@@ -127,10 +123,8 @@ class Placer(Constraint):  # type: ignore[misc]
             code_set, mask, low, high = formula
             if code_set & VACANT:
                 code_set, low, high = ~code_set, mask.bit_count() - high, mask.bit_count() - low
-            spots = self._spots(code_set, mask)
-            return lambda taken, open_: _within(
-                (taken & spots).bit_count(), (open_ & spots).bit_count(), low, high
-            )
+            spots, count = self._spots(code_set, mask), int.bit_count
+            return lambda taken, open_: _within(count(taken & spots), count(open_ & spots), low, high)
         if isinstance(formula, Tally):
             parts, least, most = [self._verdict(part) for part in formula.parts], formula.low, formula.high
 
@@ -205,10 +199,9 @@ class Placer(Constraint):  # type: ignore[misc]
 
         Most of its conjuncts hold by one piece with a clear path, so those ways are filed under their spots.
         """
-        parts, everything = self._undecided, 0
+        parts, everything = self._undecided, (1 << len(self._undecided)) - 1
         ways: list[dict[int, int]] = [{} for _ in self.conflicts]
         for at, part in enumerate(parts):
-            everything |= 1 << at
             for needed, spoilers in map(self._needs, filter(None, _terms(part))):
                 for spot in bits(needed[0]) if len(needed) == 1 else ():
                     ways[spot][spoilers] = ways[spot].get(spoilers, 0) | 1 << at
@@ -224,19 +217,20 @@ class Placer(Constraint):  # type: ignore[misc]
 
         return holds
 
-    def placements(self) -> Iterator[list[tuple[int, int]]]:
-        """Each set of (square, code) that satisfies the formula or, unless that `is_exact`, that may."""
+    def placements(self, base: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+        """Some cells with the pieces added, in each way that satisfies the formula or, unless that `is_exact`, that may."""
         if not self.stack[0].branches:
             return
-        model = problem()
-        for step in range(self.total):
-            # The solver takes the smallest domain first, and the earliest among equals: the next step's.
-            model.addVariable(step, list(bits(self.spots if step else self.stack[0].branches))[::-1])
-        model.addConstraint(self, list(range(self.total)))
+        # The solver takes the smallest domain first, and the earliest among equals: the next step's.
+        steps = list(range(self.total))
+        domains = {step: list(bits(self.spots if step else self.stack[0].branches)) for step in steps}
         holds = self._exact_test() if self.is_exact else None
-        for solution in model.getSolutionIter():
+        for solution in satisfying(domains, [(self, steps)]):
             if holds is None or holds(mask_of(solution.values())):
-                yield [(spot % self.size, self.codes[spot // self.size]) for spot in solution.values()]
+                cells = list(base)
+                for spot in solution.values():
+                    cells[spot % self.size] = self.codes[spot // self.size]
+                yield tuple(cells)
 
     def preProcess(self, *_: Any) -> None:
         """The base class would try out a lone variable's values with nothing else set up."""

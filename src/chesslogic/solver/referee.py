@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress
 from typing import Any, NamedTuple
 
-from chesslogic.language.core import Node, Reads
+from chesslogic.language.core import Reads
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import Clause, Ending, Rule, StageRule
 from chesslogic.model import limits
@@ -14,6 +14,7 @@ from chesslogic.model.setup import Setup
 from chesslogic.model.ways import Action
 from chesslogic.solver.clauses import BoardWorld, Route
 from chesslogic.solver.coordinates import Naming, coordinates, identity, with_all_paths
+from chesslogic.solver.evaluator import Env, environment
 from chesslogic.solver.solver import Solver
 from chesslogic.solver.stages import Played, StagedMove
 from chesslogic.solver.supply import droppable
@@ -61,12 +62,10 @@ class GameWorld(BoardWorld):
         self._known_replies: tuple[Setup | None, dict[MoveValue, Setup]] = None, {}
 
     def stuck(self, in_check: bool, fully: bool = False) -> bool:
+        if self.has_a_move or self.check(self.turn) != in_check:
+            return False
         level = 0 if self.level is None else self.level + 1 if fully else limits.MATE_LEVELS
-        return (
-            not self.has_a_move
-            and self.check(self.turn) == in_check
-            and not self.referee.can_move(self.setup, level)
-        )
+        return not self.referee.can_move(self.setup, level)
 
     def fact(self, name: str, *args: Any) -> Any:
         if name in (Op.CLOCK, Op.MOVE_NUMBER):
@@ -94,7 +93,7 @@ class GameWorld(BoardWorld):
     def _replies(self) -> dict[MoveValue, Setup]:
         if self._known_replies[0] is not self.setup:
             moves = self.referee.unopposed(self.setup, limits.MATE_LEVELS).items()
-            values = {move_value(name, p.route.action, bool(p.victims)): p.after for name, p in moves}
+            values = {move_value(name, p.action, bool(p.victims)): p.after for name, p in moves}
             self._known_replies = self.setup, values
         return self._known_replies[1]
 
@@ -106,13 +105,10 @@ class Referee:
 
     def candidates(self, setup: Setup) -> Iterator[Route]:
         """What the clauses allow the side to move, promotions and drops included."""
-        for origin in setup.squares_of(setup.turn):
-            for route in self.solver.piece_routes(setup, setup.code_for(origin, setup.turn), origin):
+        movers = [(setup.code_for(origin, setup.turn), origin) for origin in setup.squares_of(setup.turn)]
+        for code, origin in movers + [(code, NOWHERE) for code in droppable(self.ruleset, setup)]:
+            for route in self.solver.piece_routes(setup, code, origin):
                 yield from self.landings(setup, route)
-        for code in droppable(self.ruleset, setup):
-            for clause in self.ruleset.drops:
-                for route in self.solver.routes(setup, code, NOWHERE, clause):
-                    yield from self.landings(setup, route)
 
     def passes(self, setup: Setup, keyword: str) -> list[Route]:
         """The pass that some rule with this keyword allows."""
@@ -137,25 +133,22 @@ class Referee:
         """A route played with each set of choices, legal or not."""
         return StagedMove(self.solver, setup, route).outcomes()
 
-    def after_world(self, played: Played, level: int = 0, bit: int = 0) -> World:
-        """The world in which rules about a played move are read."""
+    def env_after(self, played: Played, level: int = 0, bit: int = 0) -> Env:
+        """That in which rules about a played move are read."""
         world = GameWorld(self, played.after, None, played.before, level)
         world.depth = bit
-        return world
-
-    def value_after(self, node: Node, played: Played, level: int = 0, bit: int = 0) -> Any:
-        evaluator = self.solver.evaluators[played.route.action.code & 1]
-        return evaluator.value(node, self.after_world(played, level, bit), **played.facts)
+        return environment(world, **played.facts)
 
     def holds_after(self, rule: Rule, played: Played, level: int = 0) -> bool:
-        return bool(self.value_after(rule.condition, played, level, rule.bit))
+        holds = self.solver.evaluators[played.action.code & 1].compile(rule.condition)
+        return bool(holds(self.env_after(played, level, rule.bit)))
 
     def _in_force(self, keyword: str, level: int) -> list[Rule]:
         rules = self.ruleset.rules_of(keyword)
         return rules if level < limits.MATE_LEVELS else [r for r in rules if not r.reads & Reads.MOVES]
 
     def objection(self, setup: Setup, played: Played, level: int = 0) -> Objection | None:
-        if restraint := self.solver.restraint(setup, played.route.action):
+        if restraint := self.solver.restraint(setup, played.action):
             return Objection("restrain", restraint)
         return self._objection(setup, played, level)
 
@@ -199,19 +192,19 @@ class Referee:
 
     def score(self, rule: Rule, played: Played) -> tuple[bool, int]:
         """How much a preference likes a move."""
-        holds = self.holds_after(rule, played)
-        return holds, self.value_after(rule.measure, played) if holds and rule.measure else 0
+        holds, evaluator = self.holds_after(rule, played), self.solver.evaluators[played.action.code & 1]
+        return holds, evaluator.compile(rule.measure)(self.env_after(played)) if holds and rule.measure else 0
 
     def selections(self, setup: Setup, level: int = 0) -> Iterator[tuple[Rule | None, list[Played]]]:
         """The permitted moves, each once for each of its paths, and then what each rule that selects leaves of them."""
         distinct: dict[tuple[str, Setup], Played] = {}
         for played in self.permitted(setup, level):
-            distinct.setdefault((coordinates(self.ruleset, played.route.action), played.after), played)
+            distinct.setdefault((coordinates(self.ruleset, played.action), played.after), played)
         plays = list(distinct.values())
         yield None, plays
         for rule in self._in_force("forbid several", level):
             held = [self.holds_after(rule, played, level) for played in plays]
-            moves = {identity(self.ruleset, each.route.action, each.after) for each in compress(plays, held)}
+            moves = {identity(self.ruleset, each.action, each.after) for each in compress(plays, held)}
             if len(moves) > 1:
                 plays = [played for played, holds in zip(plays, held, strict=True) if not holds]
             yield rule, plays
@@ -241,13 +234,10 @@ class Referee:
         """The legal moves, endings aside."""
         plays = list(self.selections(setup, level))[-1][1]
         if self.ruleset.has_paths:
-            actions = with_all_paths(self.ruleset, [(played.route.action, played.after) for played in plays])
-            plays = [
-                played._replace(route=played.route._replace(action=action))
-                for played, action in zip(plays, actions, strict=True)
-                if played.route.action.path == action.path
-            ]
-        names = self.naming.names(setup, [each.route.action for each in plays], lambda at: plays[at].after)
+            actions = with_all_paths(self.ruleset, [(played.action, played.after) for played in plays])
+            pairs = zip(plays, actions, strict=True)
+            plays = [played.by(action) for played, action in pairs if played.action.path == action.path]
+        names = self.naming.names(setup, [each.action for each in plays], lambda at: plays[at].after)
         return {name.text: self.with_turn(played) for name, played in zip(names, plays, strict=True)}
 
     def ending(self, world: World, claim: bool = False) -> Ending | None:

@@ -1,5 +1,6 @@
 """Whether some position satisfies a ground formula."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -55,15 +56,13 @@ def satisfiable(ruleset: CheckedRules, formula: Formula) -> bool:
         return True
 
 
-def _split(formula: Formula) -> list[Formula]:
+def _split(formula: Formula) -> Iterator[Formula]:
     """A test of all of several squares becomes one constraint for each."""
-    parts: list[Formula] = []
     for part in conjuncts(formula):
         if isinstance(part, Cells) and part.low == part.mask.bit_count():
-            parts += [Cells(part.code_set, 1 << square, 1, 1) for square in bits(part.mask)]
+            yield from (Cells(part.code_set, 1 << square, 1, 1) for square in bits(part.mask))
         else:
-            parts.append(part)
-    return parts
+            yield part
 
 
 def _name(atom: Atom) -> str:

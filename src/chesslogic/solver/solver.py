@@ -78,16 +78,13 @@ class Solver(ClauseSolver):
 
     def royals(self, setup: Setup, side: int) -> list[int]:
         """With those that an `also royal` rule adds."""
-        evaluator, world = self.evaluators[side], BoardWorld(self, setup)
-        return [
-            square
-            for square in setup.squares_of(side)
-            if self.is_royal_piece(setup, square)
-            or any(
-                evaluator.value(rule.condition, world, here=evaluator.view.pairs[square])
-                for rule in self.ruleset.rules_of("also royal")
-            )
-        ]
+        evaluator, world, found = self.evaluators[side], BoardWorld(self, setup), []
+        for square in setup.squares_of(side):
+            rules, here = self.ruleset.rules_of("also royal"), evaluator.view.pairs[square]
+            added = (evaluator.value(rule.condition, world, here=here) for rule in rules)
+            if self.is_royal_piece(setup, square) or any(added):
+                found.append(square)
+        return found
 
     def in_check(self, setup: Setup, side: int) -> bool:
         world = BoardWorld(self, setup)
@@ -118,14 +115,7 @@ class Solver(ClauseSolver):
                     evaluator, kind = self.evaluators[setup.cells[square] & 1], setup.cells[square] >> 1
                     pair = evaluator.value(attribute.initial, here=evaluator.view.pairs[square], mover=kind)
                     planes = with_attribute(planes, attribute, square, stored(pair, PAIR, evaluator.view))
-        masks = {
-            name: white.view.mask(white.value(node)) & ~pieces for name, node in ruleset.obstacles.items()
-        }
-        holes = masks.get("holes", 0)
-        return setup._replace(
-            counters=(0, 0) * len(ruleset.counters),
-            variables=self._first_values,
-            attributes=planes,
-            walls=masks.get("walls", 0) & ~holes,
-            holes=holes,
-        )
+        obstacles = {name: white.view.mask(white.value(node)) for name, node in ruleset.obstacles.items()}
+        walls, holes = (obstacles.get(name, 0) & ~pieces for name in ("walls", "holes"))
+        setup = setup._replace(counters=(0, 0) * len(ruleset.counters), variables=self._first_values)
+        return setup._replace(attributes=planes, walls=walls & ~holes, holes=holes)

@@ -18,17 +18,37 @@ from chesslogic.solver.evaluator import Env, environment
 from chesslogic.solver.supply import supplies
 
 
+class Moment(NamedTuple):
+    """A point in a play, with the effect that comes next, unless the rule has no more."""
+
+    rule: StageRule
+    effect: EffectRule | None
+    played: "Played"
+    bindings: dict[str, Any]
+
+
 class Played(NamedTuple):
     route: Route
     victims: list[int]
     after: Setup
     before: Setup
     facts: dict[str, Any]
-    """The variables by which rules know the move. `to` is where the mover now stands."""
+    """The variables by which rules know the move."""
+    square: int
+    """Where the mover now stands, as does the fact `to`."""
     refusal: StageRule | None = None
     """The rule that left the move no way on. `after` is then as far as it got."""
     steps: tuple[StageRule, ...] = ()
     """The stage rules that changed something."""
+    trail: tuple[Moment, ...] = ()
+    """Each effect that was reached, so that the play can be told."""
+
+    @property
+    def action(self) -> Action:
+        return self.route.action
+
+    def by(self, action: Action) -> "Played":
+        return self._replace(route=self.route._replace(action=action))
 
 
 def is_skipped(reads: int, bit: int, depth: int) -> bool:
@@ -75,7 +95,7 @@ class StagedMove:
         if piece:
             piece = piece & ~CODE_FIELD | action.lands | PROMOTED_BIT * (action.lands != action.code)
         after, _ = applied(ruleset, setup._replace(marked=0), changes, action.target, piece)
-        return Played(self.route, victims, after._replace(turn=1 - self.side), before, facts)
+        return Played(self.route, victims, after._replace(turn=1 - self.side), before, facts, action.target)
 
     def _counted(self, played: Played) -> Played:
         ruleset, after, value = self.ruleset, played.after, self.evaluator.value
@@ -87,17 +107,14 @@ class StagedMove:
                 counters[2 * index + self.side] = min(counter.limit, counters[2 * index + self.side] + 1)
         return played._replace(after=after._replace(counters=tuple(counters)))
 
-    def _square(self, played: Played) -> int:
-        return self.evaluator.view.index.get(played.facts["to"], NOWHERE)
-
     def _promoted(self, played: Played) -> Iterator[Played]:
         """Promotion at the end of the last leg."""
-        action, square = played.route.action, self._square(played)
+        action, square = played.action, played.square
         codes = self.solver.arrivals(self._lifted(self.before, action.origin), action._replace(target=square))
         for code in codes or [action.code] * bool(self.depth):
-            promotes, route = code != action.code, self.route._replace(action=action._replace(lands=code))
-            after = self._promoted_on(played.after, square, code) if promotes else played.after
-            yield played._replace(route=route, after=after, facts=played.facts | {"promotion": promotes})
+            facts = played.facts | {"promotion": code != action.code}
+            after = self._promoted_on(played.after, square, code) if code != action.code else played.after
+            yield played.by(action._replace(lands=code))._replace(after=after, facts=facts)
 
     def _promoted_on(self, setup: Setup, square: int, code: int) -> Setup:
         piece = as_kind(setup.piece_on(square), code >> 1) | PROMOTED_BIT
@@ -135,39 +152,39 @@ class StagedMove:
             yield played if rule.repeats else self._refused(rule, played)
         for bindings in choices:
             for each in self._effects(rule, rule.effects, played, bindings):
-                each = self._with_leg(each) if rule.stage == STAGES[0] and self.ruleset.has_paths else each
+                if rule.stage == STAGES[0] and self.ruleset.has_paths:
+                    each = each.by(each.action.going_on([each.square]))
                 if each.after == played.after:
                     yield each
                 else:
                     each = each._replace(steps=(*each.steps, rule))
                     yield from self._ruled(rule, each, times + 1) if rule.repeats else [each]
 
-    def _with_leg(self, played: Played) -> Played:
-        action = played.route.action.going_on([self._square(played)])
-        return played._replace(route=played.route._replace(action=action))
-
     def _effects(
         self, rule: StageRule, effects: Sequence[EffectRule], played: Played, bindings: dict[str, Any]
     ) -> Iterator[Played]:
         """Each effect is read on the position that those before it have left."""
-        if not effects:
+        effect = effects[0] if effects else None
+        played = played._replace(trail=(*played.trail, Moment(rule, effect, played, bindings)))
+        if effect is None:
             yield played
             return
-        effect, view, results = effects[0], self.evaluator.view, [played]
+        view, results = self.evaluator.view, [played]
         items, env = self.evaluator.compile(effect.items), self._env(rule, played, bindings)
         if effect.effect is Effect.REQUIRE:
             if not all(holds for (holds,) in items(env)):
                 yield self._refused(rule, played)
                 return
         elif effect.effect is Effect.PROMOTE:
+            setups = [played.after]
             for square in [view.index[pair] for (pair,) in items(env) if pair in view.index]:
-                results = [
-                    r._replace(after=after) for r in results for after in self._promotions(r.after, square)
-                ]
+                setups = [after for setup in setups for after in self._promotions(setup, square)]
+            results = [played._replace(after=after) for after in setups]
         else:
             changes = changes_in(env, self.evaluator, effect)
-            after, square = applied(self.ruleset, played.after, changes, self._square(played))
-            results = [played._replace(after=after, facts=played.facts | {"to": view.pair(square)})]
+            after, square = applied(self.ruleset, played.after, changes, played.square)
+            facts = played.facts | {"to": view.pair(square)}
+            results = [played._replace(after=after, square=square, facts=facts)]
         for result in results:
             yield from self._effects(rule, effects[1:], result, bindings)
 

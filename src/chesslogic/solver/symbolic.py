@@ -182,6 +182,11 @@ class Symbolic(Evaluator):
         super().__init__(ruleset, side, flipped)
         self._operation = cache(self.operation)
 
+    def candidates(self, domain: Node) -> Compiled:
+        """Every value that is possible in some position."""
+        items = self.compile(domain)
+        return (lambda env: [item for _, item in items_of(items(env))]) if domain.reads else items
+
     def build(self, node: Node) -> Compiled:
         if not node.reads or node.op == Op.LET:
             return super().build(node)
@@ -216,13 +221,13 @@ class Symbolic(Evaluator):
             case Op.NOT:
                 return lambda env: negate(parts[0](env))
             case Op.CHOICE:
-                return lambda env: self._merged(node, env, self._chosen(parts, env))
+                return lambda env: self._chosen(node, env, *parts)
         return lambda env: self._applied(node, env, [part(env) for part in parts])
 
-    def _chosen(self, parts: list[Compiled], env: Env) -> Guarded:
-        test = parts[0](env)
-        branches = ((test, parts[1]), (negate(test), parts[2]))
-        return [(guard, part(env)) for guard, part in branches if guard is not False]
+    def _chosen(self, node: Node, env: Env, test: Compiled, then: Compiled, otherwise: Compiled) -> Any:
+        holds = test(env)
+        arms = ((holds, then), (negate(holds), otherwise))
+        return self._merged(node, env, [(guard, arm(env)) for guard, arm in arms if guard is not False])
 
     def _merged(self, node: Node, env: Env, results: Guarded) -> Any:
         """One value from results under guards that exclude each other."""
@@ -316,8 +321,11 @@ class Symbolic(Evaluator):
             return counted
         body, guards = self.compile(item), self._guards(node.args[1:], item)
 
+        def cases(env: Env) -> Guarded:
+            return [(all_of([g, h]), v) for g in guards(env) for h, v in cases_of(body(env), item, env)]
+
         def total(env: Env) -> Any:
-            terms = [(all_of([g, h]), n) for g in guards(env) for h, n in cases_of(body(env), item, env) if n]
+            terms = cases(env)
             if sum(abs(n) for _, n in terms) > _MOST_CASES**2:
                 raise Undecidable
             units = [guard if n > 0 else negate(guard) for guard, n in terms for _ in range(abs(n))]
@@ -332,6 +340,4 @@ class Symbolic(Evaluator):
                 return lambda env: count_of([all_of([guard, body(env)]) for guard in guards(env)])
             case Op.SUM:
                 return total
-        return lambda env: Items(
-            [(all_of([g, h]), value) for g in guards(env) for h, value in cases_of(body(env), item, env)]
-        )
+        return lambda env: Items(cases(env))

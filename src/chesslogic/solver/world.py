@@ -61,7 +61,7 @@ class World:
         raise NotImplementedError
 
     def snapshot(self) -> Setup:
-        """The whole position, for the questions that are rarely asked."""
+        """The whole position, for the questions that a world has no quicker answer to."""
         raise NotImplementedError
 
     def before_the_move(self) -> Setup:
@@ -76,10 +76,10 @@ class World:
         return table(self.cell(square))
 
     def where(self, code_set: int) -> int:
-        raise NotImplementedError
+        return mask_of(square for square, code in enumerate(self.snapshot().cells) if code_set >> code & 1)
 
     def flag(self, name: str, square: int) -> Any:
-        raise NotImplementedError
+        return bool(getattr(self.snapshot(), name) >> square & 1)
 
     def attacked(self, square: int, by: int) -> Any:
         raise NotImplementedError
@@ -93,10 +93,10 @@ class World:
         return mask_of(square for square in bits(among) if self.attacks(origin, square, viewer))
 
     def hand(self, code: int) -> Any:
-        raise NotImplementedError
+        return self.snapshot().hands.count(code)
 
     def counter(self, index: int) -> Any:
-        raise NotImplementedError
+        return self.snapshot().counters[index]
 
     def check(self, side: int) -> Any:
         raise NotImplementedError
@@ -157,6 +157,10 @@ def question(
         code = code_of(kind, side ^ (op != Op.REACH))
         return tuple(view.pairs[s] for s in world.fact(op, code, index[start])) if start in index else ()
 
+    def strikes(world: World, kind: int, a: Pair, b: Pair) -> bool:
+        code = code_of(kind, side ^ (op != Op.STRIKES))
+        return a != b and a in index and b in index and bool(world.fact(op, code, index[a], index[b]))
+
     if (code_set := codes_tested(op, ruleset, side, flipped)) is not None:
         return lambda world, pair: pair in index and world.has(index[pair], code_set)
     owners = {Op.FRIEND: side, Op.ENEMY: 1 - side, Op.WHITE: int(flipped), Op.BLACK: int(not flipped)}
@@ -188,12 +192,7 @@ def question(
         case Op.REACH | Op.ENEMY_REACH:
             return reach
         case Op.STRIKES | Op.ENEMY_STRIKES:
-            return lambda world, kind, a, b: (
-                a != b
-                and a in index
-                and b in index
-                and bool(world.fact(op, code_of(kind, side ^ (op != Op.STRIKES)), index[a], index[b]))
-            )
+            return strikes
         case Op.IS if node.args[1].type.startswith("["):
             return on_square(lambda world, square, kinds: world.has(square, codes_of(kinds)))
         case Op.IS:
