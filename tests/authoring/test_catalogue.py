@@ -95,7 +95,7 @@ def test_the_catalogue_has_each_condition_and_attribute(cli):
 
 
 def test_listing_parses_few_files(cli):
-    catalogue._statements.cache_clear()
+    library.shipped_statements.cache_clear()
     assert "Duck chess: after each move" in cli("list")[1]
     assert cli("list", "duck")[1].startswith("King")
-    assert catalogue._statements.cache_info().currsize < 20
+    assert library.shipped_statements.cache_info().currsize < 20

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import cache
-from pathlib import Path
 
 from chesslogic.language import library
 from chesslogic.language.checker import check, link
+from chesslogic.language.core import nodes_in
+from chesslogic.language.library import shipped_statements
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model.errors import RuleError, suggestion
@@ -29,12 +29,6 @@ class Group(StrEnum):
     CONDITION = "condition"
 
 
-@cache
-def _statements(name: str) -> list[tree.Statement]:
-    """Kept, since there are more shipped files than the library remembers."""
-    return library.statements(library.read(library.require_shipped(name)))
-
-
 def _source(name: str) -> str:
     return library.read(library.require_shipped(name)).text
 
@@ -45,22 +39,17 @@ def _text(name: str, setting: str) -> str:
     return found[1] if found else ""
 
 
-def _path(name: str) -> Path:
-    """Where a file is, within the rules folder."""
-    return Path(library.require_shipped(name).name).relative_to("rules")
-
-
 def group_of(name: str) -> Group:
-    folder = _path(name).parts[0]
+    folder, *rest = library.require_shipped(name).relative.split("/")
     if folder == library.CONDITIONS:
         return Group.CONDITION
     if folder == library.MECHANICS:
         return Group.LIBRARY
     if folder == library.VARIANTS:
-        return Group.OPTION if _path(name).parent.name == _OPTIONS else Group.GAME
+        return Group.OPTION if rest[:-1] == [_OPTIONS] else Group.GAME
     if "/" in name:
         return Group.FAMILY
-    statements = _statements(name)
+    statements = shipped_statements(name)
     has_board = any(isinstance(each, tree.Setting) and each.name == "board" for each in statements)
     defines = any(isinstance(each, tree.Let) for each in statements)
     return Group.LIBRARY if defines and not has_board else Group.GAME
@@ -70,8 +59,8 @@ def family_of(name: str) -> str | None:
     """The folder that a game or an option is in. Games in none belong to the first family."""
     if group_of(name) not in (Group.GAME, Group.OPTION):
         return None
-    folder = _path(name).parent.name
-    return folder if folder in families() else next(iter(families()))
+    folders = library.require_shipped(name).relative.split("/")[:-1]
+    return next(folder for folder in (*folders, *families()) if folder in families())
 
 
 def families() -> dict[str, str]:
@@ -86,7 +75,7 @@ def names(*groups: Group) -> list[str]:
 
 
 def _defined_in(name: str) -> list[tree.PieceText]:
-    return [s for s in _statements(name) if isinstance(s, tree.PieceText) and not s.extends]
+    return [s for s in shipped_statements(name) if isinstance(s, tree.PieceText) and not s.extends]
 
 
 def rule_sets() -> list[Row]:
@@ -135,7 +124,7 @@ def home_of(piece: str) -> str | None:
 
 def _precedence(name: str) -> tuple[bool, bool, int]:
     """After the families come the files that use no other, and then those with the most pieces of their own."""
-    uses_others = any(isinstance(each, tree.Use) for each in _statements(name))
+    uses_others = any(isinstance(each, tree.Use) for each in shipped_statements(name))
     return group_of(name) is not Group.FAMILY, uses_others, -len(_defined_in(name))
 
 
@@ -150,25 +139,18 @@ def source_of(ruleset: CheckedRules | None, name: str) -> str:
     piece, program = ruleset.find(name, RuleError), ruleset.program
     roots = [node for clause in piece.clauses for node in clause.nodes()]
     roots += [rule.condition for rule in piece.stands] + [each.kinds for each in piece.promotions]
-    calls = {
-        (node.value, node.span.source.name) for root in roots for node in root.walk() if node.op == Op.LET
-    }
+    calls = {(node.value, node.span.source.name) for node in nodes_in(roots) if node.op == Op.LET}
     space = program.names
-    used = {
-        id(space.find(key, file)) for called, file in calls for key in space.keys_in(file) if key[0] == called
-    }
+    used = {id(space.find(key, at)) for called, at in calls for key in space.keys_in(at) if key[0] == called}
     spans = [d.span for d in space.definitions() if id(d) in used and d.span.source != program.tops[0].source]
     family = [piece.name]
     for member in family:
-        family += [
-            m.text for m in program.piece(member).moves if isinstance(m, tree.Word) and m.text not in family
-        ]
+        liked = (move.text for move in program.piece(member).moves if isinstance(move, tree.Word))
+        family += [each for each in liked if each not in family]
     spans += [program.piece(member).span for member in reversed(family)]
-    statements = (statement for file in program.files.values() for statement in file.statements)
-    spans += [
-        s.span for s in statements if isinstance(s, tree.PieceText) and s.extends and s.name.text in family
-    ]
-    return "\n\n".join([f"# From {piece.span.citation}", *(s.source.text[s.start : s.end] for s in spans)])
+    texts = (s for file in program.files.values() for s in file.statements if isinstance(s, tree.PieceText))
+    spans += [text.span for text in texts if text.extends and text.name.text in family]
+    return "\n\n".join([f"# From {piece.span.citation}", *(span.written for span in spans)])
 
 
 def markdown() -> str:
@@ -186,7 +168,7 @@ def markdown() -> str:
     attributes = [
         [f"`{each.name.text}`", each.code, f"`{name}`", _text(name, "about")]
         for name in names(*Group)
-        for each in _statements(name)
+        for each in shipped_statements(name)
         if isinstance(each, tree.StateText) and each.is_attribute
         if each.code or each.name.text not in BUILT_IN_ATTRIBUTES
     ]
@@ -195,18 +177,15 @@ def markdown() -> str:
     libraries = [[f"`{name}`", _parameters(name), _text(name, "about")] for name in names(Group.LIBRARY)]
     lines += ["", "## Libraries", "", *_table(["name", "parameters", "what it defines"], libraries)]
     for family in filter(_defined_in, names(Group.FAMILY)):
-        details = (
-            (piece.name.text, {key: word.text for key, word in piece.details})
-            for piece in _defined_in(family)
-        )
-        members = [[name, each.get("code"), each.get("about")] for name, each in details]
+        details = {p.name.text: {key: word.text for key, word in p.details} for p in _defined_in(family)}
+        members = [[name, each.get("code"), each.get("about")] for name, each in details.items()]
         lines += ["", f"## `{family}`", "", _text(family, "about")]
         lines += ["", *_table(["piece", "Popeye", "movement"], members)]
     return "\n".join(lines)
 
 
 def _parameters(name: str) -> str:
-    lets = (s for s in _statements(name) if isinstance(s, tree.Let) and s.modifier == "parameter")
+    lets = (s for s in shipped_statements(name) if isinstance(s, tree.Let) and s.modifier == "parameter")
     return ", ".join(f"`{let.name.text}`" for let in lets)
 
 

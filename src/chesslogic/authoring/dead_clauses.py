@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from chesslogic.authoring.pitfalls import Warnings
-from chesslogic.language.core import LOOP_FORMS, Node
+from chesslogic.language.core import LOOP_FORMS, Node, nodes_in
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules, Clause, Piece, Promotion
 from chesslogic.model.errors import RuleError
@@ -17,9 +17,7 @@ from chesslogic.solver.satisfiability import satisfiable
 from chesslogic.solver.symbolic import OpenWorld, Undecidable, items_of
 from chesslogic.syntax import tree
 
-_NO_PRODUCT = frozenset(
-    [Op.AND, Op.OR, Op.NOT, Op.CHOICE, Op.LET, Op.BIND, Op.JOIN, Op.LEN, Op.IN, *LOOP_FORMS]
-)
+_NO_PRODUCT = LOOP_FORMS | {Op.AND, Op.OR, Op.NOT, Op.CHOICE, Op.LET, Op.BIND, Op.JOIN, Op.LEN, Op.IN}
 """The operations that don't pair each case of one argument with each of another."""
 _Tests = dict[int, dict[Action, Formula]]
 """For one side and square, by clause, the condition under which it gives each move."""
@@ -27,13 +25,10 @@ _Tests = dict[int, dict[Action, Formula]]
 
 def is_tunable(ruleset: CheckedRules, roots: Iterable[Node]) -> bool:
     """Whether these read a parameter, or a switch that another file may redefine, so that what is idle may wake."""
-    lets = (s for file in ruleset.program.files.values() for s in file.statements if isinstance(s, tree.Let))
-    names = {
-        let.name.text
-        for let in lets
-        if let.modifier == "parameter" or (let.modifier is None and let.body.span.text in ("true", "false"))
-    }
-    return bool(names) and any(n.op == Op.LET and n.value in names for root in roots for n in root.walk())
+    lets = [s for file in ruleset.program.files.values() for s in file.statements if isinstance(s, tree.Let)]
+    names = {let.name.text for let in lets if let.modifier == "parameter"}
+    names |= {let.name.text for let in lets if not let.modifier and let.body.span.text in ("true", "false")}
+    return bool(names) and any(n.op == Op.LET and n.value in names for n in nodes_in(roots))
 
 
 def has_many_cases(ruleset: CheckedRules, piece: Piece) -> bool:
@@ -41,7 +36,7 @@ def has_many_cases(ruleset: CheckedRules, piece: Piece) -> bool:
     roots = [node for clause in (*piece.clauses, *ruleset.drops) for node in clause.nodes()]
     roots += [promotion.kinds for promotion in piece.promotions]
     roots += [rule.condition for rule in ruleset.rules_of("restrain")]
-    return any(_multiplies(node) for root in roots for node in root.walk())
+    return any(map(_multiplies, nodes_in(roots)))
 
 
 def _multiplies(node: Node) -> bool:
@@ -123,11 +118,8 @@ def _by_solving(grounder: Grounder, piece: Piece) -> Iterator[tuple[str, Span] |
     ruleset = grounder.ruleset
     moves = ruleset.program.piece(piece.name).moves
     written = [move.span for move in moves if isinstance(move, tree.ClauseText)]
-    doubtful = {
-        at
-        for at, clause in enumerate(piece.clauses)
-        if clause.span in written and not is_tunable(ruleset, clause.nodes())
-    }
+    own = ((at, clause) for at, clause in enumerate(piece.clauses) if clause.span in written)
+    doubtful = {at for at, clause in own if not is_tunable(ruleset, clause.nodes())}
     possible, broken, seen = set[int](), set[int](), list[_Tests]()
     for code, origin in _starts(grounder, piece):
         tests: _Tests = {at: {} for at in range(len(piece.clauses))}

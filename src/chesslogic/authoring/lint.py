@@ -32,11 +32,8 @@ class Finding(NamedTuple):
 
     def as_json(self) -> dict[str, object]:
         span = self.span
-        place = {
-            "file": span and span.source.name,
-            "line": span and span.line,
-            "column": span and span.column,
-        }
+        file, line, column = (span.source.name, span.line, span.column) if span else (None, None, None)
+        place = {"file": file, "line": line, "column": column}
         return {"severity": self.severity, "message": self.message, **place}
 
 

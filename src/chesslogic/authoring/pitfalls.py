@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from operator import or_
 
-from chesslogic.language.core import Node, display_name
+from chesslogic.language.core import Node, display_name, nodes_in
 from chesslogic.language.linker import Program
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules, Clause, Piece
@@ -23,8 +23,8 @@ _OF_A_PIECE = frozenset(
 
 def idle_parts(ruleset: CheckedRules) -> Warnings:
     """Squares, pieces and unknowns that do nothing."""
-    for node in (node for root in ruleset.expressions() for node in root.walk() if node.op == Op.SQUARE):
-        if node.value not in ruleset.board.views[0].index:
+    for node in nodes_in(ruleset.expressions()):
+        if node.op == Op.SQUARE and node.value not in ruleset.board.views[0].index:
             yield f"{node.span.text} is not on the board", node.span
     for piece in ruleset.pieces.values():
         if not (piece.clauses or piece.borrowings) and "about" not in piece.details:
@@ -96,7 +96,7 @@ def late_questions(ruleset: CheckedRules) -> Warnings:
     roots += [rule.condition for rule in ruleset.rules_of("forbid")]
     asked = (node for root in roots for node, _, _ in _questions(ruleset.program, root, {"victim"}))
     about_kind = (node for node in asked if node.op in (Op.PIECE, Op.KIND, Op.IS, Op.VALUE))
-    for place in dict.fromkeys(node.span for node in about_kind if _is_written_on(node, "victim")):
+    for place in dict.fromkeys(node.span for node in about_kind if node.args[0].span.text == "victim"):
         cure = "write `before(...)` round it, or `captured` for the victim's kind"
         yield f"'{place.text[:60]}' is read after the move, when the victim has gone; {cure}", place
 
@@ -125,13 +125,9 @@ def _asked_early(ruleset: CheckedRules, roots: Iterable[Node], onto: int, of_the
             else:
                 continue
             # A definition that is written for any square may well be given `from` or `to` among others.
-            if place not in reported and (node.op == Op.ATTACKS or _is_written_on(node, end)):
+            if place not in reported and (node.op == Op.ATTACKS or node.args[0].span.text == end):
                 reported.add(place)
                 yield f"'{place.text[:60]}' is read before the move, {fault}", place
-
-
-def _is_written_on(node: Node, end: str) -> bool:
-    return node.args[0].span.text == end
 
 
 def _questions(program: Program, root: Node, ends: set[str]) -> Iterator[tuple[Node, str, Span]]:

@@ -10,13 +10,14 @@ from chesslogic.explain.why import explain_move
 from chesslogic.formats.context import Context, context_of
 from chesslogic.formats.fen.operations import DIAGRAM, variable_texts
 from chesslogic.formats.fen.pieces import piece_text, square_fields
-from chesslogic.formats.fen.reader import Reading, Said
+from chesslogic.formats.fen.reader import Said
 from chesslogic.formats.san.patterns import meant, pattern_of
 from chesslogic.formats.sources import link
 from chesslogic.language.queries import check_query
 from chesslogic.model.errors import ChessLogicError, IllegalMoveError, RuleError
 from chesslogic.model.setup import UNMOVED_BIT, Setup, code_of
 from chesslogic.model.source import Span
+from chesslogic.model.tags import DECIDED, RESULTS
 from chesslogic.queries.questions import Question
 from chesslogic.queries.worlds import EndingWorld, StateWorld
 from chesslogic.runtime.history import GameHistory, Ply
@@ -31,7 +32,6 @@ from chesslogic.syntax.moves import split_moves
 
 SOLVER_PERFT_NODES = 700
 """The solver is slow, so it follows a perft count only as deep as this many leaves."""
-_RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 
 
 class TestResult(NamedTuple):
@@ -103,9 +103,6 @@ class _Run:
                 text = f"{what}: expected {words(expected)}, got {words(actual)}{by}"
                 raise _Failure(text, Diagram(self._now()[0], {}))
 
-    def _read(self, word: tree.Word) -> Reading:
-        return self.context.reader.read(word.span)
-
     def _find(self, text: str) -> tuple[list[Played], list[EngineMove]]:
         setup, state = self._now()
         pattern = pattern_of(self.ruleset, text)
@@ -124,7 +121,7 @@ class _Run:
         return expected, by_engine[0], after
 
     def position(self, step: tests.TestStep) -> None:
-        self._begin(self._read(step.words["TEXT"][0]).setup)
+        self._begin(self.context.reader.read(step.words["TEXT"][0].span).setup)
 
     def play(self, step: tests.TestStep) -> None:
         for text in split_moves(step.words["TEXT"][0].text):
@@ -216,7 +213,7 @@ class _Run:
     def after(self, step: tests.TestStep) -> None:
         """Only what the test states is compared: see `_as_stated`."""
         move, word = step.words["TEXT"]
-        reading, actual = self._read(word), self._play(move.text)[0]
+        reading, actual = self.context.reader.read(word.span), self._play(move.text)[0]
         expected = reading.setup
         wanted, found = (_as_stated(self.context, setup, reading.said) for setup in (expected, actual))
         if wanted != found:
@@ -226,8 +223,8 @@ class _Run:
     def outcome(self, step: tests.TestStep) -> None:
         """Draws that may be claimed count."""
         (setup, _), result, reason = self._now(), step.words["TEXT"][0], step.word("TEXT", 1)
-        if result.text not in _RESULTS:
-            raise RuleError(f"an outcome is {', '.join(_RESULTS[:-1])}, or * for none", result.span)
+        if result.text not in RESULTS:
+            raise RuleError(f"an outcome is {', '.join(DECIDED)}, or * for none", result.span)
         worlds = (
             GameWorld(self.referee, setup, self.game_history.whole_history(self.ply)),
             EndingWorld(self.context, self.engine, self.ply, self.game_history),
@@ -277,14 +274,10 @@ def _as_stated(context: Context, setup: Setup, said: Said) -> str:
     count = 5 + len(ruleset.counters)
     fields, operations = rest[:count], " ".join(rest[count:])
     diagram = operations.partition(";")[0] + ";"
-    return " ".join(
-        [
-            ranks + "".join(placement.partition("[")[1:]),
-            *fields[: said.fields - 1],
-            *[diagram] * (DIAGRAM in said.opcodes and diagram.startswith(f"{DIAGRAM} ")),
-            *(text for text in variable_texts(ruleset, setup) if text[:-1].split()[0] in said.opcodes),
-        ]
-    )
+    parts = [ranks + "".join(placement.partition("[")[1:]), *fields[: said.fields - 1]]
+    parts += [diagram] * (DIAGRAM in said.opcodes and diagram.startswith(f"{DIAGRAM} "))
+    parts += (text for text in variable_texts(ruleset, setup) if text[:-1].split()[0] in said.opcodes)
+    return " ".join(parts)
 
 
 def _listed(names: set[str]) -> str:

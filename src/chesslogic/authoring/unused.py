@@ -4,6 +4,7 @@ import re
 
 from chesslogic.authoring.pitfalls import Warnings
 from chesslogic.language.builtins import RULE_CHOOSERS
+from chesslogic.language.core import nodes_in
 from chesslogic.language.linker import Program
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules
@@ -36,12 +37,9 @@ def unused_names(ruleset: CheckedRules) -> Warnings:
     used = ruleset.used_lets | (ruleset.query_lets if only_defines(program) else set())
     in_tests = {word for test in own_test_texts(program) for word in re.findall(r"\w+", test.body.text)}
     standing = {definition.span for definition in program.names.definitions()}
-    read = {
-        node.value.name if node.op == Op.FLAG else ruleset.variables[node.value[0]].name
-        for root in ruleset.expressions()
-        for node in root.walk()
-        if node.op in (Op.FLAG, Op.VARIABLE)
-    }
+    nodes = list(nodes_in(ruleset.expressions()))
+    read = {node.value.name for node in nodes if node.op == Op.FLAG}
+    read |= {ruleset.variables[node.value[0]].name for node in nodes if node.op == Op.VARIABLE}
     for each in statements:
         if not isinstance(each, tree.Let | tree.StateText) or each.name.text in in_tests:
             continue
@@ -74,7 +72,7 @@ def _unused_let(program: Program, let: tree.Let) -> str:
 def misspelt_labels(ruleset: CheckedRules) -> Warnings:
     """A label may be for a file that some mix will add, so only one that is close to a rule's is suspect."""
     known = [rule.label for rule in (*ruleset.rules_of("restrain"), *ruleset.obeyed) if rule.label]
-    for node in (node for root in ruleset.expressions() for node in root.walk() if node.op in RULE_CHOOSERS):
+    for node in (node for node in nodes_in(ruleset.expressions()) if node.op in RULE_CHOOSERS):
         for label in node.value if ruleset.program.is_users(node.span) else ():
             if label not in known and (hint := suggestion(label, known)):
                 yield f"no rule that attacks obey has the label '{label}'{hint}", node.span

@@ -91,11 +91,9 @@ class Linter:
         severity, message, span, place = report
         related = None
         if span and span != place:
-            related = [
-                types.DiagnosticRelatedInformation(self._documents.location(span), draft.shortened(message))
-            ]
+            location = self._documents.location(span)
+            related = [types.DiagnosticRelatedInformation(location, draft.shortened(message))]
             message = f"{span.place}: {message}"
         where, level = self._documents.location(place).range, types.DiagnosticSeverity[severity.capitalize()]
-        return types.Diagnostic(
-            where, draft.shortened(message), level, source="chesslogic", related_information=related
-        )
+        message = draft.shortened(message)
+        return types.Diagnostic(where, message, level, source="chesslogic", related_information=related)

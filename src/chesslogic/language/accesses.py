@@ -66,39 +66,31 @@ def reads_of(roots: Iterable[Node], facts: Facts) -> Iterator[Access]:
 
 def writes_of(rule: EffectRule) -> Iterator[Access]:
     effect, places = rule.effect, [_place(argument) for argument in rule.arguments]
-    written: list[tuple[str | int, object]] = []
     match effect:
         case Effect.REMOVE | Effect.PUT:
-            written = [(WHOLE_PIECE, places[-1])]
+            yield Access(WHOLE_PIECE, places[-1], effect)
         case Effect.MOVE:
-            written = [(WHOLE_PIECE, places[0]), (WHOLE_PIECE, places[1]), (MOVER, None)]
-        case Effect.TURN | Effect.PROMOTE:
-            written = [("kind", places[0])]
-        case Effect.FLIP:
-            written = [("side", places[0])]
+            yield from (Access(WHOLE_PIECE, place, effect) for place in places)
+            yield Access(MOVER, None, effect)
+        case Effect.TURN | Effect.PROMOTE | Effect.FLIP:
+            yield Access("side" if effect is Effect.FLIP else "kind", places[0], effect)
+            yield Access(UNMOVED_BIT, places[0], Effect.STRIP)
         case Effect.GIVE | Effect.STRIP:
-            written = [(rule.operand, places[0])]
+            yield Access(rule.operand, places[0], effect)
         case Effect.MARK:
-            written = [("mark", places[0])]
+            yield Access("mark", places[0], effect)
         case Effect.TAKE | Effect.SPEND:
-            written = [("hand", None)]
+            yield Access("hand", None, effect)
         case Effect.SET:
-            written = [("variable", rule.operand)]
-    yield from (Access(aspect, place, effect) for aspect, place in written)
-    if effect in (Effect.TURN, Effect.PROMOTE, Effect.FLIP):
-        yield Access(UNMOVED_BIT, places[0], Effect.STRIP)
+            yield Access("variable", rule.operand, effect)
 
 
 def _place(square: Node) -> object:
-    core = square.core
-    return (
-        core.value if core.op == Op.SQUARE or (core.op == Op.VAR and core.value in ("from", "to")) else None
-    )
+    op, value = square.core.op, square.core.value
+    return value if op == Op.SQUARE or (op == Op.VAR and value in ("from", "to")) else None
 
 
 def is_unchanged(node: Node, written: Container[object] | None = None) -> bool:
     """Whether its value is the one that it had before the move. Any variable may be `written`, if that is None."""
     read = (access for access in reads_of([node], {}) if access.aspect != MOVER)
-    return all(
-        each.aspect == "variable" and written is not None and each.place not in written for each in read
-    )
+    return all(aspect == "variable" and written is not None and at not in written for aspect, at, _ in read)

@@ -7,7 +7,7 @@ from chesslogic.language import contexts
 from chesslogic.language.analysis import asking_order_of_replies
 from chesslogic.language.contexts import Place
 from chesslogic.language.core import ANY, BOOL, PAIR, Node, Reads, in_words, item_type, unify
-from chesslogic.language.names import Definition, Namespace
+from chesslogic.language.names import Namespace
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model import limits
@@ -47,7 +47,7 @@ class Builder:
     def typed(self, expr: Expr, scope: Scope, kind: str, role: str) -> Node:
         return self.expect(self.check(expr, scope), kind, role)
 
-    def find(self, name: str, arity: int, span: Span) -> Definition | None:
+    def find(self, name: str, arity: int, span: Span) -> tree.Definition | None:
         return self.space.find((name, arity), span.source.name, span)
 
     def kind_of(self, name: str) -> int:

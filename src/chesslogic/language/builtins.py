@@ -16,21 +16,13 @@ class Signature(NamedTuple):
 _BOARD = Reads.BOARD
 _ATTACKS = _BOARD | Reads.ATTACKS
 _CHECK = _ATTACKS | Reads.CHECK
-_MOVES = _CHECK | Reads.MOVES
-OF_REPLIES = _MOVES
+OF_REPLIES = _CHECK | Reads.MOVES
 _QUERY = _BOARD | Reads.QUERY
 
 VARIABLES = {
-    "from": PAIR,
-    "to": PAIR,
-    "here": PAIR,
-    "victim": PAIR,
+    **dict.fromkeys(["from", "to", "here", "victim"], PAIR),
     "mover": KIND,
-    "capture": BOOL,
-    "drop": BOOL,
-    "promotion": BOOL,
-    "castling": BOOL,
-    "passing": BOOL,
+    **dict.fromkeys(["capture", "drop", "promotion", "castling", "passing"], BOOL),
     "diagram": KINDS,
     "arrival": PAIR,
     "moving_as": KIND,
@@ -41,20 +33,12 @@ VALUES = {
     "squares": Signature((), PAIRS),
     "playing_white": Signature((), BOOL),
     "pieces": Signature((), PAIRS, _BOARD),
-    "check": Signature((), BOOL, _CHECK),
-    "exposed": Signature((), BOOL, _CHECK),
-    "mate": Signature((), BOOL, _MOVES),
-    "full_mate": Signature((), BOOL, _MOVES),
-    "stalemate": Signature((), BOOL, _MOVES),
-    "white_to_move": Signature((), BOOL, _BOARD | Reads.CHECK),
-    "black_to_move": Signature((), BOOL, _BOARD | Reads.CHECK),
-    "clock": Signature((), INT, Reads.HISTORY),
-    "move_number": Signature((), INT, Reads.HISTORY),
-    "repetitions": Signature((), INT, Reads.HISTORY),
-    "checked_throughout": Signature((), BOOL, Reads.HISTORY),
-    "checking_throughout": Signature((), BOOL, Reads.HISTORY),
-    "plies": Signature((), INT, Reads.HISTORY),
-    "cycle": Signature((), INT, Reads.HISTORY),
+    **dict.fromkeys(["check", "exposed"], Signature((), BOOL, _CHECK)),
+    **dict.fromkeys(["mate", "full_mate", "stalemate"], Signature((), BOOL, OF_REPLIES)),
+    **dict.fromkeys(["white_to_move", "black_to_move"], Signature((), BOOL, _BOARD | Reads.CHECK)),
+    **dict.fromkeys(["clock", "move_number", "repetitions"], Signature((), INT, Reads.HISTORY)),
+    **dict.fromkeys(["checked_throughout", "checking_throughout"], Signature((), BOOL, Reads.HISTORY)),
+    **dict.fromkeys(["plies", "cycle"], Signature((), INT, Reads.HISTORY)),
     "latest": Signature((), MOVE, Reads.HISTORY),
     "moves": Signature((), f"[{MOVE}]", _QUERY),
     "last": Signature((), MOVE, _QUERY),
@@ -64,11 +48,9 @@ VALUES = {
 
 _TEST = Signature((PAIR,), BOOL, _BOARD)
 FUNCTIONS: dict[str, tuple[Signature, ...]] = {
-    "abs": (Signature((INT,), INT),),
-    "sign": (Signature((INT,), INT),),
+    **dict.fromkeys(["abs", "sign"], (Signature((INT,), INT),)),
     "gcd": (Signature((INT, INT), INT),),
-    "min": (Signature((f"[{INT}]",), INT),),
-    "max": (Signature((f"[{INT}]",), INT),),
+    **dict.fromkeys(["min", "max"], (Signature((f"[{INT}]",), INT),)),
     "len": (Signature((f"[{ANY}]",), INT),),
     "symmetric": (Signature((INT, INT), PAIRS),),
     "between": (Signature((PAIR, PAIR), PAIRS),),
@@ -76,30 +58,20 @@ FUNCTIONS: dict[str, tuple[Signature, ...]] = {
     "linked": (Signature((PAIRS, PAIRS, PAIRS), PAIRS),),
     "unpromoted": (Signature((KIND,), KIND),),
     "starts": (Signature((KIND,), PAIRS),),
-    "empty": (_TEST,),
-    "occupied": (_TEST,),
-    "enemy": (_TEST,),
-    "friend": (_TEST,),
-    "white": (_TEST,),
-    "black": (_TEST,),
-    "royal": (_TEST,),
+    **dict.fromkeys(["empty", "occupied", "enemy", "friend", "white", "black", "royal"], (_TEST,)),
     "is": (Signature((PAIR, KIND), BOOL, _BOARD), Signature((PAIR, KINDS), BOOL, _BOARD)),
     "kind": (Signature((PAIR,), KIND, _BOARD), Signature((PIECE,), KIND)),
     "piece": (Signature((PAIR,), PIECE, _BOARD),),
     "neutral": (_TEST,),
-    "reach": (Signature((KIND, PAIR), PAIRS, _BOARD),),
-    "enemy_reach": (Signature((KIND, PAIR), PAIRS, _BOARD),),
-    "strikes": (Signature((KIND, PAIR, PAIR), BOOL, _BOARD),),
-    "enemy_strikes": (Signature((KIND, PAIR, PAIR), BOOL, _BOARD),),
+    **dict.fromkeys(["reach", "enemy_reach"], (Signature((KIND, PAIR), PAIRS, _BOARD),)),
+    **dict.fromkeys(["strikes", "enemy_strikes"], (Signature((KIND, PAIR, PAIR), BOOL, _BOARD),)),
     "value": (Signature((PAIR,), INT, _BOARD),),
     "marked": (_TEST,),
     "unmoved": (Signature((PAIR,), BOOL, _BOARD | Reads.UNMOVED),),
     "promoted": (Signature((PAIR,), BOOL, _BOARD | Reads.PROMOTED),),
-    "attacked": (Signature((PAIR,), BOOL, _ATTACKS),),
-    "guarded": (Signature((PAIR,), BOOL, _ATTACKS),),
+    **dict.fromkeys(["attacked", "guarded"], (Signature((PAIR,), BOOL, _ATTACKS),)),
     "attacks": (Signature((PAIR, PAIR), BOOL, _ATTACKS),),
-    "held": (Signature((KIND,), INT, _BOARD),),
-    "enemy_held": (Signature((KIND,), INT, _BOARD),),
+    **dict.fromkeys(["held", "enemy_held"], (Signature((KIND,), INT, _BOARD),)),
     "legal": (Signature((MOVE,), BOOL, _QUERY),),
 }
 
@@ -119,14 +91,9 @@ RULE_CHOOSERS = (Op.OBEYING, Op.IGNORING)
 
 WHAT_IFS = {
     Op.WITHOUT: PAIR,
-    Op.OPPONENT: None,
     Op.AFTER: MOVE,
-    Op.BEFORE: None,
-    Op.AGO: INT,
-    Op.NEXT: None,
-    Op.WITHIN: INT,
-    Op.EARLIER: None,
-    Op.LATER: None,
+    **dict.fromkeys([Op.AGO, Op.WITHIN], INT),
+    **dict.fromkeys([Op.OPPONENT, Op.BEFORE, Op.NEXT, Op.EARLIER, Op.LATER]),
 }
 """Forms that read their last argument in another position or for the other side, and the type that says which."""
 SEQUENCES = (Op.WITHIN, Op.EARLIER, Op.LATER)

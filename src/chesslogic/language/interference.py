@@ -3,25 +3,20 @@
 from collections.abc import Iterator
 from itertools import product
 
-from chesslogic.language.accesses import (
-    EVERYTHING,
-    MOVER,
-    WHOLE_PIECE,
-    Access,
-    Facts,
-    reads_of,
-    value_given,
-    writes_of,
-)
-from chesslogic.language.core import KIND, Node
+from chesslogic.language import accesses
+from chesslogic.language.accesses import Access, Facts, reads_of, value_given, writes_of
+from chesslogic.language.core import KIND, Node, nodes_in
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules, Clause, Rule, StageRule
 from chesslogic.model.ways import Effect
 
-_APART = ("mark", "hand", "turn", "counter", "variable", MOVER)
+_APART = ("mark", "hand", "turn", "counter", "variable", accesses.MOVER)
 _COMMUTING = (Effect.REMOVE, Effect.FLIP, Effect.GIVE, Effect.STRIP, Effect.MARK, Effect.TAKE)
 """Two effects of one of these sorts may apply in either order."""
 _FLAGS = ("capture", "promotion", "castling", "drop", "passing")
+_SIDES: list[Facts] = [
+    {Op.PLAYING_WHITE: white, Op.BLACK_TO_MOVE: white, Op.WHITE_TO_MOVE: not white} for white in (True, False)
+]
 
 
 def effects_interfere(ruleset: CheckedRules, first: StageRule | Clause, second: StageRule | Clause) -> bool:
@@ -37,32 +32,16 @@ def effects_interfere(ruleset: CheckedRules, first: StageRule | Clause, second: 
 
 def select_together(first: Rule, second: Rule) -> bool:
     """Whether two rules that select among moves may bind the same side."""
-    return any(
-        all(value_given(rule.condition, side) is not False for rule in (first, second)) for side in _sides()
-    )
-
-
-def _sides() -> list[Facts]:
-    return [
-        {Op.PLAYING_WHITE: white, Op.BLACK_TO_MOVE: white, Op.WHITE_TO_MOVE: not white}
-        for white in (True, False)
-    ]
+    return any(all(value_given(r.condition, side) is not False for r in (first, second)) for side in _SIDES)
 
 
 def _moves(ruleset: CheckedRules, roots: list[Node]) -> Iterator[Facts]:
     """Each sort of move that these expressions can tell apart. The kind -1 stands for those that they don't name."""
-    named = {n.value for root in roots for n in root.walk() if n.op == Op.CONST and n.type == KIND}
+    named = {n.value for n in nodes_in(roots) if n.op == Op.CONST and n.type == KIND}
     movers = [-1, *named] if any("mover" in root.free for root in roots) else [-1]
-    sorts = [
-        ["capture"],
-        [],
-        ["capture", "promotion"],
-        ["promotion"],
-        ["castling"],
-        *[["drop"]] * bool(ruleset.drops),
-        *[["passing"]] * ruleset.passes,
-    ]
-    for mover, side, sort in product(movers, _sides(), sorts):
+    sorts = [["capture"], [], ["capture", "promotion"], ["promotion"], ["castling"]]
+    sorts += [["drop"]] * bool(ruleset.drops) + [["passing"]] * ruleset.passes
+    for mover, side, sort in product(movers, _SIDES, sorts):
         yield side | {flag: flag in sort for flag in _FLAGS} | {"mover": mover}
 
 
@@ -79,7 +58,7 @@ def _accesses(rule: StageRule | Clause, facts: Facts) -> Iterator[Access]:
             yield from writes_of(effect)
             if isinstance(rule, StageRule):
                 yield from reads_of([effect.items], facts)
-                yield from [Access(EVERYTHING)] * (effect.effect is Effect.PROMOTE)
+                yield from [Access(accesses.EVERYTHING)] * (effect.effect is Effect.PROMOTE)
 
 
 def _collide(a: Access, b: Access, wanders: bool) -> bool:
@@ -87,9 +66,8 @@ def _collide(a: Access, b: Access, wanders: bool) -> bool:
     if a.effect is b.effect and (a.effect is None or a.effect in _COMMUTING):
         return False
     aspects = {a.aspect, b.aspect}
-    if not (
-        len(aspects) == 1 or EVERYTHING in aspects or (WHOLE_PIECE in aspects and aspects.isdisjoint(_APART))
-    ):
+    is_of_a_piece = accesses.WHOLE_PIECE in aspects and aspects.isdisjoint(_APART)
+    if not (a.aspect == b.aspect or accesses.EVERYTHING in aspects or is_of_a_piece):
         return False
     if a.place is None or type(a.place) is not type(b.place):
         return True

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from chesslogic.language.library import File
+from chesslogic.language.names import heading_of
 from chesslogic.language.ruleset import CheckedRules
+from chesslogic.model.errors import series
 from chesslogic.model.source import Span
 from chesslogic.syntax import tree
 from chesslogic.syntax.tree import encloses
@@ -28,15 +30,8 @@ def leftovers(ruleset: CheckedRules, mentions: dict[str, list[Span]]) -> Iterato
         letter = program.piece(name).letter
         if ruleset.start and letter and letter.text.upper() in ruleset.start.text.upper().partition(" ")[0]:
             cures.append("give a `start` that lacks it")
-        yield (
-            f"{name} stays in the game, since it is named by {_listed(what)}; "
-            f"to be rid of it, {_listed(list(dict.fromkeys(cures)))}",
-            word.span,
-        )
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+        advice = f"to be rid of it, {series(list(dict.fromkeys(cures)), 'and')}"
+        yield f"{name} stays in the game, since it is named by {series(what, 'and')}; {advice}", word.span
 
 
 def _keeper(file: File, span: Span, piece: str, remover: File) -> tuple[str, str]:
@@ -62,8 +57,7 @@ def _keeper(file: File, span: Span, piece: str, remover: File) -> tuple[str, str
 
 
 def _redefinition(let: tree.Let, piece: str) -> str:
-    parameters = f"({', '.join(word.text for word in let.parameters)})" if let.parameters else ""
-    head = f"redefine {'zone' if let.is_zone else 'let'} {let.name.text}{parameters}"
+    head = f"redefine {'zone' if let.is_zone else 'let'} {heading_of(let)}"
     if let.body.form == "list" and let.body.args[0].form == "items":
         items = [item.span.text for item in let.body.args[0].args]
         if piece in items:

@@ -37,6 +37,11 @@ class Location(NamedTuple):
         cut = None if self.section is None else -len(self.section) - 1
         return Location(self.path[:cut], self.name[:cut])
 
+    @property
+    def relative(self) -> str:
+        """For a shipped file, even another machine's, its place in the rules folder, without the suffix."""
+        return self.path.replace("\\", "/").rpartition("/rules/")[2].removesuffix(".rules")
+
 
 class File:
     """A parsed rule file, with the files that it uses."""
@@ -47,6 +52,7 @@ class File:
         self.location, self.source, self.statements, self.uses = location, source, statements, uses
         self.bases: frozenset[str] = frozenset([source.name]).union(*(used.bases for _, used in uses))
         """The names of this file and of all that it uses, however indirectly."""
+        self.pieces = [each for each in statements if isinstance(each, PieceText) and not each.extends]
 
     def builds_on(self, other: "File") -> bool:
         return other.source.name in self.bases
@@ -57,20 +63,17 @@ class File:
     @cached_property
     def is_game(self) -> bool:
         """Whether it is a game or a set of pieces, rather than a condition that changes one."""
-        if self.location.is_shipped and (folder := self.location.name.split("/")[1]) in (
-            VARIANTS,
-            CONDITIONS,
-        ):
+        folder = self.location.relative.partition("/")[0]
+        if self.location.is_shipped and folder in (VARIANTS, CONDITIONS):
             return folder == VARIANTS
-        has_pieces = any(isinstance(each, PieceText) and not each.extends for each in self.statements)
-        return has_pieces or self.sets("board") or self.sets("start")
+        return bool(self.pieces) or self.sets("board") or self.sets("start")
 
 
+@cache
 def table(name: str) -> dict[str, str]:
     return dict(table_rows(shipped("rules") / name))
 
 
-@cache
 def aliases() -> dict[str, str]:
     return table("aliases.tsv")
 
@@ -109,18 +112,16 @@ def find_shipped(name: str) -> Location | None:
 
 
 def require_shipped(name: str, span: Span | None = None) -> Location:
-    location = find_shipped(name)
-    if location is None:
-        hint = suggestion(name, [*shipped_names(), *aliases()])
-        if span and not hint:
-            hint = f'; for a file of your own, write use "{name}.rules"'
-        raise RuleError(f"there is no shipped rule set '{name}'{hint}", span)
-    return location
+    if location := find_shipped(name):
+        return location
+    hint = suggestion(name, [*shipped_names(), *aliases()])
+    if span and not hint:
+        hint = f'; for a file of your own, write use "{name}.rules"'
+    raise RuleError(f"there is no shipped rule set '{name}'{hint}", span)
 
 
 def beside(user: Location, relative: str) -> Location:
     """The file that `use "relative"` means."""
-
     path = os.path.normpath(Path(user.path).parent / relative)
     return Location(path, os.path.normpath(Path(user.name).parent / relative))
 
@@ -131,21 +132,17 @@ def section_in(file: Path, section: str) -> Location:
     return Location(f"{file.resolve()}:{section}", f"{file}:{section}", section)
 
 
-def _is_ini(name: str) -> bool:
-    return name.lower().endswith(".ini")
-
-
 def locate(rules: str | Path) -> list[Location]:
     """The files behind a shipped name, a path, `FILE.ini:NAME`, or several of them joined by `+`."""
     text = str(rules)
     if isinstance(rules, str) and (location := find_shipped(text)):
         return [location]
     if is_file(text):
-        if _is_ini(text) and re.search(r"(?m)^\[.*\]", read_text(Path(text), RuleError)):
+        if text.lower().endswith(".ini") and re.search(r"(?m)^\[.*\]", read_text(Path(text), RuleError)):
             raise RuleError(f"name one of the file's sections, as in {text}:NAME")
         return [Location(str(Path(text).resolve()), text)]
     file, _, section = text.rpartition(":")
-    if _is_ini(file) and "+" not in section.strip("+") and (is_file(file) or "+" not in file):
+    if file.lower().endswith(".ini") and "+" not in section.strip("+") and (is_file(file) or "+" not in file):
         return [section_in(Path(file), section)]
     if isinstance(rules, str) and "+" in text.strip("+"):
         return [location for part in text.split("+") for location in locate(part)]
@@ -164,3 +161,9 @@ def read(location: Location) -> Source:
 @lru_cache(maxsize=128)
 def statements(source: Source) -> list[Statement]:
     return parse_rules(source)
+
+
+@cache
+def shipped_statements(name: str) -> list[Statement]:
+    """Kept apart, since there are more shipped files than `statements` remembers."""
+    return statements(read(require_shipped(name)))

@@ -14,9 +14,10 @@ from chesslogic.model import limits
 from chesslogic.model.errors import RuleError, suggestion
 from chesslogic.model.source import Source, Span
 from chesslogic.syntax import tree
-from chesslogic.syntax.tree import Word
+from chesslogic.syntax.tree import GameRule, Word
 
-GameRule = tree.RuleText | tree.ClauseText | tree.StageText
+Labelled = GameRule | tree.MoveText
+_Moves = tuple[tree.MoveText, ...]
 _Part = TypeVar("_Part", bound=tree.RuleText | tree.PromotionText)
 PASSES = ("pass", "pass when stuck")
 OBSTACLES = ("walls", "holes")
@@ -77,15 +78,15 @@ class Program:
         """The pieces that a `without` names."""
         self.settings: dict[str, tree.Setting] = {}
         self.rules: list[StandingRule] = []
-        self.every_piece = tuple[tree.MoveText, ...]()
+        self.every_piece: _Moves = ()
         """The moves that `extend every piece` adds."""
         self.states: list[tree.StateText] = []
         self.counters: list[tree.CounterText] = []
         self.obeyed: list[Word] = []
-        self.displaced: list[tuple[GameRule | tree.MoveText, Source]] = []
+        self.displaced: list[tuple[Labelled, Source]] = []
         """Each rule or clause that was taken out or replaced, and by which file."""
         self.clashes: list[tuple[str, Span]] = []
-        self._pieces = {p.name.text: p for file in self.files.values() for p in _own_pieces(file)}
+        self._pieces = {p.name.text: p for file in self.files.values() for p in file.pieces}
         self._yielded: dict[str, str] = {}
         self._removed: list[tuple[str, File, Source | None]] = []
         """A label, the file that took it out, and the first file of the rule that had it."""
@@ -170,9 +171,7 @@ class Program:
             self.rules[at:at] = [StandingRule(rule, turn, first) for rule in group]
             self._displace(old, file)
 
-    def _gives_way(
-        self, old: GameRule | tree.MoveText, new: Iterable[GameRule | tree.MoveText], file: File
-    ) -> bool:
+    def _gives_way(self, old: Labelled, new: Iterable[Labelled], file: File) -> bool:
         is_known = self.mix.may_replace(file.source, old.span.source)
         return is_known or any(self.say_the_same(old.span, each.span) for each in new)
 
@@ -223,33 +222,23 @@ class Program:
         self._pieces[piece.name.text] = piece
 
     def _set(self, setting: tree.Setting, file: File) -> None:
-        old = self.settings.get(setting.name)
-        if old and setting.name in OBSTACLES and self.mix.are_conditions(old.span.source, file.source):
-            setting = setting._replace(
-                value=tree.Expr("sum", (old.value, setting.value), ("+",), setting.span)
-            )
-        if (
-            old
-            and setting.name == "board"
-            and old.span.text != setting.span.text
-            and old.span.source.name not in file.bases
-        ):
-            message = (
-                f"this replaces '{old.span.text}' of {old.span.source.name}, a game that it doesn't build on"
-            )
-            self.clashes.append((message, setting.span))
-        self.settings[setting.name] = setting
+        (name, value, span), old = setting, self.settings.get(setting.name)
+        if old and name in OBSTACLES and self.mix.are_conditions(old.span.source, span.source):
+            value = tree.Expr("sum", (old.value, value), ("+",), span)
+        if old and name == "board" and old.span.text != span.text and old.span.source.name not in file.bases:
+            other = f"{old.span.source.name}, a game that it doesn't build on"
+            self.clashes.append((f"this replaces '{old.span.text}' of {other}", span))
+        self.settings[name] = tree.Setting(name, value, span)
 
     def _pick(self, name: Word, letter: Word | None, file: File, origin: str) -> None:
         files = (each for each in self.files.values() if file.builds_on(each))
-        offered = {piece.name.text: piece for each in files for piece in _own_pieces(each)}
-        if name.text not in offered:
+        offered = {piece.name.text: piece for each in files for piece in each.pieces}
+        if piece := offered.get(name.text):
+            self.names.replace(piece, picked := piece._replace(letter=letter or piece.letter))
+            self._enter(picked)
+        else:
             self._fail(f"{origin} has no piece '{name.text}'{suggestion(name.text, offered)}", name.span)
             self.lost.add(name.text)
-            return
-        piece = offered[name.text]
-        self.names.replace(piece, picked := piece._replace(letter=letter or piece.letter))
-        self._enter(picked)
 
     def _remove_piece(self, word: Word, file: File) -> None:
         if self.in_play.pop(word.text, None) is not None or word.text in self.taken_out:
@@ -281,30 +270,26 @@ class Program:
 
     def _lacks_its_game(self, file: File) -> bool:
         """Whether it is a condition that was written for one game and is mixed with another."""
-        return any(
-            not use.picks and (used not in self.applied or self._lacks_its_game(used))
-            for use, used in file.uses
-        )
+        bases = (used for use, used in file.uses if not use.picks)
+        return any(base not in self.applied or self._lacks_its_game(base) for base in bases)
 
-    def _less(
-        self, moves: tuple[tree.MoveText, ...], gone: list[tree.MoveText], by: File
-    ) -> tuple[tree.MoveText, ...]:
+    def _less(self, moves: _Moves, gone: list[tree.MoveText], by: File) -> _Moves:
         self.displaced += [(move, by.source) for move in moves if move in gone]
         return tuple(move for move in moves if move not in gone)
 
-    def _joined(
-        self, old: tuple[tree.MoveText, ...], new: tuple[tree.MoveText, ...], file: File
-    ) -> tuple[tree.MoveText, ...]:
+    def _joined(self, old: _Moves, new: _Moves, file: File) -> _Moves:
         gone = [move for move in old if _labels([move]) & _labels(new) and self._gives_way(move, new, file)]
         return self._less(old, gone, file) + new
 
     def _restated(self, old: tuple[_Part, ...], new: tuple[_Part, ...]) -> tuple[_Part, ...]:
         """New lines take the place of the old, but for another condition's."""
-        if not new:
-            return old
         return (
-            *(each for each in old if self.mix.are_conditions(each.span.source, new[0].span.source)),
-            *new,
+            tuple(
+                each
+                for each in old
+                if not new or self.mix.are_conditions(each.span.source, new[0].span.source)
+            )
+            + new
         )
 
     def _extend(self, extra: tree.PieceText, file: File) -> None:
@@ -348,18 +333,10 @@ class Program:
 def relink(recipe: Recipe) -> Program:
     texts = dict(recipe.texts)
     roots, libraries = (
-        [place if place.path in texts else library.require_shipped(_shipped_name(place)) for place in places]
+        [place if place.path in texts else library.require_shipped(place.relative) for place in places]
         for places in (recipe.roots, recipe.libraries)
     )
     return Program(recipe.name, roots, texts, libraries=libraries)
-
-
-def _shipped_name(location: Location) -> str:
-    return location.path.replace("\\", "/").rpartition("/rules/")[2].removesuffix(".rules")
-
-
-def _own_pieces(file: File) -> list[tree.PieceText]:
-    return [s for s in file.statements if isinstance(s, tree.PieceText) and not s.extends]
 
 
 def rule_key(rule: GameRule) -> tuple[str, object]:
@@ -374,5 +351,5 @@ def rule_key(rule: GameRule) -> tuple[str, object]:
     return keyword, rule.label or (None if keyword in ("drops", *PASSES) else rule.span)
 
 
-def _labels(moves: Iterable[GameRule | tree.MoveText]) -> set[str]:
+def _labels(moves: Iterable[Labelled]) -> set[str]:
     return {move.label for move in moves if not isinstance(move, Word) and move.label}

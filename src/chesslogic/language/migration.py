@@ -4,9 +4,7 @@ Nothing else knows an old form. Loading refuses a file that has one, and `chessl
 """
 
 from collections.abc import Iterator
-from functools import cache
-from itertools import combinations
-from pathlib import PurePath
+from itertools import combinations, starmap
 from typing import NamedTuple
 
 from chesslogic.language import library
@@ -16,6 +14,11 @@ from chesslogic.language.names import Key, heading_of, key_of
 from chesslogic.model.errors import RuleError
 from chesslogic.model.source import Span
 from chesslogic.syntax import tree
+from chesslogic.syntax.tree import words_of
+
+_FIRST_RELEASE = "first-release.tsv"
+_OPTIONS = "options.tsv"
+"""By a shipped file and a parameter that it had, the file that does the same."""
 
 
 class Edit(NamedTuple):
@@ -30,44 +33,36 @@ class Edit(NamedTuple):
 
 def errors_in(program: Program) -> Iterator[RuleError]:
     for edit in edits(program):
-        yield RuleError(
-            f"{edit.cause}. `chesslogic upgrade {program.name}` keeps its old meaning", edit.place
-        )
+        cure = f"`chesslogic upgrade {program.name}` keeps its old meaning"
+        yield RuleError(f"{edit.cause}. {cure}", edit.place)
 
 
 def likely_accidents(program: Program) -> Iterator[tuple[str, Span]]:
     """A file that uses such a name itself may never have meant to replace anything."""
+    cure = "if it is a helper of your own, make it `private` instead"
     for file in program.tops[1:]:
-        replacing = {edit.place for edit in _redefinitions(program, file)} if file in program.applied else ()
-        for let in _plain_lets(file):
-            if let.name.span in replacing and not file.location.is_shipped and not _is_unused(let):
-                cure = "if it is a helper of your own, make it `private` instead"
-                yield (
-                    f"`upgrade` would let this replace another file's '{let.name.text}'; {cure}",
-                    let.name.span,
-                )
+        if file in program.applied and not file.location.is_shipped:
+            for name, span in (let.name for let, _ in _replacing(program, file) if not _is_unused(let)):
+                yield f"`upgrade` would let this replace another file's '{name}'; {cure}", span
 
 
 def edits(program: Program) -> list[Edit]:
     users = [file for file in program.applied if not file.location.is_shipped and not file.location.section]
-    found = [edit for file in users for edit in (*_redefinitions(program, file), *_options(program, file))]
+    found: list[Edit] = []
+    for file in users:
+        found += [*starmap(_redefining, _replacing(program, file)), *_options(program, file)]
     return found + list(_rival_lets(program, users))
 
 
 def edits_of_a_part(file: File) -> list[Edit]:
     """For a file that brings no game. A name of the first release that it never uses was there to replace one."""
-    names = {key for name in _first_release() for key in _keys(name)}
+    names = {key for name in library.table(_FIRST_RELEASE) for key in _keys(name)}
     lets = (let for let in _plain_lets(file) if key_of(let) in names and _is_unused(let))
     return [_redefining(let, "the game that it is mixed with") for let in lets]
 
 
-@cache
-def _first_release() -> dict[str, str]:
-    return library.table("first-release.tsv")
-
-
 def _keys(name: str) -> frozenset[Key]:
-    words = (word.partition("/") for word in _first_release().get(name, "").split())
+    words = (word.partition("/") for word in library.table(_FIRST_RELEASE).get(name, "").split())
     return frozenset((word, int(arity or 0)) for word, _, arity in words)
 
 
@@ -77,14 +72,15 @@ def first_names(location: library.Location) -> frozenset[Key]:
 
 
 def _is_unused(let: tree.Let) -> bool:
-    return tree.words_of(let.span.source.whole).count(let.name.text) == 1
+    return words_of(let.span.source.whole).count(let.name.text) == 1
 
 
 def _plain_lets(file: File) -> list[tree.Let]:
     return [each for each in file.statements if isinstance(each, tree.Let) and each.modifier is None]
 
 
-def _redefinitions(program: Program, file: File) -> Iterator[Edit]:
+def _replacing(program: Program, file: File) -> Iterator[tuple[tree.Let, str]]:
+    """Each plain `let` that used to replace another, and where that one is."""
     earlier = program.applied[: program.applied.index(file)]
     for let in _plain_lets(file):
         key = key_of(let)
@@ -96,8 +92,8 @@ def _redefinitions(program: Program, file: File) -> Iterator[Edit]:
                 was_replaced = is_known and key in map(key_of, _plain_lets(other))
             if was_replaced:
                 old = program.names.find(key, other.source.name)
-                if old and tree.words_of(old.span) != tree.words_of(let.span):
-                    yield _redefining(let, old.span.citation)
+                if old and words_of(old.span) != words_of(let.span):
+                    yield let, old.span.citation
                 break
 
 
@@ -107,38 +103,24 @@ def _redefining(let: tree.Let, other: str) -> Edit:
         f"a plain `{keyword}` no longer replaces the '{name}' of {other}; "
         f"write `private {keyword}` for a name of your own, or `redefine {keyword}` to replace it"
     )
-    start = let.span._replace(end=let.span.start)
-    return Edit(
-        start, "redefine ", f"`{keyword} {name}` is now `redefine {keyword} {name}`", cause, let.name.span
-    )
+    change = f"`{keyword} {name}` is now `redefine {keyword} {name}`"
+    return Edit(let.span.part(0, 0), "redefine ", change, cause, let.name.span)
 
 
 def _rival_lets(program: Program, users: list[File]) -> Iterator[Edit]:
     """Of two files that a third uses, the later one's plain `let` used to stand for both."""
-    later = program.applied[program.applied.index(users[0]) :] if users else []
-    lets = [
-        (file, let)
-        for file in later
-        for let in _plain_lets(file)
-        if file in users or key_of(let) in first_names(file.location)
-    ]
-    for (first, old), (second, new) in combinations(lets, 2):
-        key = key_of(new)
-        if (
-            key_of(old) != key
-            or first not in users
-            or tree.words_of(old.span) == tree.words_of(new.span)
-            or second.builds_on(first)
-        ):
+    by_key: dict[Key, list[tuple[File, tree.Let]]] = {}
+    for file in program.applied[program.applied.index(users[0]) :] if users else ():
+        for let in _plain_lets(file):
+            if file in users or key_of(let) in first_names(file.location):
+                by_key.setdefault(key_of(let), []).append((file, let))
+    for (first, old), (second, new) in (pair for lets in by_key.values() for pair in combinations(lets, 2)):
+        if first not in users or second.builds_on(first) or words_of(old.span) == words_of(new.span):
+            continue
+        if second in users and any(let is new for let, _ in _replacing(program, second)):
             continue
         user = next((file for file in users if file.builds_on(first) and file.builds_on(second)), None)
-        if (
-            user
-            and program.names.find(key, first.source.name) is old
-            and (
-                second not in users or all(e.place != new.name.span for e in _redefinitions(program, second))
-            )
-        ):
+        if user and program.names.find(key := key_of(old), first.source.name) is old:
             text, end = new.span.written, len(user.source.text)
             cause = (
                 f"the '{key[0]}' of {new.span.citation} no longer replaces this one; make this `private`, "
@@ -148,26 +130,18 @@ def _rival_lets(program: Program, users: list[File]) -> Iterator[Edit]:
             yield Edit(user.source.span(end, end), f"\nredefine {text}\n", change, cause, old.name.span)
 
 
-@cache
-def _option_files() -> dict[str, str]:
-    """By a shipped file and a parameter that it had, the file that does the same."""
-    return library.table("options.tsv")
-
-
 def _options(program: Program, file: File) -> Iterator[Edit]:
     """`use circe(strict = true)` is `use circe, strict_circe`, and so through any file that builds on `circe`."""
     filled = {definition.name for _, definition in program.names.fills(file)}
-    text, additions = file.source.text, list[Edit]()
+    text, end, additions = file.source.text, len(file.source.text), list[Edit]()
     for use, used in file.uses:
         given = [s for s in file.statements if isinstance(s, tree.Let) and s.argument_of == use.target]
-        if not given:
-            continue
         bases = [_shipped_name(each.location) for each in program.files.values() if used.builds_on(each)]
         old = {
             let.name: (let.body.span.written, option)
             for let in given
             for base in bases
-            if let.name not in filled and (option := _option_files().get(f"{base} {let.name.text}"))
+            if let.name not in filled and (option := library.table(_OPTIONS).get(f"{base} {let.name.text}"))
             if option not in bases or let.body.span.text == "true"  # Nothing turns a file off.
         }
         if not old:
@@ -176,14 +150,12 @@ def _options(program: Program, file: File) -> Iterator[Edit]:
         cause = f"'{first.text}' is no longer a parameter of {use.target.text}"
         arguments: dict[str, list[str]] = {}
         for value, option in (each for each in old.values() if each[0] not in ("true", "false")):
-            for let in _lets_of(option):
+            for let in (each for each in library.shipped_statements(option) if isinstance(each, tree.Let)):
                 heading, body = heading_of(let), let.body.span.written
                 if let.argument_of is None:
                     line = f"\nextend let {heading} = ({body}) if ({value}) else {heading}\n"
                     change = f"`extend let {let.name.text}` does what {option} does, where `{value}` holds"
-                    additions.append(
-                        Edit(file.source.span(len(text), len(text)), line, change, cause, first.span)
-                    )
+                    additions.append(Edit(file.source.span(end, end), line, change, cause, first.span))
                 elif body == "true":
                     arguments.setdefault(heading, []).append(f"({value})")
         kept = [let.span.written for let in given if let.name not in old]
@@ -195,11 +167,5 @@ def _options(program: Program, file: File) -> Iterator[Edit]:
     yield from additions
 
 
-def _lets_of(shipped: str) -> list[tree.Let]:
-    statements = library.statements(library.read(library.require_shipped(shipped)))
-    return [each for each in statements if isinstance(each, tree.Let)]
-
-
 def _shipped_name(location: library.Location) -> str:
-    relative = PurePath(location.name).as_posix().removeprefix("rules/")
-    return library.short_name(relative) if location.is_shipped else ""
+    return library.short_name(location.relative) if location.is_shipped else ""

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, TypeVar
 
 from chesslogic.language.interference import effects_interfere, select_together
 from chesslogic.language.library import File
 from chesslogic.language.linker import OBSTACLES, Program, rule_key
-from chesslogic.language.names import Definition, modifier_of
-from chesslogic.language.ruleset import CheckedRules
+from chesslogic.language.names import modifier_of
+from chesslogic.language.ruleset import CheckedRules, Clause, Ending, Rule, StageRule
 from chesslogic.model.errors import RuleError
 from chesslogic.model.source import Span
 from chesslogic.syntax import tree
@@ -16,14 +16,7 @@ from chesslogic.syntax import tree
 Warnings = Iterator[tuple[str, Span]]
 _DESCRIPTIVE = ("about", "code")
 _MATTERS = "so the order of the mix"
-
-
-class _Placed(Protocol):
-    @property
-    def span(self) -> Span: ...
-
-
-_Rule = TypeVar("_Rule", bound=_Placed)
+_Rule = TypeVar("_Rule", Clause, Ending, Rule, StageRule)
 
 
 class _Claim(NamedTuple):
@@ -34,7 +27,7 @@ class _Claim(NamedTuple):
     span: Span
     """Where to warn."""
     text: Span
-    definition: Definition | None = None
+    is_argument: bool = False
     adds_up: bool = False
     """Whether two conditions' claims both stand."""
 
@@ -47,7 +40,8 @@ def contradictions(program: Program) -> Iterator[RuleError]:
         return RuleError(f"{files} can't be mixed: this contradicts {what} of {earlier.citation}", later)
 
     for loser, winner in _rival_claims(program):
-        if _is_contradiction(program, loser, winner):
+        # Two values for one parameter, or two conditions' words for one thing. Among games, the later has its way.
+        if winner.is_argument or program.mix.are_conditions(loser.span.source, winner.span.source):
             yield error(loser.what, loser.span, winner.span)
     texts = [each.text for each in program.rules if isinstance(each.text, tree.RuleText)]
     texts = [text for text in texts if not text.keyword.startswith("presume")]  # Such an ending just lapses.
@@ -55,45 +49,30 @@ def contradictions(program: Program) -> Iterator[RuleError]:
         if (key := rule_key(first)) == rule_key(second) and first.span.source != second.span.source:
             if key[0] in ("check", "legal"):
                 yield error(f"the `{key[0]} if`", first.span, second.span)
-            elif key[0] == "ending" and (result := first.keyword.split()[-1]) != second.keyword.split()[-1]:
-                own = (
-                    each for each in texts if rule_key(each) == key and each.span.source == first.span.source
-                )
-                if not any(each.keyword.endswith(second.keyword.split()[-1]) for each in own):
-                    yield error(f'the {result} by "{first.label}"', first.span, second.span)
-
-
-def _is_contradiction(program: Program, loser: _Claim, winner: _Claim) -> bool:
-    """Two values for one parameter, or two conditions' words for one thing. Among games, the later has its way."""
-    is_argument = isinstance(winner.definition, tree.Let) and winner.definition.argument_of is not None
-    return is_argument or program.mix.are_conditions(loser.span.source, winner.span.source)
+            elif key[0] == "ending":
+                own = (each for each in texts if each.span.source == first.span.source)
+                if not any(rule_key(each) == key and each.result == second.result for each in own):
+                    yield error(f'the {first.result} by "{first.label}"', first.span, second.span)
 
 
 def mix_warnings(ruleset: CheckedRules) -> list[tuple[str, Span]]:
     """For a rule set with no errors. Each warning stands at the later file's line, and cites the earlier one's."""
-    program = ruleset.program
-    if not any(program.mix.are_strangers(a.source, b.source) for a, b in combinations(program.applied, 2)):
+    program, files = ruleset.program, [file.source for file in ruleset.program.applied]
+    if not any(program.mix.are_strangers(a, b) for a, b in combinations(files, 2)):
         return []
     replaced = (
-        (
-            f"this replaces {loser.what} of {loser.span.citation}, {_MATTERS} decides which one stands",
-            winner.span,
-        )
-        for loser, winner in _rival_claims(program)
+        (f"this replaces {old.what} of {old.span.citation}, {_MATTERS} decides which one stands", new.span)
+        for old, new in _rival_claims(program)
     )
     return list(dict.fromkeys([*replaced, *_lost_extensions(program), *_orders(ruleset)]))
 
 
-def _are_strangers(program: Program, a: Span, b: Span) -> bool:
-    return program.mix.are_strangers(a.source, b.source)
+def _differ(program: Program, a: Span, b: Span) -> bool:
+    return program.mix.are_strangers(a.source, b.source) and not program.say_the_same(a, b)
 
 
 def _pairs(program: Program, rules: Sequence[_Rule]) -> Iterator[tuple[_Rule, _Rule]]:
-    for first, second in combinations(rules, 2):
-        if _are_strangers(program, first.span, second.span) and not program.say_the_same(
-            first.span, second.span
-        ):
-            yield first, second
+    return ((a, b) for a, b in combinations(rules, 2) if _differ(program, a.span, b.span))
 
 
 def _rival_claims(program: Program) -> Iterator[tuple[_Claim, _Claim]]:
@@ -105,11 +84,8 @@ def _rival_claims(program: Program) -> Iterator[tuple[_Claim, _Claim]]:
             live[claim.key] = [*others, claim]
     for *losers, winner in live.values():
         for loser in losers:
-            if winner.adds_up and program.mix.are_conditions(loser.span.source, winner.span.source):
-                continue
-            if _are_strangers(program, loser.span, winner.span) and not program.say_the_same(
-                loser.text, winner.text
-            ):
+            both_stand = winner.adds_up and program.mix.are_conditions(loser.span.source, winner.span.source)
+            if not both_stand and _differ(program, loser.text, winner.text):
                 yield loser, winner
 
 
@@ -118,21 +94,16 @@ def _claims(program: Program, file: File) -> Iterator[_Claim]:
         name, span = definition.name
         if isinstance(definition, tree.Let) and definition.argument_of:
             what = f"the value `{definition.body.span.text}` for the parameter '{name}'"
-            yield _Claim(slot, what, span, definition.body.span, definition)
+            yield _Claim(slot, what, span, definition.body.span, is_argument=True)
         elif modifier_of(definition) == "redefine":
-            yield _Claim(slot, f"the '{name}'", span, definition.span, definition)
+            yield _Claim(slot, f"the '{name}'", span, definition.span)
         elif isinstance(definition, tree.PieceText):
             yield _Claim(("piece", name), f"the piece {name}", span, definition.span)
     for statement in file.statements:
         # Linking has its own warning for a second board.
         if isinstance(statement, tree.Setting) and statement.name not in (*_DESCRIPTIVE, "board"):
-            yield _Claim(
-                statement.name,
-                f"the `{statement.name}`",
-                statement.span,
-                statement.span,
-                adds_up=statement.name in OBSTACLES,
-            )
+            name, _, span = statement
+            yield _Claim(name, f"the `{name}`", span, span, adds_up=name in OBSTACLES)
         elif isinstance(statement, tree.PieceText) and statement.extends:
             yield from _of_extension(statement)
 
@@ -147,10 +118,17 @@ def _lost_extensions(program: Program) -> Warnings:
         labels = {move.label for move in extension.moves if not isinstance(move, tree.Word)}
         defined = [piece.name for piece in pieces if not piece.extends and piece.name.text == name]
         # Two unrelated definitions have their warning already.
-        rivals = [word for word in defined[1:] if not _are_strangers(program, defined[0].span, word.span)]
+        rivals = [
+            word
+            for word in defined[1:]
+            if not program.mix.are_strangers(defined[0].span.source, word.span.source)
+        ]
         rivals += [word for word in removals if word.span.text.startswith('"') and word.text in labels]
         for rival in rivals:
-            if _are_strangers(program, rival.span, span) and name in (*program.in_play, tree.EVERY_PIECE):
+            if program.mix.are_strangers(rival.span.source, span.source) and name in (
+                *program.in_play,
+                tree.EVERY_PIECE,
+            ):
                 verb = "defines it anew" if rival.text == name else f'takes out "{rival.text}"'
                 cause = f"this extends {name} and {rival.span.citation} {verb}"
                 yield f"{cause}, {_MATTERS} decides whether the addition stands", span
@@ -167,7 +145,7 @@ def _of_extension(extension: tree.PieceText) -> Iterator[_Claim]:
 
 
 def _orders(ruleset: CheckedRules) -> Warnings:
-    def warning(first: _Placed, second: _Placed, what: str, how: str) -> tuple[str, Span]:
+    def warning(first: _Rule, second: _Rule, what: str, how: str) -> tuple[str, Span]:
         cause = f"this and the {what} of {first.span.citation} {how}"
         return f"{cause}, {_MATTERS} may change the result", second.span
 

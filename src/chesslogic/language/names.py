@@ -12,8 +12,8 @@ from chesslogic.model.errors import RuleError, suggestion
 from chesslogic.model.setup import BUILT_IN_ATTRIBUTES
 from chesslogic.model.source import Span
 from chesslogic.syntax import tree
+from chesslogic.syntax.tree import Definition
 
-Definition = tree.Let | tree.PieceText | tree.CounterText | tree.StateText
 Key = tuple[str, int]
 """A name and its number of parameters."""
 AMENDING = ("redefine", "extend")

@@ -10,7 +10,7 @@ from typing import TypeGuard
 
 from chesslogic.language.analysis import folded, never_holds
 from chesslogic.language.core import BOOL, KIND, KINDS, PAIR, PAIRS, Node, Reads, nodes_in
-from chesslogic.language.linker import GameRule, rule_key
+from chesslogic.language.linker import Labelled, rule_key
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules, EffectRule, Ending, Piece
 from chesslogic.model.setup import BUILT_IN_ATTRIBUTES
@@ -80,7 +80,7 @@ class _Presumption:
         is_kingless = ruleset.royal_code_set and not any(piece.royal for piece in found)
         return () if is_kingless else tuple(piece.kind for piece in found)
 
-    def _displaced(self) -> Iterator[GameRule | tree.MoveText]:
+    def _displaced(self) -> Iterator[Labelled]:
         for rule, by in self.program.displaced:
             is_castling = isinstance(rule, tree.ClauseText) and rule.partnered
             if by.name not in self.known and not self.is_foreign(rule.span) and not is_castling:
@@ -196,6 +196,6 @@ def _parts_of(piece: Piece) -> Iterator[_Part]:
     yield from ((each.span, [each.guard, each.items], [each.guard], False) for each in piece.borrowings)
 
 
-def _is_game_rule(rule: GameRule | tree.MoveText) -> TypeGuard[GameRule]:
+def _is_game_rule(rule: Labelled) -> TypeGuard[tree.GameRule]:
     is_clause = isinstance(rule, tree.ClauseText) and not rule.mode.startswith(("after", "drops"))
-    return isinstance(rule, GameRule) and not is_clause
+    return isinstance(rule, tree.GameRule) and not is_clause

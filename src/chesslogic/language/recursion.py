@@ -9,17 +9,13 @@ from chesslogic.language.ops import Op
 from chesslogic.model.source import Span
 from chesslogic.syntax import tree
 
+_Check = Callable[[Scope], Node]
 _MOST_PASSES = 8
 _OF_TEXT = ("written", *builtins.OF_TEXT)
 
 
 def define(
-    checker: Builder,
-    function: Function,
-    let: tree.Let,
-    args: list[Node],
-    span: Span,
-    check_body: Callable[[Scope], Node],
+    checker: Builder, function: Function, let: tree.Let, args: list[Node], span: Span, check_body: _Check
 ) -> Node:
     """The first call. The body is checked again until the types, and what it reads, have stopped changing."""
     written = {word.text: checker.fresh(word.text) for word in let.parameters}
@@ -27,17 +23,14 @@ def define(
     errors = len(checker.errors)
     for _ in range(_MOST_PASSES):
         del checker.errors[errors:]
-        assumed = (dict(function.parameters), function.result, function.reads)
-        scope = {
-            word: Node(Op.VAR, (), function.parameters[name], span, name) for word, name in written.items()
-        }
+        types = function.parameters
+        assumed = (dict(types), function.result, function.reads)
+        scope = {word: Node(Op.VAR, (), types[name], span, name) for word, name in written.items()}
         function.body = Node(Op.ERROR, (), ANY, span)
         body = function.body = check_body(scope)
         function.result, function.reads = body.type, body.reads
-        function.parameters |= {
-            name: builtins.VARIABLES[name] for name in sorted(body.free - function.parameters.keys())
-        }
-        if assumed == (function.parameters, function.result, function.reads):
+        types |= {name: builtins.VARIABLES[name] for name in sorted(body.free - types.keys())}
+        if assumed == (types, function.result, function.reads):
             break
     else:
         return checker.fail(f"'{function.name}' gives a value of another type at each call", let.name.span)

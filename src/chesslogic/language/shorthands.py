@@ -3,8 +3,6 @@
 The last two name pieces by their letters, so they are written out only once there is a rule set.
 """
 
-from collections.abc import Callable
-
 from chesslogic.language.core import BOOL, INT, KIND, PAIR, PAIRS, Node, Reads, rewritten
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules
@@ -17,8 +15,9 @@ _SQUARE = "square#0"
 
 def written_out(ruleset: CheckedRules, root: Node) -> Node:
     def change(node: Node) -> Node:
-        forms: dict[str, Callable[[_Writer, str], Node]] = {Op.MATERIAL: _material, Op.PATTERN: _pattern}
-        return forms[node.op](_Writer(ruleset, node), node.value) if node.op in forms else node
+        if node.op not in (Op.MATERIAL, Op.PATTERN):
+            return node
+        return (_material if node.op == Op.MATERIAL else _pattern)(_Writer(ruleset, node), node.value)
 
     return rewritten(root, change)
 
@@ -35,16 +34,12 @@ class _Writer:
         return Node(Op.CONST, (), kind, self.span, value)
 
     def kind(self, symbol: str) -> int:
-        try:
-            return self.ruleset.find(symbol, RuleError).kind
-        except RuleError as error:
-            raise RuleError(error.message, self.span) from None
+        return self.ruleset.find(symbol, RuleError, self.span).kind
 
     def holds(self, square: Node, kind: int, side: int) -> Node:
         colour = self.node(_COLOURS[side], BOOL, square, reads=Reads.BOARD)
-        return self.node(
-            Op.AND, BOOL, colour, self.node(Op.IS, BOOL, square, self.constant(KIND, kind), reads=Reads.BOARD)
-        )
+        is_kind = self.node(Op.IS, BOOL, square, self.constant(KIND, kind), reads=Reads.BOARD)
+        return self.node(Op.AND, BOOL, colour, is_kind)
 
     def over(self, op: Op, domain: Op, test: Node) -> Node:
         squares = self.node(domain, PAIRS, reads=Reads.BOARD if domain == "pieces" else 0)
@@ -60,15 +55,10 @@ def _material(write: _Writer, text: str) -> Node:
         counts[key] = count + share.count, or_more or share.or_more
     tests = {key: write.holds(write.square, *key) for key in counts}
     listed = write.over(Op.ALL, Op.PIECES, write.node(Op.OR, BOOL, *tests.values()))
-    numbers = (
-        write.node(
-            Op.GE if or_more else Op.EQ,
-            BOOL,
-            write.over(Op.COUNT, Op.PIECES, tests[key]),
-            write.constant(INT, n),
-        )
-        for key, (n, or_more) in counts.items()
-    )
+    numbers = []
+    for key, (count, or_more) in counts.items():
+        found = write.over(Op.COUNT, Op.PIECES, tests[key])
+        numbers.append(write.node(Op.GE if or_more else Op.EQ, BOOL, found, write.constant(INT, count)))
     return write.node(Op.AND, BOOL, listed, *numbers)
 
 
@@ -82,9 +72,6 @@ def _pattern(write: _Writer, text: str) -> Node:
     for part, pair in zip(parts, pairs, strict=True):
         step = write.constant(PAIR, (pair[0] - x, pair[1] - y))
         square = write.node(Op.PAIR_ADD, PAIR, write.square, step) if any(step.value) else write.square
-        tests.append(
-            write.holds(square, write.kind(part.symbol), part.side)
-            if part.symbol
-            else write.node(Op.EMPTY, BOOL, square, reads=Reads.BOARD)
-        )
+        is_empty = write.node(Op.EMPTY, BOOL, square, reads=Reads.BOARD)
+        tests.append(write.holds(square, write.kind(part.symbol), part.side) if part.symbol else is_empty)
     return write.over(Op.ANY, Op.PIECES if parts[0].symbol else Op.SQUARES, write.node(Op.AND, BOOL, *tests))

@@ -1,6 +1,6 @@
 """Every error that chesslogic raises on purpose."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from chesslogic.model.source import Span, visible
 
@@ -45,6 +45,11 @@ class AmbiguousMoveError(MoveError):
 
 class TimeLimitError(ChessLogicError):
     """A search ran out of time, so what it found may not be all there is."""
+
+
+def series(items: Sequence[str], conjunction: str) -> str:
+    """As in `a, b and c`."""
+    return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

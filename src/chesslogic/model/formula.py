@@ -74,9 +74,8 @@ def negate(formula: Formula) -> Formula:
         case Atom():
             return formula._replace(holds=not formula.holds)
         case Cells(code_set, mask, low, high):
-            return any_of(
-                [cells(code_set, mask, 0, low - 1), cells(code_set, mask, high + 1, mask.bit_count())]
-            )
+            fewer, more = cells(code_set, mask, 0, low - 1), cells(code_set, mask, high + 1, mask.bit_count())
+            return any_of([fewer, more])
         case Tally(parts, low, high):
             if low == len(parts):
                 return any_of(map(negate, parts))
@@ -87,11 +86,8 @@ def negate(formula: Formula) -> Formula:
 
 def denial(formula: Formula) -> Formula:
     """Like `negate`, but a long formula stays whole, so that the ways which share it share the work."""
-    return (
-        Tally((formula,), 0, 0)
-        if isinstance(formula, Tally) and len(formula.parts) > MANY
-        else negate(formula)
-    )
+    is_long = isinstance(formula, Tally) and len(formula.parts) > MANY
+    return Tally((formula,), 0, 0) if is_long else negate(formula)
 
 
 def is_conjunction(formula: Formula) -> bool:
@@ -127,11 +123,8 @@ def _join(parts: Iterable[Formula], every: bool) -> Formula:
     if len(found) <= 1:
         return found[0] if found else every
     nested = is_conjunction if every else is_disjunction
-    kept = {
-        p: None
-        for part in found
-        for p in (part.parts if isinstance(part, Tally) and nested(part) else [part])
-    }
+    groups = (part.parts if isinstance(part, Tally) and nested(part) else [part] for part in found)
+    kept = {part: None for group in groups for part in group}
     by_mask: dict[int, int] = {}
     by_code_set: dict[int, int] = {}
     rest: list[Formula] = []

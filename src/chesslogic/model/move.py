@@ -1,8 +1,10 @@
 """A move as users hold it, and the result of a game."""
 
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 
+@dataclass(slots=True, eq=False, repr=False, match_args=False)
 class Move:
     """A legal move of some position. Moves with the same coordinates are equal.
 
@@ -11,27 +13,14 @@ class Move:
     the squares that a move of several legs lands on before its `target`.
     """
 
-    __slots__ = ("_text", "gate", "origin", "piece", "promotion", "stops", "target", "wall")
-
-    def __init__(
-        self,
-        text: str,
-        piece: str | None,
-        origin: str | None,
-        target: str | None,
-        promotion: str | None,
-        wall: str | None = None,
-        gate: tuple[str, str] | None = None,
-        stops: tuple[str, ...] = (),
-    ) -> None:
-        self._text = text
-        self.piece = piece
-        self.origin = origin
-        self.target = target
-        self.promotion = promotion
-        self.wall = wall
-        self.gate = gate
-        self.stops = stops
+    _text: str
+    piece: str | None
+    origin: str | None
+    target: str | None
+    promotion: str | None
+    wall: str | None = None
+    gate: tuple[str, str] | None = None
+    stops: tuple[str, ...] = ()
 
     @property
     def path(self) -> tuple[str, ...]:
@@ -58,16 +47,7 @@ class Move:
         return hash(self._text)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Move, (
-            self._text,
-            self.piece,
-            self.origin,
-            self.target,
-            self.promotion,
-            self.wall,
-            self.gate,
-            self.stops,
-        )
+        return Move, tuple(getattr(self, field.name) for field in fields(Move))
 
 
 class Outcome(NamedTuple):

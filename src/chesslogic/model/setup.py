@@ -84,9 +84,7 @@ class Setup(NamedTuple):
     def piece_on(self, square: int) -> int:
         if not self.cells[square]:
             return WALL if self.walls >> square & 1 else HOLE if self.holes >> square & 1 else 0
-        planes = sum(
-            (mask >> square & 1) << FIRST_PLANE_SHIFT + at for at, mask in enumerate(self.attributes)
-        )
+        planes = sum((mask >> square & 1) << at for at, mask in enumerate(self.attributes, FIRST_PLANE_SHIFT))
         return self.cells[square] | PROMOTED_BIT * (self.promoted >> square & 1) | planes
 
     def with_victim(self, square: int, attacker: int) -> "Setup":
@@ -94,8 +92,6 @@ class Setup(NamedTuple):
         if self.belongs(square, 1 - attacker):
             return self
         staged = self.put(square, code_of(STAND_IN, 1 - attacker))
-        return (
-            staged._replace(attributes=(self.neutral & ~(1 << square), *self.attributes[1:]))
-            if self.neutral
-            else staged
-        )
+        if not self.neutral:
+            return staged
+        return staged._replace(attributes=(self.neutral & ~(1 << square), *self.attributes[1:]))

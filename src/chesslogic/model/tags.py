@@ -70,9 +70,8 @@ def _of_two(value: str, relation: str, other: str) -> bool:
 
 
 def tag_test(name: str, relation: str, text: str = "") -> TagTest:
-    return TagTest(
-        name.strip().casefold(), relation, (text if relation == CONTAINS else text.strip()).casefold()
-    )
+    text = text if relation == CONTAINS else text.strip()
+    return TagTest(name.strip().casefold(), relation, text.casefold())
 
 
 def tag_tests(wanted: Mapping[str, str] | Iterable[str]) -> tuple[TagTest, ...]:

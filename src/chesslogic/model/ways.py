@@ -19,19 +19,7 @@ class Onto(IntEnum):
 
 
 class Effect(IntEnum):
-    REMOVE = 0
-    MOVE = 1
-    PUT = 2
-    MARK = 3
-    TAKE = 4
-    SET = 5
-    TURN = 6
-    FLIP = 7
-    GIVE = 8
-    STRIP = 9
-    PROMOTE = 10
-    REQUIRE = 11
-    SPEND = 12
+    REMOVE, MOVE, PUT, MARK, TAKE, SET, TURN, FLIP, GIVE, STRIP, PROMOTE, REQUIRE, SPEND = range(13)
 
     @property
     def alters_the_board(self) -> bool:

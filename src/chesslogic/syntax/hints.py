@@ -40,24 +40,17 @@ _NEEDLESS_SIDE = re.compile(
 )
 _WHY_NO_SIDE = {
     "take": "what is taken always goes to the mover's hand",
-    "become": "the mover keeps its side",
-    "promote": "the mover keeps its side",
-    "promotes": "the mover keeps its side",
+    **dict.fromkeys(["become", "promote", "promotes"], "the mover keeps its side"),
 }
 _BROKEN_LOCAL = re.compile(r"(=\s*(let|where)\s+\w+|\bwhere\s+\w+\s*(\(|=[^\n]*,))\Z")
 _JOINED_EFFECT = re.compile(rf"(\band|,)\s+({'|'.join(_VERBS)})\s+\Z")
 _ELSEWHERE = "put them in a piece's clause, or write 'after move if ... then ...'"
 _WITHOUT_EFFECTS = {
-    "drops": "'drops' takes only a condition; for a drop's effects, write 'after move if drop then ...'",
-    **{
-        word: f"'{word}' takes no effects; {_ELSEWHERE}"
-        for word in (
-            *("forbid", "restrain", "prefer", "legal", "check", "reset clock", "counter"),
-            *("also check", "also legal", "also royal", "never check"),
-            *("win", "loss", "draw", "stands", "like", "promotes", "may promote"),
-        )
-    },
-}
+    word: f"'{word}' takes no effects; {_ELSEWHERE}"
+    for word in ("forbid", "restrain", "prefer", "legal", "check", "reset clock", "counter")
+    + ("also check", "also legal", "also royal", "never check")
+    + ("win", "loss", "draw", "stands", "like", "promotes", "may promote")
+} | {"drops": "'drops' takes only a condition; for a drop's effects, write 'after move if drop then ...'"}
 _OUT_OF_PLACE = {
     "where": "it ends a definition, and elsewhere needs round brackets, as in (a > 1 where a = 2)",
     "also": "it goes before 'check', 'legal' or 'royal'",
@@ -69,11 +62,8 @@ def comment(stretch: Span, found: Span, progress: Callable[[str], int]) -> Hint 
     """Another language's comment. `progress` says how far a text parses, to try it without the comment."""
     source, offset, end = stretch
     text = source.text
-    marks = [
-        match
-        for match in _TEXT_OR_MARK.finditer(text, offset, end)
-        if match["mark"] and match.start() <= found.start and _opens_comment(match, found)
-    ]
+    matches = (match for match in _TEXT_OR_MARK.finditer(text, offset, end) if match["mark"])
+    marks = [match for match in matches if match.start() <= found.start and _opens_comment(match, found)]
     for match in reversed(marks[-_MOST_MARKS_TRIED:]):
         mark = source.span(*match.span())
         if found.start < mark.end and mark.text != ";":
@@ -88,10 +78,8 @@ def comment(stretch: Span, found: Span, progress: Callable[[str], int]) -> Hint 
 def comment_before(name: Span) -> Hint | None:
     """For a name that turns out to be unknown: `x // note` parses, as a division."""
     before = re.search(r"(//|--)[ \t]*\Z", _before(name))
-    after = name.source.text[name.end : name.end + 1]
-    if before is None or after == "(":
-        return None
-    return _not_a_comment(_part(name, before, 1))
+    is_call = name.source.text.startswith("(", name.end)
+    return _not_a_comment(_part(name, before, 1)) if before and not is_call else None
 
 
 def in_rules(found: Span, unfinished: list[str]) -> Hint | None:

@@ -38,13 +38,10 @@ def parse_material(text: str, span: Span) -> list[Share]:
 
 def parse_pattern(text: str, span: Span) -> list[Placed]:
     if not (parsed := attempt("shorthands", "pattern", text.strip(", \t\n"))):
-        raise RuleError(
-            'a pattern is written like "Nf6 kg8 .f7": each word is a piece or a dot, and a square', span
-        )
-    words = (
-        [str(token(each, kind) or "") for kind in ("SYMBOL", "FILE", "RANK")] for each in branches(parsed)
-    )
-    return [
-        Placed(symbol.strip("()").upper(), int(symbol.islower()), file, int(rank))
-        for symbol, file, rank in words
-    ]
+        form = "each word is a piece or a dot, and a square"
+        raise RuleError(f'a pattern is written like "Nf6 kg8 .f7": {form}', span)
+    parts = []
+    for word in branches(parsed):
+        symbol, file, rank = (str(token(word, kind) or "") for kind in ("SYMBOL", "FILE", "RANK"))
+        parts.append(Placed(symbol.strip("()").upper(), int(symbol.islower()), file, int(rank)))
+    return parts

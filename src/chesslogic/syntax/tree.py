@@ -90,6 +90,11 @@ class RuleText(NamedTuple):
     extreme: tuple[str, Expr] | None = None
     """`most` or `least`, and of what."""
 
+    @property
+    def result(self) -> str:
+        """For an ending: `win`, `loss` or `draw`."""
+        return self.keyword.split()[-1]
+
 
 MoveText = ClauseText | BorrowingText | Word
 EVERY_PIECE = "every piece"
@@ -190,17 +195,6 @@ class TestText(NamedTuple):
     span: Span
 
 
-Statement = (
-    Use
-    | Let
-    | PieceText
-    | Without
-    | Setting
-    | RuleText
-    | CounterText
-    | StateText
-    | ClauseText
-    | StageText
-    | Obey
-    | TestText
-)
+Definition = Let | PieceText | CounterText | StateText
+GameRule = RuleText | ClauseText | StageText
+Statement = Definition | GameRule | Use | Without | Setting | Obey | TestText

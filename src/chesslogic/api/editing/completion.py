@@ -12,7 +12,6 @@ from chesslogic.api.editing.outline import Kind
 from chesslogic.api.editing.references import References, refers_to_label, target_of
 from chesslogic.language import builtins, library, vocabulary
 from chesslogic.language.core import MOVE, PAIR
-from chesslogic.language.names import Definition
 from chesslogic.model.setup import BUILT_IN_ATTRIBUTES
 from chesslogic.syntax import tree
 from chesslogic.syntax.scanner import COMMENT, STRINGS, expected, keywords, scan
@@ -88,9 +87,7 @@ def _files(draft: Draft, typed: str) -> list[str]:
     with suppress(OSError, ValueError):
         paths = [path for path in sorted((own.parent / folder).iterdir()) if path != own]
         inside = [f"{path.name}/" for path in paths if path.is_dir() and not path.name.startswith(".")]
-        return [
-            folder + name for name in (*(path.name for path in paths if path.suffix == ".rules"), *inside)
-        ]
+        return [folder + name for name in [path.name for path in paths if path.suffix == ".rules"] + inside]
     return []
 
 
@@ -119,11 +116,11 @@ def _names(names: References, start: int, after: tuple[str, ...]) -> list[Offer]
     return [*built_in, *_defined(draft, names.definitions), *local]
 
 
-def _defined(draft: Draft, definitions: Iterable[Definition]) -> list[Offer]:
+def _defined(draft: Draft, definitions: Iterable[tree.Definition]) -> list[Offer]:
     return [Offer(each.name.text, _kind(each), of_target(draft, target_of(each))) for each in definitions]
 
 
-def _kind(definition: Definition) -> Kind:
+def _kind(definition: tree.Definition) -> Kind:
     if isinstance(definition, tree.Let):
         return Kind.FUNCTION if definition.parameters else Kind.CONSTANT
     return Kind.PIECE if isinstance(definition, tree.PieceText) else Kind.VARIABLE

@@ -9,7 +9,7 @@ from chesslogic.api.editing.drafts import Draft
 from chesslogic.api.editing.outline import begins_clause, begins_statement, outline
 from chesslogic.language import vocabulary
 from chesslogic.language.linker import Program
-from chesslogic.language.names import Definition, defines
+from chesslogic.language.names import defines
 from chesslogic.model.source import Span
 from chesslogic.syntax import tree
 from chesslogic.syntax.scanner import COMMENT, Lexeme, scan
@@ -25,7 +25,7 @@ class Target(NamedTuple):
     piece: str | None = None
 
 
-def target_of(definition: Definition) -> Target:
+def target_of(definition: tree.Definition) -> Target:
     piece = definition.name.text if isinstance(definition, tree.PieceText) else None
     return Target(definition.name.span, definition.span, piece)
 
@@ -74,19 +74,17 @@ class References:
         if binder := self.locals_at(lexeme.start).get(name):
             place = self.source.span(binder.start, binder.end)
             return Target(place, place._replace(end=(self.source.text + "\n").find("\n", binder.end)))
-        known = {
-            len(each.parameters) if isinstance(each, tree.Let) else None: each for each in self.named(name)
-        }
+        known = {len(d.parameters) if isinstance(d, tree.Let) else None: d for d in self.named(name)}
         found = known.get(self._arity(index)) or known.get(None)
         if not (found or name in vocabulary.VALUES or name in vocabulary.FUNCTIONS):
             found = next(iter(known.values()), None)
         return target_of(found) if found else self.unfinished().get(name)
 
-    def named(self, name: str) -> list[Definition]:
+    def named(self, name: str) -> list[tree.Definition]:
         return [each for each in self.definitions if each.name.text == name]
 
     @cached_property
-    def definitions(self) -> list[Definition]:
+    def definitions(self) -> list[tree.Definition]:
         """Those that the draft can see."""
         space, file = self.program.names, self.program.tops[-1].source.name
         return [found for key in sorted(space.keys_in(file)) if (found := space.find(key, file))]
@@ -102,10 +100,8 @@ class References:
 
     def locals_at(self, offset: int) -> dict[str, Lexeme]:
         """The local names in scope, each where it is introduced. `for` and `where` also bind what precedes them."""
-        found: list[tuple[int, int, Lexeme]] = []
-        for first, last, binder in self._scopes():
-            if first <= offset <= last:
-                found.append((last - first, abs(offset - binder.start), binder))
+        around = (scope for scope in self._scopes() if scope[0] <= offset <= scope[1])
+        found = [(last - first, abs(offset - binder.start), binder) for first, last, binder in around]
         return {binder.text: binder for *_, binder in sorted(found, reverse=True)}
 
     def _scopes(self) -> Iterator[tuple[int, int, Lexeme]]:
@@ -147,10 +143,9 @@ class References:
         statements = [statement for file in self.program.applied for statement in file.statements]
         clauses = [move for each in statements if isinstance(each, tree.PieceText) for move in each.moves]
         return {
-            each.label: Target(each.span._replace(end=each.span.start), each.span)
+            each.label: Target(each.span.part(0, 0), each.span)
             for each in (*clauses, *statements)
-            if isinstance(each, tree.RuleText | tree.ClauseText | tree.StageText | tree.BorrowingText)
-            and each.label
+            if isinstance(each, tree.GameRule | tree.BorrowingText) and each.label
         }
 
     def _in_use(self, index: int) -> Target | None:
@@ -163,7 +158,7 @@ class References:
         offered = self.offered_at(lexeme.start, lexeme.terminal == "NAME")
         return next((target_of(each) for each in offered if each.name.text == lexeme.text), None)
 
-    def offered_at(self, offset: int, parameters: bool) -> list[Definition]:
+    def offered_at(self, offset: int, parameters: bool) -> list[tree.Definition]:
         """In a `use`, the parameters of the file before the cursor, or the pieces of the one after `from`."""
         index = sum(each.start < offset for each in self.lexemes)
         if parameters:
