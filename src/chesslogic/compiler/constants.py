@@ -12,8 +12,8 @@ from chesslogic.model import limits
 from chesslogic.model.board import mask_of
 from chesslogic.model.setup import FIRST_KIND
 from chesslogic.model.ways import Effect
+from chesslogic.solver.actions import supplies
 from chesslogic.solver.division import Divider
-from chesslogic.solver.supply import supplies
 
 _SMALL_BOARD, _SPARE_WAYS = 128, 1 << 14
 

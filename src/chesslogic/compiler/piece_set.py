@@ -9,7 +9,7 @@ from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules, Clause, Piece
 from chesslogic.model.setup import CODE_FIELD, FIRST_KIND, Setup, as_kind
 from chesslogic.model.ways import Effect
-from chesslogic.solver.supply import supplies
+from chesslogic.solver.actions import supplies
 
 _FEW_KINDS = 16
 """A rule set with no more kinds than this has one piece set for all its positions."""

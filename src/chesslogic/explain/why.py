@@ -15,12 +15,12 @@ from chesslogic.language.linker import PASSES
 from chesslogic.model.board import NOWHERE, SIDE_NAMES
 from chesslogic.model.explanation import Explanation, Reason
 from chesslogic.model.setup import Setup, code_of
+from chesslogic.solver.actions import droppable, supplies
 from chesslogic.solver.blame import described, with_article
 from chesslogic.solver.clauses import BoardWorld, Route
 from chesslogic.solver.coordinates import coordinates
 from chesslogic.solver.evaluator import environment
 from chesslogic.solver.stages import Played
-from chesslogic.solver.supply import droppable, supplies
 
 _NUMBERS = {2: "two", 3: "three", 4: "four"}
 _MOST_CHOICES = 6

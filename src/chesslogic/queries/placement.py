@@ -8,23 +8,10 @@ from typing import Any
 
 from chesslogic.formats.context import Context
 from chesslogic.language.analysis import is_total
+from chesslogic.model import formula
 from chesslogic.model.board import bits, mask_of
 from chesslogic.model.errors import PositionError, TimeLimitError
-from chesslogic.model.formula import (
-    UNKNOWN,
-    Atom,
-    Cells,
-    Formula,
-    Tally,
-    all_of,
-    any_of,
-    assume,
-    holds_one_of,
-    negate,
-    reads_occupancy_only,
-    squares_read,
-    tally,
-)
+from chesslogic.model.formula import UNKNOWN, Atom, Cells, Formula, Tally, all_of, any_of, assume, negate
 from chesslogic.model.setup import EMPTY, Setup, as_victim
 from chesslogic.queries.formulas import kept_formula
 from chesslogic.queries.questions import Question
@@ -32,6 +19,8 @@ from chesslogic.solver.evaluator import BudgetError
 from chesslogic.solver.placement import Placer
 from chesslogic.solver.symbolic import Cases, OpenWorld, Symbolic
 from chesslogic.syntax.problems import parse_pieces
+
+_FLAGS = ("unmoved", "marked", "promoted")
 
 
 class _PartWorld(OpenWorld):
@@ -51,7 +40,7 @@ class _PartWorld(OpenWorld):
         if self.base.cells[square]:
             return bool(code_set >> self.base.cells[square] & 1)
         code_set &= self.possible
-        return code_set == self.possible or (code_set != 0 and holds_one_of(square, code_set))
+        return code_set == self.possible or (code_set != 0 and formula.holds_one_of(square, code_set))
 
     def holds_on(self, mask: int, code_set: int, every: bool) -> Formula:
         return (all_of if every else any_of)(self.has(square, code_set) for square in bits(mask))
@@ -75,24 +64,23 @@ class _PartWorld(OpenWorld):
         test = self.grounder.attacks(code, origin).get(target, False)
         if test is False:
             return False
-        if self.base.cells[target] or reads_occupancy_only(test):
+        if self.base.cells[target] or formula.reads_occupancy_only(test):
             test = assume(test, target, as_victim(self.base.cells[target], code & 1))
-        elif squares_read(test) >> target & 1:
+        elif formula.squares_read(test) >> target & 1:
             test = UNKNOWN  # It depends on which piece is the victim.
         return all_of([self.has(origin, 1 << code), self._settled(test)])
 
-    def _settled(self, formula: Formula) -> Formula:
+    def _settled(self, test: Formula) -> Formula:
         """A way's test with what is known put in."""
-        if isinstance(formula, Cells):
-            for square in bits(formula.mask & self.known):
-                formula = assume(formula, square, self.base.cells[square])
-            return formula
-        if isinstance(formula, Tally):
-            return tally(map(self._settled, formula.parts), formula.low, formula.high)
-        if isinstance(formula, Atom):
-            is_flag = formula.name in ("unmoved", "marked", "promoted")
-            return self.flag(formula.name, formula.a) == formula.holds if is_flag else UNKNOWN
-        return formula
+        match test:
+            case Cells(mask=mask):
+                for square in bits(mask & self.known):
+                    test = assume(test, square, self.base.cells[square])
+            case Tally(parts, low, high):
+                return formula.tally(map(self._settled, parts), low, high)
+            case Atom(name, square, _, holds):
+                return self.flag(name, square) == holds if name in _FLAGS else UNKNOWN
+        return test
 
     def attacked(self, square: int, by: int) -> Formula:
         if self.base.neutral:
@@ -150,14 +138,14 @@ def _solutions(
         except BudgetError:
             return UNKNOWN  # Too large to ground, so every placement is evaluated directly.
 
-    formula = kept_formula(ruleset, repr((query, list(counts), base)), ground)
+    grounded = kept_formula(ruleset, repr((query, list(counts), base)), ground)
     spots = mask_of(
         at * size + square
         for at, code in enumerate(counts)
         for square in ruleset.board.cells
         if not base.piece_on(square) and not context.solver.misplacement(code, square)
     )
-    placer = Placer(size, counts, spots, formula, tick)
+    placer = Placer(size, counts, spots, grounded, tick)
     setups = (base._replace(cells=cells) for cells in placer.placements(base.cells))
     # Where the query may have no value, the formula only says that it doesn't hold.
     if placer.is_exact and is_total(node):

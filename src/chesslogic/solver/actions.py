@@ -1,7 +1,8 @@
-"""What the solver and the engine must agree on about an action: its effects and its facts."""
+"""What the solver and the engine must agree on about an action: its effects, its facts and what it spends."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from chesslogic.language.core import PIECE
 from chesslogic.language.ruleset import CheckedRules, EffectRule
@@ -13,6 +14,8 @@ from chesslogic.model.setup import CODE_FIELD, FIRST_KIND, HOLE, WALL, Setup, co
 from chesslogic.model.ways import Action, Change, Effect
 from chesslogic.solver.evaluator import Env, Evaluator
 from chesslogic.solver.variables import slot_of, slot_values
+
+_supplies: WeakKeyDictionary[CheckedRules, dict[int, int]] = WeakKeyDictionary()
 
 
 def changes_of(evaluator: Evaluator, rule: EffectRule, items: Iterable[tuple[Formula, Any]]) -> list[Change]:
@@ -86,3 +89,22 @@ def hand_overflow(ruleset: CheckedRules) -> RuleError:
     """The error for a `take` when the hands are full."""
     span = next(rule.items.span for rule in ruleset.effects() if rule.effect is Effect.TAKE)
     return RuleError(f"this would put more than the limit of {limits.HAND} pieces in hand", span)
+
+
+def supplies(ruleset: CheckedRules) -> dict[int, int]:
+    """By the code that is dropped, the code that is spent; 0 where the supply is endless."""
+    if ruleset not in _supplies:
+        spent = {}
+        for side in (0, 1):
+            evaluator = Evaluator(ruleset, side)
+            for kind in ruleset.pieces:
+                paid = evaluator.value(ruleset.supply, mover=kind) if ruleset.supply else kind
+                spent[code_of(kind, side)] = code_of(paid, side) if paid else 0
+        _supplies[ruleset] = spent
+    return _supplies[ruleset]
+
+
+def droppable(ruleset: CheckedRules, setup: Setup) -> list[int]:
+    """The codes that the side to move has the means to drop."""
+    codes = supplies(ruleset).items() if ruleset.drops else ()
+    return [code for code, spent in codes if code & 1 == setup.turn and (not spent or spent in setup.hands)]

@@ -12,12 +12,12 @@ from chesslogic.model.board import NOWHERE, SIDE_NAMES
 from chesslogic.model.move import Outcome
 from chesslogic.model.setup import Setup
 from chesslogic.model.ways import Action
+from chesslogic.solver.actions import droppable
 from chesslogic.solver.clauses import BoardWorld, Route
 from chesslogic.solver.coordinates import Naming, coordinates, identity, with_all_paths
 from chesslogic.solver.evaluator import Env, environment
 from chesslogic.solver.solver import Solver
 from chesslogic.solver.stages import Played, StagedMove
-from chesslogic.solver.supply import droppable
 from chesslogic.solver.world import NO_MOVE, MoveValue, World, move_value
 
 
@@ -147,10 +147,9 @@ class Referee:
         rules = self.ruleset.rules_of(keyword)
         return rules if level < limits.MATE_LEVELS else [r for r in rules if not r.reads & Reads.MOVES]
 
-    def objection(self, setup: Setup, played: Played, level: int = 0) -> Objection | None:
-        if restraint := self.solver.restraint(setup, played.action):
-            return Objection("restrain", restraint)
-        return self._objection(setup, played, level)
+    def objection(self, setup: Setup, played: Played) -> Objection | None:
+        restraint = self.solver.restraint(setup, played.action)
+        return Objection("restrain", restraint) if restraint else self._objection(setup, played, 0)
 
     def _objection(self, setup: Setup, played: Played, level: int) -> Objection | None:
         solver, side = self.solver, setup.turn
@@ -246,8 +245,7 @@ class Referee:
         return next((ending for ending in endings if evaluator.value(ending.condition, world)), None)
 
     def outcome(self, world: World, claim: bool = False) -> Outcome | None:
-        ending = self.ending(world, claim)
-        if ending is None:
+        if (ending := self.ending(world, claim)) is None:
             return None
         winner = SIDE_NAMES[world.turn ^ (ending.result == "loss")].lower()
         return Outcome(ending.label, None if ending.result == "draw" else winner)

@@ -11,11 +11,10 @@ from chesslogic.model.board import NOWHERE
 from chesslogic.model.errors import RuleError
 from chesslogic.model.setup import CODE_FIELD, PROMOTED_BIT, Setup, as_kind, code_of
 from chesslogic.model.ways import Action, Change, Effect
-from chesslogic.solver.actions import changes_in, facts_of, victims_of
+from chesslogic.solver.actions import changes_in, facts_of, supplies, victims_of
 from chesslogic.solver.clauses import DEEPEST, BoardWorld, ClauseSolver, Route
 from chesslogic.solver.effects import applied, replaced
 from chesslogic.solver.evaluator import Env, environment
-from chesslogic.solver.supply import supplies
 
 
 class Moment(NamedTuple):

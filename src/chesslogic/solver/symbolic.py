@@ -5,7 +5,6 @@ A truth value becomes a formula. Any other value that depends on the position be
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 from itertools import islice, product
 from math import prod
 from typing import Any
@@ -14,23 +13,10 @@ from chesslogic.language.builtins import RULE_CHOOSERS, WHAT_IFS
 from chesslogic.language.core import BOOL, LOOP_FORMS, Node
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules
-from chesslogic.model import limits
+from chesslogic.model import formula, limits
 from chesslogic.model.board import NOWHERE
 from chesslogic.model.errors import RuleError
-from chesslogic.model.formula import (
-    OCCUPIED,
-    UNKNOWN,
-    Atom,
-    Formula,
-    all_of,
-    any_of,
-    assume,
-    cells,
-    holds_one_of,
-    leaves,
-    negate,
-    tally,
-)
+from chesslogic.model.formula import OCCUPIED, UNKNOWN, Atom, Formula, all_of, any_of, holds_one_of, negate
 from chesslogic.model.setup import EMPTY, Setup
 from chesslogic.solver.evaluator import WORLD, BudgetError, Compiled, Env, Evaluator, Walk, cost, spend
 from chesslogic.solver.world import World, codes_tested
@@ -81,7 +67,8 @@ def count_of(parts: list[Formula], start: int = 0) -> Amount | int:
     least, parts = start + parts.count(True), [part for part in parts if not isinstance(part, bool)]
     if not parts:
         return least
-    return Amount(least, least + len(parts), lambda low, high: tally(parts, low - least, high - least))
+    most = least + len(parts)
+    return Amount(least, most, lambda low, high: formula.tally(parts, low - least, high - least))
 
 
 def items_of(value: Any) -> Guarded:
@@ -111,7 +98,7 @@ def cases_of(value: Any, node: Node, env: Env) -> Guarded:
             cases = Cases(present + [(all_of([g, negate(guard)]), items) for g, items in cases]).cases
         return cases
     if node.type == BOOL and not isinstance(value, bool):
-        if next(islice(leaves(value), _MOST_LEAVES, None), None):  # Each case would copy it.
+        if next(islice(formula.leaves(value), _MOST_LEAVES, None), None):  # Each case would copy it.
             raise Undecidable
         return [(value, True), (negate(value), False)]
     return [(True, value)]
@@ -120,10 +107,8 @@ def cases_of(value: Any, node: Node, env: Env) -> Guarded:
 class OpenWorld(World):
     """A position of which nothing is known but the side to move, and that `lifted` is empty."""
 
-    def __init__(
-        self, ruleset: CheckedRules, turn: int, lifted: int = NOWHERE, shallow: bool = False
-    ) -> None:
-        self.ruleset, self.turn, self.lifted, self.shallow = ruleset, turn, lifted, shallow
+    def __init__(self, ruleset: CheckedRules, turn: int, lifted: int = NOWHERE) -> None:
+        self.ruleset, self.turn, self.lifted = ruleset, turn, lifted
 
     def snapshot(self) -> Setup:
         raise Undecidable
@@ -136,8 +121,8 @@ class OpenWorld(World):
 
     def holds_on(self, mask: int, code_set: int, every: bool) -> Formula:
         """That every square of a mask holds a code set or, if not `every`, that some square does."""
-        formula = cells(code_set, mask, mask.bit_count() if every else 1, mask.bit_count())
-        return formula if self.lifted == NOWHERE else assume(formula, self.lifted, EMPTY)
+        test = formula.cells(code_set, mask, mask.bit_count() if every else 1, mask.bit_count())
+        return test if self.lifted == NOWHERE else formula.assume(test, self.lifted, EMPTY)
 
     def look_up(self, square: int, table: Callable[[int], int]) -> Cases:
         codes = [0, *range(2, self.ruleset.codes)]
@@ -147,10 +132,10 @@ class OpenWorld(World):
         return Atom(name, square)
 
     def attacked(self, square: int, by: int) -> Formula:
-        return not self.shallow and Atom("attacked", square, by)
+        return Atom("attacked", square, by)
 
     def attacks(self, origin: int, target: int, viewer: int = 0) -> Formula:
-        return not self.shallow and origin not in (target, self.lifted) and Atom("attacks", origin, target)
+        return origin not in (target, self.lifted) and Atom("attacks", origin, target)
 
     def hand(self, code: int) -> Amount | int:
         return register("hand", code, limits.HAND) if code >> 1 in self.ruleset.pieces else 0
@@ -177,10 +162,6 @@ def register(name: str, index: int, most: int, least: int = 0) -> Amount:
 
 class Symbolic(Evaluator):
     """Geometry is evaluated as usual; only what reads the position differs."""
-
-    def __init__(self, ruleset: CheckedRules, side: int, flipped: bool = False) -> None:
-        super().__init__(ruleset, side, flipped)
-        self._operation = cache(self.operation)
 
     def candidates(self, domain: Node) -> Compiled:
         """Every value that is possible in some position."""
@@ -222,7 +203,8 @@ class Symbolic(Evaluator):
                 return lambda env: negate(parts[0](env))
             case Op.CHOICE:
                 return lambda env: self._chosen(node, env, *parts)
-        return lambda env: self._applied(node, env, [part(env) for part in parts])
+        operation = self.operation(node)
+        return lambda env: self._applied(node, env, [part(env) for part in parts], *operation)
 
     def _chosen(self, node: Node, env: Env, test: Compiled, then: Compiled, otherwise: Compiled) -> Any:
         holds = test(env)
@@ -239,7 +221,7 @@ class Symbolic(Evaluator):
             return Items([(all_of([g, h]), item) for g, result in results for h, item in items_of(result)])
         return Cases((all_of([g, h]), v) for g, result in results for h, v in cases_of(result, node, env))
 
-    def _applied(self, node: Node, env: Env, values: list[Any]) -> Any:
+    def _applied(self, node: Node, env: Env, values: list[Any], function: Any, takes_env: bool) -> Any:
         op = node.op
         if any(isinstance(value, Items) for value in values):
             if op == Op.JOIN:
@@ -254,7 +236,6 @@ class Symbolic(Evaluator):
                 if isinstance(values[at], Amount):
                     others = cases_of(values[1 - at], node.args[1 - at], env)
                     return any_of(all_of([guard, values[at].compared(relation, n)]) for guard, n in others)
-        function, takes_env = self._operation(node)
         first = (env,) if takes_env else ()
         cases = [cases_of(value, arg, env) for value, arg in zip(values, node.args, strict=True)]
         if all(len(each) == 1 for each in cases):
