@@ -136,15 +136,12 @@ class _Rules:
         """The conditions without the parts that can't be judged here, which makes them no harder to meet."""
         ruleset, facts = self.ruleset, _KNOWN_FACTS.difference(unknown)
         board = not (ruleset.attributes or ruleset.has_walls or ruleset.has_holes)
-        parts = tuple(
-            part
-            for condition in conditions
-            for part in conjuncts_of(condition)
-            if part.free <= facts and (board or not part.reads) and not is_tunable(ruleset, [part])
-            if not any(node.op in _UNJUDGED or node.type == PIECE for node in part.walk())
-        )
-        span = conditions[0].span
-        return Node(Op.AND, (Node(Op.CONST, (), BOOL, span, True), *parts), BOOL, span)
+        parts = [Node(Op.CONST, (), BOOL, span := conditions[0].span, True)]
+        for part in (part for condition in conditions for part in conjuncts_of(condition)):
+            is_known = part.free <= facts and (board or not part.reads) and not is_tunable(ruleset, [part])
+            if is_known and not any(node.op in _UNJUDGED or node.type == PIECE for node in part.walk()):
+                parts.append(part)
+        return Node(Op.AND, tuple(parts), BOOL, span)
 
     def may_borrow(self, piece: Piece, move: Clause | Borrowing) -> bool:
         ruleset = self.ruleset

@@ -38,21 +38,17 @@ def upgrade(rules: str) -> Iterator[Upgrade]:
 
 def _edits_of_a_part(program: Program) -> list[Edit]:
     """A file with no board means what it does in the games beside it that use it, or else in a mix."""
-    part, games = program.tops[-1], []
+    part, path, games = program.tops[-1], program.tops[-1].location.path, []
     if part.location.is_shipped:
         return []
-    for path in sorted(Path(part.location.path).parent.glob("*.rules")):
+    for neighbour in sorted(Path(path).parent.glob("*.rules")):
         with suppress(RuleError):
-            games.append(link(path))
-    games = [game for game in games if "board" in game.settings and part.location.path in game.files]
+            games.append(link(neighbour))
+    games = [game for game in games if "board" in game.settings and path in game.files]
     if not games:
         return migration.edits_of_a_part(part)
-    return [
-        edit._replace(span=edit.span._replace(source=part.source))
-        for game in games
-        for edit in migration.edits(game)
-        if edit.span.source == game.files[part.location.path].source
-    ]
+    own = (e for game in games for e in migration.edits(game) if e.span.source == game.files[path].source)
+    return [edit._replace(span=edit.span._replace(source=part.source)) for edit in own]
 
 
 def _rewrite(path: Path, text: str) -> Path:

@@ -19,8 +19,7 @@ from chesslogic.api.editing import completion, hovers, jobs, references
 from chesslogic.api.editing.drafts import Draft, styled
 from chesslogic.api.editing.outline import Heading, outline
 from chesslogic.editor.diagnostics import Linter
-from chesslogic.editor.documents import Documents
-from chesslogic.editor.places import Places
+from chesslogic.editor.documents import Documents, Places
 from chesslogic.model.errors import ChessLogicError
 
 _DIAGRAM_SHARE = 0.25
@@ -144,9 +143,8 @@ def _tokens(text: str, places: Places) -> types.SemanticTokens:
 
 def serve(seconds: float) -> int:
     """Serve one editor on standard input and output. The status is 1 if it left without asking to shut down."""
-    server = LanguageServer(
-        "chesslogic", version("chesslogic"), text_document_sync_kind=types.TextDocumentSyncKind.Full
-    )
+    sync = types.TextDocumentSyncKind.Full
+    server = LanguageServer("chesslogic", version("chesslogic"), text_document_sync_kind=sync)
     session = _Session(server, seconds)
     triggers = types.CompletionOptions(trigger_characters=[".", '"', "/"])
     legend = types.SemanticTokensLegend(list(_TOKEN_TYPES.values()), [])

@@ -36,11 +36,8 @@ def with_royalty(checker: Builder, test: Node) -> Node:
         return test
     (square,), span = test.args, test.span
     bind, here = checker.bind("here", checker.node(Op.ITEMS, [square], f"[{square.type}]", span), span)
-    conditions = [
-        rewritten(rule.condition, lambda node: here if (node.op, node.value) == (Op.VAR, "here") else node)
-        for rule in checker.royalty
-    ]
-    is_friend = Node(Op.FRIEND, (here,), BOOL, span, None, Reads.BOARD)
-    own = checker.node(Op.AND, [is_friend, checker.node(Op.OR, conditions, BOOL, span)], BOOL, span)
+    added = checker.node(Op.OR, [rule.condition for rule in checker.royalty], BOOL, span)
+    added = rewritten(added, lambda node: here if (node.op, node.value) == (Op.VAR, "here") else node)
+    own = checker.node(Op.AND, [Node(Op.FRIEND, (here,), BOOL, span, None, Reads.BOARD), added], BOOL, span)
     either = checker.node(Op.OR, [own, sides.for_opponent(checker, own, span, {})], BOOL, span)
     return checker.node(Op.OR, [test, checker.node(Op.ANY, [either, bind], BOOL, span)], BOOL, span)

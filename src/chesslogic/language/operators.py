@@ -10,19 +10,14 @@ from chesslogic.model.source import Span
 from chesslogic.syntax.tree import Expr, Let
 
 _ARITHMETIC = {
-    ("+", INT, INT): ("+", INT),
-    ("-", INT, INT): ("-", INT),
-    ("*", INT, INT): ("*", INT),
-    ("//", INT, INT): ("//", INT),
-    ("%", INT, INT): ("%", INT),
-    ("+", PAIR, PAIR): ("pair +", PAIR),
-    ("-", PAIR, PAIR): ("pair -", PAIR),
-    ("*", INT, PAIR): ("scale", PAIR),
-    ("*", PAIR, INT): ("scaled", PAIR),
-    ("//", PAIR, INT): ("pair //", PAIR),
-    ("..", INT, INT): ("range", f"[{INT}]"),
-    ("..", PAIR, PAIR): ("rectangle", f"[{PAIR}]"),
+    "+": [(INT, INT, Op.ADD, INT), (PAIR, PAIR, Op.PAIR_ADD, PAIR)],
+    "-": [(INT, INT, Op.SUB, INT), (PAIR, PAIR, Op.PAIR_SUB, PAIR)],
+    "*": [(INT, INT, Op.MUL, INT), (INT, PAIR, Op.SCALE, PAIR), (PAIR, INT, Op.SCALED, PAIR)],
+    "//": [(INT, INT, Op.DIV, INT), (PAIR, INT, Op.PAIR_DIV, PAIR)],
+    "%": [(INT, INT, Op.MOD, INT)],
+    "..": [(INT, INT, Op.RANGE, f"[{INT}]"), (PAIR, PAIR, Op.RECTANGLE, f"[{PAIR}]")],
 }
+"""By sign: the types of the two operands, the operation and its type."""
 _TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _RESULTS_ONLY = 'the result is compared with "1-0", "0-1", "1/2-1/2" or "*"'
 
@@ -80,13 +75,9 @@ def operate(checker: Builder, expr: Expr, args: list[Node]) -> Node:
 def _arithmetic(checker: Builder, op: str, a: Node, b: Node, span: Span, sign: str = "") -> Node:
     if op == Op.ADD and "[" in (a.type[0], b.type[0]) and (kind := unify(a.type, b.type)):
         return checker.node(Op.JOIN, [a, b], kind, span)
-    fitting = [
-        found
-        for (symbol, left, right), found in _ARITHMETIC.items()
-        if symbol == op and a.type in (left, ANY) and b.type in (right, ANY)
-    ]
+    fitting = [row[2:] for row in _ARITHMETIC[op] if a.type in (row[0], ANY) and b.type in (row[1], ANY)]
     if len({kind for _, kind in fitting}) == 1:
-        return checker.node(Op(fitting[0][0]), [a, b], fitting[0][1], span)
+        return checker.node(fitting[0][0], [a, b], fitting[0][1], span)
     if fitting:
         return checker.node(Op.ERROR, [a, b], ANY, span)
     operands = in_words(b.type) if sign else f"{in_words(a.type)} and {in_words(b.type)}"

@@ -14,7 +14,7 @@ from chesslogic.language.linker import Labelled, rule_key
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules, EffectRule, Ending, Piece
 from chesslogic.model.setup import BUILT_IN_ATTRIBUTES
-from chesslogic.model.source import Span
+from chesslogic.model.source import Source, Span
 from chesslogic.model.ways import Effect
 from chesslogic.syntax import tree
 
@@ -63,7 +63,7 @@ class _Presumption:
 
     def material(self) -> tuple[int, ...]:
         """Royal pieces first, and then as many others as can join them."""
-        ruleset, lost = self.ruleset, list(self._displaced())
+        ruleset, lost = self.ruleset, [rule for rule, by in self.program.displaced if self._is_lost(rule, by)]
         rules = [rule for keyword in ("check", "legal") for rule in ruleset.rules_of(keyword)]
         if (
             any(self.is_foreign(rule.span, [rule.condition]) for rule in rules)
@@ -80,11 +80,9 @@ class _Presumption:
         is_kingless = ruleset.royal_code_set and not any(piece.royal for piece in found)
         return () if is_kingless else tuple(piece.kind for piece in found)
 
-    def _displaced(self) -> Iterator[Labelled]:
-        for rule, by in self.program.displaced:
-            is_castling = isinstance(rule, tree.ClauseText) and rule.partnered
-            if by.name not in self.known and not self.is_foreign(rule.span) and not is_castling:
-                yield rule
+    def _is_lost(self, rule: Labelled, by: Source) -> bool:
+        is_castling = isinstance(rule, tree.ClauseText) and rule.partnered
+        return by.name not in self.known and not self.is_foreign(rule.span) and not is_castling
 
     def _is_intact(self, name: str, lost: list[Span]) -> bool:
         """Whether a piece is the one that the ending's file knew, with all its moves."""

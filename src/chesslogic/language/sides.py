@@ -11,10 +11,8 @@ from chesslogic.model.source import Span
 
 def sealed(scope: Scope) -> Scope:
     """A scope whose loops `any` and the like won't take apart, so that `for_opponent` finds them whole."""
-    return {
-        name: Node(Op.LET, (node,), node.type, node.span, name) if node.op == Op.LIST else node
-        for name, node in scope.items()
-    }
+    loops = {name: node for name, node in scope.items() if node.op == Op.LIST}
+    return scope | {name: Node(Op.LET, (node,), node.type, node.span, name) for name, node in loops.items()}
 
 
 def for_opponent(checker: Builder, question: Node, span: Span, scope: Scope) -> Node:

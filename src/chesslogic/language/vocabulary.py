@@ -5,6 +5,7 @@ from chesslogic.syntax.scanner import Lexeme
 
 FUNCTIONS, VALUES = builtins.CALLED, builtins.NAMES
 DEFINERS = ("_LET", "_ZONE", "_PARAMETER", "_PIECE", "_COUNTER", "STATE")
+_BINDERS = ("_FOR", "_CHOOSE", "_WITH", "_WHERE")
 
 
 def is_new_name(after: tuple[str, ...] | None) -> bool:
@@ -23,9 +24,7 @@ def is_parameter(after: tuple[str, ...] | None) -> bool:
 
 def is_unknown(after: tuple[str, ...] | None) -> bool:
     """Whether the name that follows these symbols is the `x` of an `x in list` that binds it, or of `where x =`."""
-    return after is not None and (
-        after[-1:] in (("_FOR",), ("_CHOOSE",), ("_WITH",), ("_WHERE",)) or after[-2:] == ("binding", "COMMA")
-    )
+    return bool(after and (after[-1] in _BINDERS or after[-2:] == ("binding", "COMMA")))
 
 
 def binds(lexeme: Lexeme) -> bool:

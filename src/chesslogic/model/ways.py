@@ -12,10 +12,7 @@ from chesslogic.model.formula import Formula
 class Onto(IntEnum):
     """What a way may find on its target. EITHER is EMPTY | ENEMY."""
 
-    EMPTY = 1
-    ENEMY = 2
-    EITHER = 3
-    FRIEND = 4
+    EMPTY, ENEMY, EITHER, FRIEND = 1, 2, 3, 4
 
 
 class Effect(IntEnum):

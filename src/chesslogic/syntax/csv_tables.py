@@ -52,10 +52,8 @@ def _rows(text: str, delimiter: str, start: int) -> Iterator[tuple[int, list[str
         except csv.Error:
             lines.seek(start)
             cell = rf'{delimiter} *(?:"((?:[^"]|"")*+)" *(?={delimiter}|$)|([^{delimiter}\n]*))'
-            cells = [
-                quoted.replace('""', '"') or bare
-                for quoted, bare in re.findall(cell, delimiter + lines.readline())
-            ]
+            found = re.findall(cell, delimiter + lines.readline())
+            cells = [quoted.replace('""', '"') or bare for quoted, bare in found]
         yield start, cells
         start = lines.tell()
 

@@ -28,9 +28,8 @@ def clocks_of(rest: Word, fields_complete: bool) -> dict[str, int]:
     if first == "moves":
         raise PositionError("give the position alone, and play the moves with --after", place)
     if not (first.startswith(";") or is_standard(first) or (fields_complete and ";" in rest.text)):
-        raise PositionError(
-            f"'{first[:40]}' is no field of a FEN, and no EPD operation that ends in ';'", place
-        )
+        message = f"'{first[:40]}' is no field of a FEN, and no EPD operation that ends in ';'"
+        raise PositionError(message, place)
     clocks = {}
     for opcode, operands in operations_of(rest):
         if opcode.text in ("hmvc", "fmvn"):

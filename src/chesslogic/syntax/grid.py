@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from chesslogic.model.board import Board
@@ -54,12 +54,8 @@ def lines_of(text: Span) -> list[Span]:
 
 def turn_in_title(line: Span) -> int | None:
     """The side in "Black to move", "Turn: white" and the like: the colour named nearest to such a word."""
-    text = line.text
-    pairs = [
-        (abs(c.start() - w.start()), c[0].lower())
-        for c in _COLOUR.finditer(text)
-        for w in _ABOUT_THE_TURN.finditer(text)
-    ]
+    found = product(_COLOUR.finditer(line.text), _ABOUT_THE_TURN.finditer(line.text))
+    pairs = [(abs(colour.start() - word.start()), colour[0].lower()) for colour, word in found]
     return int(min(pairs)[1] == "black") if pairs else None
 
 
@@ -193,9 +189,8 @@ def _by_square(rows: list[_Row], board: Board, mirrored: bool | None, titles: li
     if len(rows) == 1 and board.ranks > 1 and len(rows[0].cells) > board.files:
         cells, _, span = rows[0]
         if len(cells) != len(board.cells):
-            raise PositionError(
-                f"a board on one line needs {len(board.cells)} cells, but this has {len(cells)}", span
-            )
+            message = f"a board on one line needs {len(board.cells)} cells, but this has {len(cells)}"
+            raise PositionError(message, span)
         rest = iter(cells)
         rows = [_Row(list(islice(rest, len(squares))), None, span) for squares in shape]
     for number, row in enumerate(rows, 1):
@@ -216,9 +211,8 @@ def _hexagon(rows: list[_Row], shape: list[list[int]], board: Board, mirrored: b
     cells = [GridCell("", "", rows[0].span)] * board.size
     for row, squares in zip(rows, shape, strict=True):
         if row.label is not None and str(row.label) != rank_begun(board, squares):
-            raise PositionError(
-                f"this row begins at {board.names[squares[0]]}, but is labelled {row.label}", row.span
-            )
+            first = board.names[squares[0]]
+            raise PositionError(f"this row begins at {first}, but is labelled {row.label}", row.span)
         for square, cell in zip(squares, row.cells, strict=True):
             cells[square] = cell
     return cells

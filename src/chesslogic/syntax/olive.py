@@ -107,11 +107,8 @@ def _date(node: Node | None) -> str:
 
 def _publication(entry: dict[str, Node]) -> str:
     """Older files have the source's name, number and date as fields of the entry."""
-    source = _fields(entry.get("source")) or {
-        new: entry[old]
-        for new, old in {"name": "source", "problemid": "source-id", "date": "date"}.items()
-        if old in entry
-    }
+    older = {"name": "source", "problemid": "source-id", "date": "date"}
+    source = _fields(entry.get("source")) or {new: entry[old] for new, old in older.items() if old in entry}
     parts = [(label, _text(source.get(name))) for name, label in _SOURCE_PARTS.items()]
     labelled = [label * text[:1].isdigit() + text for label, text in parts]
     return ", ".join(filter(None, [*labelled, _date(source.get("date"))]))

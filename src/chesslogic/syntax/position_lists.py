@@ -20,11 +20,8 @@ def is_position_list(text: str) -> bool:
     head = text[:20_000]
     lines = (_PLACEMENT.match(line) for line in head.split("\n") if line.lstrip()[:1] not in "#%;")
     words = [found[1] for found in lines if found][:2]
-    return (
-        any(word.count("/") >= 3 for word in words)
-        and not any(word[0] in "[{" for word in words)
-        and not TAG_LINE.search(head)
-    )
+    has_ranks = any(word.count("/") >= 3 for word in words)
+    return has_ranks and not any(word[0] in "[{" for word in words) and not TAG_LINE.search(head)
 
 
 def scan_positions(text: str) -> Iterator[GameText]:

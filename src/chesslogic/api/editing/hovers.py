@@ -37,11 +37,8 @@ def _fenced(block: Block) -> str:
 def meanings(table: str) -> dict[str, Blocks]:
     """How each word of a table is written, and what it means. A row may serve several words, parted by commas."""
     rows = table_rows(Path(__file__).parent / "words" / f"{table}.tsv")
-    return {
-        word: (Block(form or word, "chesslogic"), Block(text))
-        for words, form, text in rows
-        for word in words.split(",")
-    }
+    entries = ((word, form, text) for words, form, text in rows for word in words.split(","))
+    return {word: (Block(form or word, "chesslogic"), Block(text)) for word, form, text in entries}
 
 
 def of_keyword(keyword: str, after: tuple[str, ...] | None) -> Blocks:

@@ -1,5 +1,6 @@
 """What the words of a draft refer to."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -54,12 +55,8 @@ class References:
 
     def index_at(self, offset: int) -> int | None:
         """The word or quoted text under the cursor, or else just before it."""
-        touching = (
-            at
-            for at, each in enumerate(self.lexemes)
-            if each.start <= offset <= each.end and (each.text[0].isalnum() or each.text[0] in '_"')
-        )
-        return max(touching, default=None)
+        touching = ((at, each) for at, each in enumerate(self.lexemes) if each.start <= offset <= each.end)
+        return max((at for at, each in touching if re.match(r'[\w"]', each.text)), default=None)
 
     def target(self, index: int) -> Target | None:
         """The definition of a name, the file of a `use`, or the rule with a label."""
@@ -142,11 +139,8 @@ class References:
     def labels(self) -> dict[str, Target]:
         statements = [statement for file in self.program.applied for statement in file.statements]
         clauses = [move for each in statements if isinstance(each, tree.PieceText) for move in each.moves]
-        return {
-            each.label: Target(each.span.part(0, 0), each.span)
-            for each in (*clauses, *statements)
-            if isinstance(each, tree.GameRule | tree.BorrowingText) and each.label
-        }
+        rules = (r for r in (*clauses, *statements) if isinstance(r, tree.GameRule | tree.BorrowingText))
+        return {rule.label: Target(rule.span.part(0, 0), rule.span) for rule in rules if rule.label}
 
     def _in_use(self, index: int) -> Target | None:
         """A file, a piece that is picked from one, or a parameter."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from operator import sub
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -40,9 +41,8 @@ class Findings:
         self.choices: list[Counter[int]] = []
         """By ply, how many games had each number of legal moves."""
         self.usage = Usage(self.context, self.engine, plan.games)
-        self._kinds = [
-            kind for kind, piece in self.engine.compiled.piece_set.pieces.items() if not piece.royal
-        ]
+        self._pieces = self.engine.compiled.piece_set.pieces
+        self._kinds = [kind for kind, piece in self._pieces.items() if not piece.royal]
         self._records: list[Score] = []
         self._lines: set[int] = set()
 
@@ -74,14 +74,9 @@ class Findings:
 
     def _leads(self, game: Finished) -> Counter[tuple[int, ...]]:
         captures = [bool(ply.move and ply.move.captures) for ply in game.plies]
-        calm = (
-            game.plies[at].state
-            for at in range(_CALM_PLIES, len(game.plies) - _CALM_PLIES, 3)
-            if not any(captures[at : at + _CALM_PLIES + 1])
-        )
-        return Counter(
-            tuple(map(int.__sub__, self._counts(state, 0), self._counts(state, 1))) for state in calm
-        )
+        places = range(_CALM_PLIES, len(game.plies) - _CALM_PLIES, 3)
+        calm = (game.plies[at].state for at in places if not any(captures[at : at + _CALM_PLIES + 1]))
+        return Counter(tuple(map(sub, self._counts(state, 0), self._counts(state, 1))) for state in calm)
 
     def share(self, result: str) -> Estimate:
         return share(self.results[result], self.games)
@@ -106,9 +101,7 @@ class Findings:
             sum(any(leads[at] != white[at] - black[at] for leads in record.leads) for record in self._records)
             for at in range(len(self._kinds))
         ]
-        material = [
-            max(1, white[at], black[at]) * (games >= _FEWEST_GAMES) for at, games in enumerate(uneven)
-        ]
+        material = [max(1, white[at], black[at]) * (n >= _FEWEST_GAMES) for at, n in enumerate(uneven)]
         total = sum(count * worth for count, worth in zip(material, assumed.values(), strict=True))
         values = None
         if sum(map(bool, material)) > 1:
@@ -116,7 +109,7 @@ class Findings:
 
             values = piece_values(self._records, material, total)
         found, sign = [], -1 if self.opponent.weights.is_burden else 1
-        for kind, piece in self.engine.compiled.piece_set.pieces.items():
+        for kind, piece in self._pieces.items():
             played = self.usage.moves[piece.kind], self.usage.captures[piece.kind]
             if piece.royal:
                 found.append(PieceFindings(piece, *played, None, None, 0))
@@ -158,10 +151,7 @@ class Findings:
             "white_score": rounded(self.white_score()),
             "plies": self.length(),
             "choices": self.branching(),
-            "endings": [
-                {"reason": reason, **{r: counts[r] for r in RESULTS}}
-                for reason, counts in self.by_frequency()
-            ],
+            "endings": [{"reason": why, **{r: n[r] for r in RESULTS}} for why, n in self.by_frequency()],
             "pieces": pieces,
             "unused": [{"what": each.what, "where": each.span.citation} for each in self.unused()],
         }

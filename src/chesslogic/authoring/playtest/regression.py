@@ -23,9 +23,8 @@ def piece_values(records: Sequence[Score], material: Sequence[int], total: float
     if whole**2 <= Z_95**2 * (counts @ covariance @ counts):
         return None
     scale = total / abs(whole)
-    slopes = scale * (
-        np.eye(len(material)) - np.outer(weights, counts) / whole
-    )  # Of the values, by the weights.
+    # Of the values, by the weights.
+    slopes = scale * (np.eye(len(material)) - np.outer(weights, counts) / whole)
     halves = Z_95 * np.sqrt(np.abs(np.diag(slopes @ covariance @ slopes.T)))
     pairs = zip((scale * weights).tolist(), halves.tolist(), strict=True)
     return [Estimate(value, value - half, value + half) for value, half in pairs]

@@ -45,9 +45,7 @@ def self_play(
             searchers[threading.get_ident()] = Searcher(opponent, is_native, megabytes)
         searcher, contest = searchers[threading.get_ident()], OpponentGame(opponent, first)
         searcher.forget(random.Random(f"{plan.seed} {number}").getrandbits(40))
-        while (
-            not (outcome := contest.outcome()) and contest.ply.index < plan.most_plies and not halted.is_set()
-        ):
+        while not ((outcome := contest.outcome()) or contest.ply.index >= plan.most_plies or halted.is_set()):
             noise = _OPENING_NOISE if contest.ply.index < _OPENING_PLIES else _LATER_NOISE
             contest.play(searcher.search(contest.ply, plan.budget, noise).numbers[0])
         return Finished(contest.plies(), contest.choices, outcome)

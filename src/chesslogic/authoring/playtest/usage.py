@@ -60,12 +60,8 @@ class Usage:
         self._clauses = {piece.kind: [each for each in piece.clauses if each.label] for piece in pieces}
         self._stages = [rule for rule in ruleset.stages if self._may_hold(rule.condition)]
         self._after = [each for each in ruleset.after if all(map(self._may_hold, each.steps))]
-        self._barring = [
-            (keyword, rule)
-            for keyword in _BARRING
-            for rule in ruleset.rules_of(keyword)
-            if self._may_hold(rule.condition)
-        ]
+        barring = ((keyword, rule) for keyword in _BARRING for rule in ruleset.rules_of(keyword))
+        self._barring = [(keyword, rule) for keyword, rule in barring if self._may_hold(rule.condition)]
 
     def add(self, game: Finished) -> None:
         engine, turn_at = self.engine, self.engine.turn_at
@@ -86,10 +82,8 @@ class Usage:
             self._stood |= {code >> 1 for code in engine.setup(ply.state).cells}
         self._allowance += self._allowed
         # The fractions of the golden ratio spread the samples evenly over the games' lengths.
-        places = (
-            int((self.sampled + n) * 0.618034 % 1 * len(game.choices)) for n in range(len(game.choices))
-        )
-        for at in dict.fromkeys(places):
+        length = len(game.choices)
+        for at in dict.fromkeys(int((self.sampled + n) * 0.618034 % 1 * length) for n in range(length)):
             if self._allowance <= 0 or not (self._stages or self._after or self._barring):
                 break
             self.sampled += 1
@@ -131,14 +125,11 @@ class Usage:
     def _has_effect(self, clause: Clause, played: Played) -> bool:
         action, solver = played.route.action, self.context.solver
         evaluator, world = solver.evaluators[action.code & 1], solver.lifted(played.before, action.origin)
-        victims = (
-            victims_of(action, action.changes, played.before) if clause.mode == "after capture" else [NOWHERE]
-        )
+        is_of_captures = clause.mode == "after capture"
+        victims = victims_of(action, action.changes, played.before) if is_of_captures else [NOWHERE]
         facts = played.facts | {"to": evaluator.view.pair(action.target)}
         each_time = (facts | {"victim": evaluator.view.pair(victim)} for victim in victims)
-        return any(
-            evaluator.value(rule.items, world, **each) for each in each_time for rule in clause.effects
-        )
+        return any(evaluator.value(e.items, world, **each) for each in each_time for e in clause.effects)
 
     def _of_piece(self, piece: Piece) -> Iterator[Unused]:
         if piece.kind not in self._stood:
@@ -162,9 +153,7 @@ class Usage:
             yield Unused("nobody passed", rules[0].span)
         if ruleset.rules_of("again") and not self._has_moved_again:
             yield Unused("nobody moved again", ruleset.rules_of("again")[0].span)
-        endings = {
-            each.label: each.span for each in reversed(ruleset.endings) if self._may_hold(each.condition)
-        }
+        endings = {e.label: e.span for e in reversed(ruleset.endings) if self._may_hold(e.condition)}
         for label, span in reversed(endings.items()):
             if label not in self._reasons:
                 yield Unused(f'no game ended by "{label}"', span)
