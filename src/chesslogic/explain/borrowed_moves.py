@@ -31,9 +31,7 @@ class MoveSources:
 
     def board_for(self, source: MoveSource) -> Setup:
         """The position as the source's clauses see it, before the piece is lifted from its start."""
-        setup = self.setup
-        for square in self.hidden:
-            setup = setup.put(square, EMPTY)
+        setup = self.setup.put_all((square, EMPTY) for square in self.hidden)
         if source.start == self.origin:
             return setup
         return setup.put(self.origin, EMPTY).put(source.start, self.code)

@@ -1,7 +1,7 @@
 """What a diagram shows: a piece's moves and the squares they depend on, or a position's attacks."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
 from itertools import combinations, islice
@@ -316,18 +316,12 @@ def _boards_for(context: Context, setup: Setup, way: Way) -> Iterator[Setup]:
     for skipped in range(min(_MOST_KINDS, len(extras))):
         wanted = _wanted(context, setup, way, extras[skipped:] + extras[:skipped])
         choices = (added for count in range(1, 6) for added in combinations(wanted.items(), count))
-        boards = (_with(setup, added) for added in islice(choices, 300))
+        boards = map(setup.put_all, islice(choices, 300))
         holding = (board for board in boards if _holds(context, board, way))
         if (first := next(holding, None)) is None:
             return
         yield first
         yield from islice(holding, _MOST_BOARDS)
-
-
-def _with(setup: Setup, added: Iterable[tuple[int, int]]) -> Setup:
-    for square, code in added:
-        setup = setup.put(square, code)
-    return setup
 
 
 def _wanted(context: Context, setup: Setup, way: Way, kinds: list[int]) -> dict[int, int]:

@@ -32,6 +32,14 @@ class Tally(NamedTuple):
     low: int
     high: int
 
+    @property
+    def is_and(self) -> bool:
+        return self.low == len(self.parts)
+
+    @property
+    def is_or(self) -> bool:
+        return self.low == 1 and self.high == len(self.parts)
+
 
 class Atom(NamedTuple):
     """A fact that is more than the contents of squares, or its denial.
@@ -90,16 +98,8 @@ def denial(formula: Formula) -> Formula:
     return Tally((formula,), 0, 0) if is_long else negate(formula)
 
 
-def is_conjunction(formula: Formula) -> bool:
-    return type(formula) is Tally and formula.low == len(formula.parts)
-
-
-def is_disjunction(formula: Formula) -> bool:
-    return type(formula) is Tally and formula.low == 1 and formula.high == len(formula.parts)
-
-
 def conjuncts(formula: Formula) -> tuple[Formula, ...]:
-    if isinstance(formula, Tally) and is_conjunction(formula):
+    if isinstance(formula, Tally) and formula.is_and:
         return formula.parts
     return () if formula is True else (formula,)
 
@@ -122,8 +122,7 @@ def _join(parts: Iterable[Formula], every: bool) -> Formula:
             return part
     if len(found) <= 1:
         return found[0] if found else every
-    nested = is_conjunction if every else is_disjunction
-    groups = (part.parts if isinstance(part, Tally) and nested(part) else [part] for part in found)
+    groups = (p.parts if isinstance(p, Tally) and (p.is_and if every else p.is_or) else [p] for p in found)
     kept = {part: None for group in groups for part in group}
     by_mask: dict[int, int] = {}
     by_code_set: dict[int, int] = {}

@@ -7,6 +7,7 @@ has White's code and the attribute. Walls and holes are flags on squares whose c
 A piece as a value is its code, whether it is promoted, and its attributes, in one number.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 EMPTY = 0
@@ -63,6 +64,12 @@ class Setup(NamedTuple):
     def put(self, square: int, code: int) -> "Setup":
         return Setup(self.cells[:square] + (code,) + self.cells[square + 1 :], *self[1:])
 
+    def put_all(self, placed: Iterable[tuple[int, int]]) -> "Setup":
+        cells = list(self.cells)
+        for square, code in placed:
+            cells[square] = code
+        return Setup(tuple(cells), *self[1:])
+
     @property
     def neutral(self) -> int:
         return self.attributes[NEUTRAL] if self.attributes else 0
@@ -86,6 +93,21 @@ class Setup(NamedTuple):
             return WALL if self.walls >> square & 1 else HOLE if self.holes >> square & 1 else 0
         planes = sum((mask >> square & 1) << at for at, mask in enumerate(self.attributes, FIRST_PLANE_SHIFT))
         return self.cells[square] | PROMOTED_BIT * (self.promoted >> square & 1) | planes
+
+    def with_piece(self, square: int, packed: int) -> "Setup":
+        """Whatever stood on the square goes, and its flags with it."""
+
+        def flagged(mask: int, holds: object) -> int:
+            return mask | 1 << square if holds else mask & ~(1 << square)
+
+        piece, planes = 0 if packed in (WALL, HOLE) else packed, enumerate(self.attributes, FIRST_PLANE_SHIFT)
+        return self.put(square, piece & CODE_FIELD & ~(piece >> FIRST_PLANE_SHIFT + NEUTRAL & 1))._replace(
+            unmoved=flagged(self.unmoved, False),
+            promoted=flagged(self.promoted, piece & PROMOTED_BIT),
+            attributes=tuple(flagged(mask, piece >> shift & 1) for shift, mask in planes),
+            walls=flagged(self.walls, packed == WALL),
+            holes=flagged(self.holes, packed == HOLE),
+        )
 
     def with_victim(self, square: int, attacker: int) -> "Setup":
         """The position in which `attacker`'s attacks on a square are read: its enemy there, or the stand-in."""

@@ -146,7 +146,7 @@ def _solutions(
         if not base.piece_on(square) and not context.solver.misplacement(code, square)
     )
     placer = Placer(size, counts, spots, grounded, tick)
-    setups = (base._replace(cells=cells) for cells in placer.placements(base.cells))
+    setups = map(base.put_all, placer.placements())
     # Where the query may have no value, the formula only says that it doesn't hold.
     if placer.is_exact and is_total(node):
         yield from setups

@@ -73,8 +73,7 @@ def obstacle_on(setup: Setup, square: int) -> str | None:
 
 def noun_on(ruleset: CheckedRules, setup: Setup, square: int, colour: bool = False) -> str:
     """A noun, perhaps after its colour, and nothing for no piece. A neutral one is always called so."""
-    code = setup.cells[square]
-    if not code:
+    if not (code := setup.cells[square]):
         return ""
     noun = ruleset.piece_of(code).noun if code >> 1 in ruleset.pieces else "piece"
     if setup.neutral >> square & 1:
@@ -217,8 +216,7 @@ class _Blamer:
             return self._strike(node, truth)
         if op not in _SQUARE_TESTS and op not in (Op.IS, Op.UNMOVED, Op.ATTACKS, Op.FLAG):
             return None
-        pair = self.value(node.args[0])
-        if pair not in view.index:
+        if (pair := self.value(node.args[0])) not in view.index:
             return Cause(f"{pair} is off the board")
         square = view.index[pair]
         name, noun = names[square], noun_on(self.ruleset, self.setup, square)

@@ -5,41 +5,15 @@ from collections.abc import Sequence
 from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model import limits
 from chesslogic.model.board import NOWHERE
-from chesslogic.model.setup import (
-    CODE_FIELD,
-    FIRST_PLANE_SHIFT,
-    HOLE,
-    NEUTRAL,
-    PROMOTED_BIT,
-    UNMOVED_BIT,
-    WALL,
-    Setup,
-    as_kind,
-)
+from chesslogic.model.setup import HOLE, PROMOTED_BIT, UNMOVED_BIT, Setup, as_kind
 from chesslogic.model.ways import Change, Effect
 from chesslogic.solver.actions import hand_overflow
 
-_NEUTRAL_BIT = 1 << FIRST_PLANE_SHIFT + NEUTRAL
-
 
 def replaced(ruleset: CheckedRules, setup: Setup, square: int, packed: int) -> Setup:
-    """Whatever stood on the square goes, and its flags with it. A hole stays a hole."""
-    here = 1 << square
-    if setup.holes & here:
-        return setup
-
-    def flagged(mask: int, holds: object) -> int:
-        return mask | here if holds else mask & ~here
-
-    piece = 0 if packed in (WALL, HOLE) else packed
-    planes = enumerate(setup.attributes, FIRST_PLANE_SHIFT)
-    return setup.put(square, piece & CODE_FIELD & ~bool(piece & _NEUTRAL_BIT))._replace(
-        unmoved=flagged(setup.unmoved, False),
-        promoted=flagged(setup.promoted, piece & PROMOTED_BIT and ruleset.tracks_promoted),
-        attributes=tuple(flagged(mask, piece >> shift & 1) for shift, mask in planes),
-        walls=flagged(setup.walls, packed == WALL),
-        holes=flagged(setup.holes, packed == HOLE),
-    )
+    """A hole stays a hole, and a piece is flagged as promoted only if some rule asks."""
+    kept = packed if ruleset.tracks_promoted or packed == HOLE else packed & ~PROMOTED_BIT
+    return setup if setup.holes >> square & 1 else setup.with_piece(square, kept)
 
 
 def applied(

@@ -22,17 +22,7 @@ from typing import Any, NamedTuple
 from constraint import Constraint
 
 from chesslogic.model.board import bits, mask_of
-from chesslogic.model.formula import (
-    VACANT,
-    Cells,
-    Formula,
-    Tally,
-    conjuncts,
-    is_conjunction,
-    is_disjunction,
-    leaves,
-    negate,
-)
+from chesslogic.model.formula import VACANT, Cells, Formula, Tally, conjuncts, leaves, negate
 from chesslogic.solver.constraints import satisfying
 
 Verdict = Callable[[int, int], bool | None]
@@ -116,7 +106,7 @@ class Placer(Constraint):  # type: ignore[misc]
         covers = [cover for cover in map(self._cover, formula.parts) if cover != -1]
         if len(formula.parts) - len(covers) >= formula.low:
             return -1
-        return min(covers, key=int.bit_count) if is_conjunction(formula) else reduce(or_, covers, 0)
+        return min(covers, key=int.bit_count) if formula.is_and else reduce(or_, covers, 0)
 
     def _verdict(self, formula: Formula) -> Verdict:
         if isinstance(formula, Cells):
@@ -217,8 +207,8 @@ class Placer(Constraint):  # type: ignore[misc]
 
         return holds
 
-    def placements(self, base: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-        """Some cells with the pieces added, in each way that satisfies the formula or, unless that `is_exact`, that may."""
+    def placements(self) -> Iterator[list[tuple[int, int]]]:
+        """Each set of (square, code) that satisfies the formula or, unless that `is_exact`, that may."""
         if not self.stack[0].branches:
             return
         # The solver takes the smallest domain first, and the earliest among equals: the next step's.
@@ -227,10 +217,7 @@ class Placer(Constraint):  # type: ignore[misc]
         holds = self._exact_test() if self.is_exact else None
         for solution in satisfying(domains, [(self, steps)]):
             if holds is None or holds(mask_of(solution.values())):
-                cells = list(base)
-                for spot in solution.values():
-                    cells[spot % self.size] = self.codes[spot // self.size]
-                yield tuple(cells)
+                yield [(spot % self.size, self.codes[spot // self.size]) for spot in solution.values()]
 
     def preProcess(self, *_: Any) -> None:
         """The base class would try out a lone variable's values with nothing else set up."""
@@ -251,9 +238,9 @@ def _terms(formula: Formula) -> list[dict[int, int] | None]:
     if not isinstance(formula, Tally):
         return [None]
     parts = [_terms(part) for part in formula.parts]
-    if is_disjunction(formula):
+    if formula.is_or:
         return [term for terms in parts for term in terms]
-    if not is_conjunction(formula) or prod(map(len, parts)) > _MOST_TERMS:
+    if not formula.is_and or prod(map(len, parts)) > _MOST_TERMS:
         return [None]
     return [_merged(choice) for choice in product(*parts)]
 

@@ -47,16 +47,10 @@ class GameWorld(BoardWorld):
     out; `mate` goes there at once, and `full_mate` a level at a time.
     """
 
-    def __init__(
-        self,
-        referee: "Referee",
-        setup: Setup,
-        history: HistoryFacts | None = None,
-        before: Setup | None = None,
-        level: int | None = None,
-    ) -> None:
-        super().__init__(referee.solver, setup, 0, before)
-        self.referee, self.history, self.level = referee, history or HistoryFacts(), level
+    def __init__(self, referee: "Referee", setup: Setup, history: HistoryFacts | None = None) -> None:
+        super().__init__(referee.solver, setup)
+        self.referee, self.history = referee, history or HistoryFacts()
+        self.level: int | None = None
         self.has_a_move = False
         """Whether that is taken for granted, as it is by the endings that stop play."""
         self._known_replies: tuple[Setup | None, dict[MoveValue, Setup]] = None, {}
@@ -83,7 +77,7 @@ class GameWorld(BoardWorld):
             return tuple(self._replies())
         if name == Op.AFTER_REPLY:
             after = self._replies().get(args[0])
-            return after and GameWorld(self.referee, after, None, self.setup, self.level or 0)
+            return after and self.referee.world_after(self.setup, after, self.level or 0)
         if name == Op.WITHOUT:
             there = super().fact(name, *args)
             there.has_a_move = False
@@ -133,11 +127,14 @@ class Referee:
         """A route played with each set of choices, legal or not."""
         return StagedMove(self.solver, setup, route).outcomes()
 
+    def world_after(self, before: Setup, after: Setup, level: int, bit: int = 0) -> GameWorld:
+        world = GameWorld(self, after)
+        world.before, world.level, world.depth = before, level, bit
+        return world
+
     def env_after(self, played: Played, level: int = 0, bit: int = 0) -> Env:
         """That in which rules about a played move are read."""
-        world = GameWorld(self, played.after, None, played.before, level)
-        world.depth = bit
-        return environment(world, **played.facts)
+        return environment(self.world_after(played.before, played.after, level, bit), **played.facts)
 
     def holds_after(self, rule: Rule, played: Played, level: int = 0) -> bool:
         holds = self.solver.evaluators[played.action.code & 1].compile(rule.condition)

@@ -117,9 +117,6 @@ class RuleDraft:
         upper = "< ranks" if high == ranks - 1 else f"<= {high}"
         return both(f"{square}.rank >= {low}" * (low > 1), f"{square}.rank {upper}" * (high < ranks))
 
-    def outside(self, region: Region) -> Region:
-        return [self.variant.squares - squares for squares in region]
-
     @property
     def gives_check(self) -> str:
         """Only an attack on a king counts for the rules about giving check."""

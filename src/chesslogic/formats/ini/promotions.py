@@ -124,7 +124,7 @@ class Promotions:
             barred.append({square for square in squares if square[1] not in begun and not is_result})
             stuck = set() if self._offered(kind, side, surely=True) else forced
             banned.append({*dead[side], *stuck} - barred[side])
-        standing = draft.outside(barred)
+        standing = [self.variant.squares - squares for squares in barred]
         if any(barred):
             piece.stands.append(f"stands if {draft.inside('here', standing, f'{kind.name}Squares')}")
         if any(banned) and piece.clauses:
