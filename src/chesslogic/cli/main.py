@@ -14,6 +14,7 @@ from chesslogic.cli import streams
 from chesslogic.cli.failures import INTERNAL_ERROR, INTERRUPTED, failure_of
 from chesslogic.model.errors import ChessLogicError
 
+_SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 _TASKS = {
     "Ask about a position": ("moves", "why", "check", "attackers", "valid", "ask", "perft"),
     "Write rules": ("show", "test", "lint", "list", "betza", "import", "upgrade", "workbench", "lsp"),
@@ -55,9 +56,7 @@ class _Commands(click.Group):
             raise _Escaped(error) from None
 
 
-@click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
-)
+@click.group(cls=_Commands, context_settings=_SETTINGS)
 @click.version_option(package_name="chesslogic")
 def cli() -> None:
     """A chess rule engine whose pieces and games are rule files.

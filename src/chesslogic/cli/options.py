@@ -11,7 +11,6 @@ from chesslogic.cli.arguments import Given
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 SIDES = click.Choice(["white", "black"], case_sensitive=False)
-FROM_ONE = click.IntRange(1)
 MANY_POSITIONS = (
     "A list of FENs, an EPD file or a CSV file with a FEN column is answered in CSV, a row for each position."
 )
@@ -46,18 +45,13 @@ def _column(ctx: click.Context, option: click.Parameter, play: str | None) -> st
 
 command = partial(click.command, cls=_Command, context_settings={"show_default": True})
 flag = partial(click.option, is_flag=True)
-time_limit = partial(
-    click.option,
-    "--time-limit",
-    type=click.FloatRange(0, min_open=True),
-    metavar="SECONDS",
-    help="Stop after this long.",
-)
+number = partial(click.option, type=click.IntRange(1))
+_seconds = partial(click.option, type=click.FloatRange(0, min_open=True), metavar="SECONDS")
+time_limit = partial(_seconds, "--time-limit", help="Stop after this long.")
 position = click.argument("position", required=False)
 rules = click.option("--rules", "rules_name", default="chess", metavar="NAME|FILE", help="The rule set.")
-game = _together(
-    rules, click.option("--after", metavar="MOVES", help='Play moves first, such as "e4 e5 Nf3".')
-)
+_after = click.option("--after", metavar="MOVES", help='Play moves first, such as "e4 e5 Nf3".')
+game = _together(rules, _after)
 rows = _together(
     flag("--each", help="Answer in rows, even for a list of one position."),
     click.option(
@@ -77,12 +71,10 @@ puzzle = click.option(
 )
 jobs = click.option("--jobs", type=click.IntRange(1, 1024), default=1, help="How many cores to use.")
 all_jobs = click.option("--jobs", type=click.IntRange(1, 1024), help="How many cores to use.  [default: all]")
-native = click.option(
-    "--native/--no-native", default=None, help="Insist on the native kernel, or do without it."
-)
+native = flag("--native/--no-native", default=None, help="Insist on the native kernel, or do without it.")
 thinking = _together(
     time_limit(help="Think this long for a move."),
-    click.option("--depth", type=FROM_ONE, help="Search this many plies."),
-    click.option("--nodes", type=FROM_ONE, help="Search this many positions for a move."),
+    number("--depth", help="Search this many plies."),
+    number("--nodes", help="Search this many positions for a move."),
     native,
 )

@@ -33,12 +33,11 @@ def progress(what: str, total: float | None = None) -> Iterator[Callable[..., No
         from rich.progress import Progress, TimeElapsedColumn
 
         columns = (*Progress.get_default_columns(), TimeElapsedColumn())
-        with Progress(
-            *columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
-        ) as shown:
-            task = shown.add_task(what)
+        console = Console(stderr=True)
+        with Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as rows:
+            task = rows.add_task(what)
             while not finished.is_set():
-                shown.update(task, completed=status[0], total=status[1])
+                rows.update(task, completed=status[0], total=status[1])
                 finished.wait(0.2)
 
     def watch() -> None:

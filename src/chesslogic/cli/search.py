@@ -34,9 +34,7 @@ def _tests(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) 
 )
 @options.flag("--variations", help="Search the variations too.")
 @options.flag("--either-colour", "--either-color", help="Also match with the colours swapped.")
-@click.option(
-    "--lasting", type=options.FROM_ONE, default=1, metavar="N", help="The query must hold N plies in a row."
-)
+@options.number("--lasting", default=1, metavar="N", help="The query must hold N plies in a row.")
 @click.option("--letters", metavar="LANGUAGE", help="The moves' piece letters: a code such as de, or KDTLS.")
 @options.all_jobs
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")

@@ -39,13 +39,8 @@ class _Form(NamedTuple):
 @click.option(
     "--twin", "twins", multiple=True, metavar="CHANGES", help='Also solve a twin, such as "move a1 b2".'
 )
-@click.option(
-    "--solutions",
-    "intended",
-    type=options.FROM_ONE,
-    help="How many solutions the composer intends.  [default: 1]",
-)
-@click.option("--depth", type=options.FROM_ONE, default=4, help="Write play out up to this move.")
+@options.number("--solutions", "intended", help="How many solutions the composer intends.  [default: 1]")
+@options.number("--depth", default=4, help="Write play out up to this move.")
 @click.option(
     "--notation",
     type=click.Choice(["algebraic", "popeye"], case_sensitive=False),
@@ -54,14 +49,7 @@ class _Form(NamedTuple):
 @click.option(
     "--diagram/--no-diagram", default=None, help="Print the diagram first.  [default: for a file of problems]"
 )
-@click.option(
-    "--problem",
-    "chosen",
-    type=options.FROM_ONE,
-    multiple=True,
-    metavar="N",
-    help="Only a file's Nth problem.",
-)
+@options.number("--problem", "chosen", multiple=True, metavar="N", help="Only a file's Nth problem.")
 @click.option(
     "--hash",
     "table_megabytes",

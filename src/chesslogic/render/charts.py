@@ -58,9 +58,7 @@ def _scale(ticks: list[float], start: float, end: float) -> Scale:
 
 def bars(rows: Sequence[Bar], spec: str) -> Chart:
     """A bar for each estimate, with a whisker for its interval. `spec` formats the axis."""
-    labels = [
-        row.label if len(row.label) <= _LONGEST_LABEL else f"{row.label[:_LONGEST_LABEL]}…" for row in rows
-    ]
+    labels = [row.label[:_LONGEST_LABEL] + "…" * (len(row.label) > _LONGEST_LABEL) for row in rows]
     numbers = [0.0, *(number for row in rows for number in (*row.estimate, row.mark or 0))]
     ticks, bottom = _ticks(min(numbers), max(numbers)), _ROW * len(rows) + 4
     x = _scale(ticks, 20 + 7.5 * max(map(len, labels)), _WIDTH - _RIGHT)

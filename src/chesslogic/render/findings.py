@@ -22,9 +22,7 @@ def conditions(findings: Findings) -> str:
     )
     alike = f" ({findings.distinct_games} different)" * (findings.distinct_games < games)
     count = f"{games:,} game{'s' * (games != 1)}{alike}"
-    return (
-        f"{count} at {' and '.join(each for each in limits if each)} a move, with seed {findings.plan.seed}"
-    )
+    return f"{count} at {' and '.join(filter(None, limits))} a move, with seed {findings.plan.seed}"
 
 
 def balance(findings: Findings) -> str:
@@ -43,9 +41,8 @@ def length(findings: Findings) -> str:
 
 
 def choices(findings: Findings) -> str:
-    return "There are {mean:g} moves to choose from on average, and at most {most}.".format(
-        **findings.branching()
-    )
+    spread = findings.branching()
+    return f"There are {spread['mean']:g} moves to choose from on average, and at most {spread['most']}."
 
 
 def results_table(findings: Findings) -> Table:

@@ -26,7 +26,5 @@ def match_lines(match: Match, form: str) -> list[str]:
         return [json.dumps({**game, **hit._asdict(), "tags": match.tags}) for hit in match.hits]
     tags = [match.tags.get(name, "") for name in ("White", "Black", "Result")]
     event = match.tags.get("Event") or match.tags.get("id", "")
-    return [
-        _row([Path(match.file).name, str(match.game), str(hit.ply), hit.move, *tags, event])
-        for hit in match.hits
-    ]
+    place = [Path(match.file).name, str(match.game)]
+    return [_row([*place, str(hit.ply), hit.move, *tags, event]) for hit in match.hits]

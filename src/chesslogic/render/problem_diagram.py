@@ -28,9 +28,7 @@ def _hexagon(context: Context, setup: Setup) -> list[str]:
 def _framed(board: Board, letters: Lettering, setup: Setup) -> list[str]:
     def cell(square: int) -> str:
         piece = setup.piece_on(square)
-        if piece in _SQUARES:
-            return _SQUARES[piece]
-        return _SIGNS[_owner(piece)] + letters.kind(piece)
+        return _SQUARES[piece] if piece in _SQUARES else _SIGNS[_owner(piece)] + letters.kind(piece)
 
     cells = [[cell(square) for square in row] for row in board.rows()]
     width, margin = max(4, *(len(text) + 1 for row in cells for text in row)), len(str(len(cells)))
@@ -50,11 +48,8 @@ def diagram_lines(
     drawn = _hexagon(context, setup) if board.is_hexagonal else _framed(board, letters, setup)
     counts = Counter(map(_owner, pieces.values()))
     count = f"{counts[0]} + {counts[1]}" + f" + {counts[2]}n" * bool(counts[2])
-    marked = {
-        flag.code: [board.names[square] for square, piece in pieces.items() if letters.has(piece, flag)]
-        for flag in letters.flags
-        if flag.name != "neutral"
-    }
+    flags = (flag for flag in letters.flags if flag.name != "neutral")
+    marked = {f.code: [board.names[s] for s, piece in pieces.items() if letters.has(piece, f)] for f in flags}
     return [
         *drawn,
         f"  {stipulation}  ".ljust(max(map(len, drawn)) - len(count) - 2) + count,

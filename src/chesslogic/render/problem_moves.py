@@ -45,10 +45,8 @@ class Lettering:
         colours = [getattr(row, language or LANGUAGES[0])[0].lower() for row in keywords("colour")[:3]]
         self._colours = colours if len(set(colours)) == len(colours) else ["w", "b", "n"]
         flags = (each for each in self.ruleset.attributes.values() if each.initial is None)
-        is_users = self.ruleset.program.is_users
-        self.flags = [
-            f for f in flags if f.code != f.name or f.name in BUILT_IN_ATTRIBUTES or is_users(f.span)
-        ]
+        is_own = self.ruleset.program.is_users
+        self.flags = [f for f in flags if f.code != f.name or f.name in BUILT_IN_ATTRIBUTES or is_own(f.span)]
         """The attributes that problemists have a word for, and a user's own."""
 
     def kind(self, packed: int) -> str:

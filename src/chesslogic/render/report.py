@@ -10,7 +10,7 @@ from chesslogic.compiler.piece_set import promotable
 from chesslogic.explain.diagrams import Diagram, piece_diagrams
 from chesslogic.language.ruleset import Piece
 from chesslogic.model.board import SIDE_NAMES
-from chesslogic.model.errors import ChessLogicError
+from chesslogic.model.errors import ChessLogicError, series
 from chesslogic.render import charts, rule_summary
 from chesslogic.render import findings as words
 from chesslogic.render.charts import Bar
@@ -25,7 +25,7 @@ def _promotions(findings: Findings, piece: Piece) -> str:
     nouns = [each.noun for kind, each in findings.ruleset.pieces.items() if kind in kinds]
     if not nouns or piece.kind in kinds:  # The rule works out the kind as play goes.
         return "It can promote." * bool(piece.promotions)
-    return f"It can promote to {' or '.join(filter(None, [', '.join(nouns[:-1]), nouns[-1]]))}."
+    return f"It can promote to {series(nouns, 'or')}."
 
 
 def _piece(findings: Findings, piece: Piece) -> tuple[str, Markup | None, str]:
@@ -36,12 +36,8 @@ def _piece(findings: Findings, piece: Piece) -> tuple[str, Markup | None, str]:
     except ChessLogicError:  # Its rules ask for more of a position than a diagram has.
         picture = None
     ways = ", ".join(dict.fromkeys(clause.label for clause in piece.clauses if clause.label))
-    notes = [
-        piece.details.get("about", ""),
-        "It is royal." * piece.royal,
-        _promotions(findings, piece),
-        f"Its moves: {ways}." * ("," in ways),
-    ]
+    notes = [piece.details.get("about", ""), "It is royal." * piece.royal, _promotions(findings, piece)]
+    notes.append(f"Its moves: {ways}." * ("," in ways))
     return piece.name, picture, " ".join(filter(None, notes))
 
 

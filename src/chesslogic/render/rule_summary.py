@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from markupsafe import escape
@@ -14,7 +15,7 @@ from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model.source import Span
 from chesslogic.render.html import template
 from chesslogic.solver.solver import Solver
-from chesslogic.syntax.tree import ClauseText, PieceText, RuleText, Setting, StageText, words_of
+from chesslogic.syntax.tree import GameRule, PieceText, Setting, words_of
 
 _FACTS = {
     Op.MATE: ("{} is checkmated", "{} is not checkmated"),
@@ -125,9 +126,8 @@ def _condition(solver: Solver, node: Node, side: _Side, is_inner: bool = False) 
         return escape(_PARTS.name(node.span.text.replace("_", " ")))
     if core.op in (Op.AND, Op.OR):
         parts = [arg for arg in core.args if (arg.reads or arg.free) and may_hold(solver, arg)]
-        words = list(
-            dict.fromkeys(_condition(solver, part, side, is_inner or len(parts) > 1) for part in parts)
-        )
+        worded = (_condition(solver, part, side, is_inner or len(parts) > 1) for part in parts)
+        words = list(dict.fromkeys(worded))
         joined = escape(f" {core.op} ").join(words)
         if words:
             return _filled("({})", joined) if is_inner and words[1:] else joined
@@ -142,10 +142,9 @@ def _condition(solver: Solver, node: Node, side: _Side, is_inner: bool = False) 
 
 def _comment(span: Span) -> str:
     """The comment lines that stand directly above a statement."""
-    lines, found = span.source.text[: span.start].split("\n")[:-1], list[str]()
-    while lines and lines[-1].lstrip().startswith("#"):
-        found.insert(0, lines.pop().strip().lstrip("# "))
-    return " ".join(found)
+    above = reversed(span.source.text[: span.start].split("\n")[:-1])
+    comments = list(takewhile(lambda line: line.startswith("#"), map(str.strip, above)))
+    return " ".join(line.lstrip("# ") for line in reversed(comments))
 
 
 def _item(label: str | None, span: Span, wording: str, *parts: object) -> Item:
@@ -159,9 +158,7 @@ def _is_always(node: Node) -> bool:
 def foundations(ruleset: CheckedRules) -> Iterator[Item]:
     """What the files that these rules use say of themselves."""
     for file in ruleset.program.files.values():
-        has_rules = any(
-            isinstance(each, ClauseText | PieceText | RuleText | StageText) for each in file.statements
-        )
+        has_rules = any(isinstance(each, GameRule | PieceText) for each in file.statements)
         for statement in file.statements if has_rules else ():
             if isinstance(statement, Setting) and statement.name == "about":
                 about = statement.value.words[0][1:-1]
@@ -176,9 +173,8 @@ def rules_of_play(solver: Solver) -> Iterator[Item]:
         yield Item(f"No move may leave one's own {' or '.join(royals)} in check.")
     for drop in ruleset.drops:
         where = "" if all(map(_is_always, drop.steps)) else _code(drop.span.text)
-        yield _item(
-            drop.label, drop.span, "A move may put a piece from the hand on an empty square. {}", where
-        )
+        wording = "A move may put a piece from the hand on an empty square. {}"
+        yield _item(drop.label, drop.span, wording, where)
     for keyword, wording in _RULES.items():
         for rule in ruleset.rules_of(keyword):
             if rule.measure:

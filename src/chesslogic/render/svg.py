@@ -16,6 +16,7 @@ from chesslogic.render.boards import SHADES, TITLES, joins, layout_of, on_one_bo
 from chesslogic.render.notes import notes, unspoken
 from chesslogic.render.shapes import BLUE, CELL, NEUTRAL_SIDE, PAPER, PURPLE, RED, element, scaled
 
+_Arrows = Sequence[tuple[int, int]]
 _MARGIN, _LINE = 24, 18
 _MOST_TRAILS, _MOST_ACROSS = 8, 3
 _GREEN = "#15781b"
@@ -34,9 +35,7 @@ _WORDS = {
 }
 
 
-def svg(
-    ruleset: CheckedRules, *diagrams: Diagram, flipped: bool = False, pointers: Sequence[tuple[int, int]] = ()
-) -> str:
+def svg(ruleset: CheckedRules, *diagrams: Diagram, flipped: bool = False, pointers: _Arrows = ()) -> str:
     """The diagrams in rows. `pointers` are arrows of the caller's own; one from a square to itself rings it."""
     pictures = (_Picture(ruleset, diagram, flipped, pointers).drawn() for diagram in diagrams)
     (first, *others), widths, heights = zip(*pictures, strict=True)
@@ -44,17 +43,14 @@ def svg(
     size = {"width": across * width, "height": ceil(len(diagrams) / across) * height}
     parts = [element("title", printable(diagrams[0].caption)), element("rect", **size, fill=PAPER), first]
     for at, body in enumerate(others, 1):
-        parts.append(
-            element("g", body, transform=f"translate({at % across * width} {at // across * height})")
-        )
+        row, column = divmod(at, across)
+        parts.append(element("g", body, transform=f"translate({column * width} {row * height})"))
     head = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": "0 0 {width} {height}".format(**size), **size}
     return f"{element('svg', _NEWLINE.join(['', *parts, '']), **head, role='img', font_family=_FONTS)}\n"
 
 
 class _Picture:
-    def __init__(
-        self, ruleset: CheckedRules, diagram: Diagram, flipped: bool, pointers: Sequence[tuple[int, int]]
-    ) -> None:
+    def __init__(self, ruleset: CheckedRules, diagram: Diagram, flipped: bool, pointers: _Arrows) -> None:
         self.pointers = pointers
         self.ruleset, self.diagram, self.setup = ruleset, diagram, on_one_board(ruleset, diagram.setup)
         self.layout, self.shown = layout_of(ruleset, flipped), shown_on(ruleset, diagram)

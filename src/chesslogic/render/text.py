@@ -74,9 +74,8 @@ def _board_lines(board: Board, cells: dict[int, Segment]) -> list[list[Segment]]
         if rank := line and rank_begun(board, line):
             before, after = line[0] % board.files, line[-1] % board.files + 2
             slots[before] = Segment(f"{rank} {left}".rjust(len(slots[before].text)))
-            slots[after] = Segment(
-                (f" {rank}" if board.is_hexagonal else right).ljust(len(slots[after].text))
-            )
+            label = f" {rank}" if board.is_hexagonal else right
+            slots[after] = Segment(label.ljust(len(slots[after].text)))
         lines.append(slots)
         above = line
     return lines + [across("#", "v" * board.files)] * board.wraps[1] + [across("", file_letters(board))]

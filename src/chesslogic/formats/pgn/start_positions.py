@@ -76,9 +76,7 @@ def _first_position(context: Context, game: GameText) -> Reading:
     return reading._replace(warnings=(*reading.warnings, "the text after the FEN is no EPD, and is ignored"))
 
 
-def _castling_otherwise(
-    variant: TaggedRules, context: Context, setup: Setup, game: GameText
-) -> Context | None:
+def _castling_otherwise(rules: TaggedRules, context: Context, setup: Setup, game: GameText) -> Context | None:
     """The same rules with another way of castling, if the FEN's rights call for that."""
     try:
         field = parse_fen(Source("FEN", game.tags.get("FEN", "").strip()).whole).castling
@@ -87,8 +85,8 @@ def _castling_otherwise(
     rights = field.text if field and not is_dash(field) else ""
     lost = [letter for letter in rights if not context.reader.castling.read(setup.cells, letter)]
     by_file = bool(rights.strip("KQkq"))  # Such rights ask for the last way, which is castling from any file.
-    for name in variant.castlings[-by_file:] if lost else ():
-        other = _loaded(with_castling(variant.recipe, name))
+    for name in rules.castlings[-by_file:] if lost else ():
+        other = _loaded(with_castling(rules.recipe, name))
         if other and other.ruleset.symbols == context.ruleset.symbols:
             regained = [bool(other.reader.castling.read(setup.cells, letter)) for letter in lost]
             # KQkq is often left standing after a side has castled, and then one of its rights fits no rules.

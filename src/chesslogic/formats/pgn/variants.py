@@ -33,9 +33,7 @@ class _Spelling(NamedTuple):
 @cache
 def _spellings() -> list[_Spelling]:
     rows = table_rows(shipped("rules") / "tags.tsv")
-    return [
-        _Spelling(tag, rules.split("+"), tuple(castling.strip("-").split())) for tag, rules, castling in rows
-    ]
+    return [_Spelling(tag, rules.split("+"), tuple(ways.strip("-").split())) for tag, rules, ways in rows]
 
 
 def _plain(name: str) -> str:
@@ -117,9 +115,7 @@ def tag_for(program: Program, written: str) -> str:
 
 
 def _name(root: Location) -> str:
-    if not root.is_shipped:
-        return root.section or Path(root.name).stem
-    return library.short_name(root.name.removeprefix("rules/"))
+    return library.short_name(root.relative) if root.is_shipped else root.section or Path(root.name).stem
 
 
 def _own_name(recipe: Recipe) -> str:
@@ -136,13 +132,9 @@ def _changes_the_game(program: Program, file: File) -> bool:
     """A user's file that only adds definitions for queries leaves the game that it uses as it is."""
     if file.location.is_shipped:
         return False
-    taken = {
-        statement.name.text
-        for other in program.files.values()
-        if other.location.is_shipped and _name(other.location) != library.TACTICS
-        for statement in other.statements
-        if isinstance(statement, tree.Let) and statement.modifier != "private"
-    }
+    games = (each for each in program.files.values() if each.location.is_shipped)
+    texts = (each for game in games if _name(game.location) != library.TACTICS for each in game.statements)
+    taken = {let.name.text for let in texts if isinstance(let, tree.Let) and let.modifier != "private"}
 
     def changes(statement: tree.Statement) -> bool:
         match statement:

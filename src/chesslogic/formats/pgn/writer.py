@@ -11,9 +11,8 @@ from chesslogic.syntax.movetext import WrittenMove
 
 def numbered_move(engine: Engine, before: State, text: str) -> WrittenMove:
     """A move is numbered by the position before it, since a side may move again."""
-    return WrittenMove(
-        text, number=engine.states.number(before, "number"), is_blacks=before[engine.turn_at] == 1
-    )
+    number = engine.states.number(before, "number")
+    return WrittenMove(text, number=number, is_blacks=before[engine.turn_at] == 1)
 
 
 def heading(start: StartPosition, tags: Mapping[str, str], fen_stands: bool) -> dict[str, str]:

@@ -39,21 +39,16 @@ def _sides(ruleset: CheckedRules, fen: str) -> dict[tuple[int, int], bool]:
         ranks = [parse_rank(rank) for rank in parse_fen(Source("FEN", fen).whole).ranks]
     except PositionError:
         return {}  # Whoever reads the position will say what is wrong with it.
-    return {
-        (file, rank): cell.symbol.islower()
-        for rank, row in enumerate(reversed(ranks))
-        for file, cell in enumerate(row)
-        if cell.symbol
-    }
+    cells = ((file, rank, cell) for rank, row in enumerate(reversed(ranks)) for file, cell in enumerate(row))
+    return {(file, rank): cell.symbol.islower() for file, rank, cell in cells if cell.symbol}
 
 
 def _followed(sides: dict[tuple[int, int], bool], steps: list[Coordinates], first_rank: int) -> int:
     """For how many moves the sides take turns to move a piece that is there, and not onto their own."""
     last = None
     for done, step in enumerate(steps):
-        origin, target = (
-            (ord(file.lower()) - ord("a"), rank - first_rank) for file, rank in (step[:2], step[2:4])
-        )
+        origin = ord(step.file.lower()) - ord("a"), step.rank - first_rank
+        target = ord(step.to_file.lower()) - ord("a"), step.to_rank - first_rank
         mover = sides.pop(origin, None)
         if mover in (None, last, sides.get(target)) or target[1] < 0:
             return done

@@ -155,9 +155,8 @@ def _pattern(ruleset: CheckedRules, text: str, written: MoveText) -> MovePattern
     if written.passes and not ruleset.passes:
         raise malformed(f"{ruleset.name} has no passes")
     if written.stops and not ruleset.has_paths:
-        raise malformed(
-            f"in {ruleset.name} a move is not written with a path; write one like e4, Nf3 or g1f3"
-        )
+        advice = "write one like e4, Nf3 or g1f3"
+        raise malformed(f"in {ruleset.name} a move is not written with a path; {advice}")
     for name in filter(None, [*written.stops, written.target, written.gate]):
         if name not in board.by_name:
             raise malformed(f"{name} is not on the board")
@@ -179,10 +178,8 @@ def _pattern(ruleset: CheckedRules, text: str, written: MoveText) -> MovePattern
     aliased = _aliased(ruleset, written.piece), _aliased(ruleset, written.promotion)
     suffix = as_suffix(ruleset, 2 * promotion) if promotion else ""
     is_quiet = not (written.takes or written.drop or written.stops or promotion)
-    stays = is_quiet and target != NOWHERE and origins >> target & 1
-    may_pass = (
-        ruleset.passes and stays and (written.is_coordinates or written.via or ruleset.is_royal(2 * kind))
-    )
+    stays = ruleset.passes and is_quiet and target != NOWHERE and origins >> target & 1
+    may_pass = stays and (written.is_coordinates or written.via or ruleset.is_royal(2 * kind))
     may_omit = ruleset.has_paths and not (promotion or written.demotes or written.promotes)
     stops = tuple(board.by_name[name] for name in written.stops)
     parts = kind, origins, target, promotion, *aliased, board.files, suffix, bool(may_pass), stops, may_omit
@@ -236,9 +233,8 @@ def _likeliest(pattern: MovePattern, found: list[_Candidate]) -> list[_Candidate
         # Where one piece can take en passant and another just move there, the x alone tells them apart.
         found = rather(lambda move: not move.captures)
     if len({move.action.origin for move in found}) == 1:
-        found = rather(
-            lambda move: not move.action.paths or move.action.path == (*pattern.stops, pattern.target)
-        )
+        path = (*pattern.stops, pattern.target)
+        found = rather(lambda move: not move.action.paths or move.action.path == path)
     if not pattern.written.via and len({move.name.split(",")[0] for move in found}) == 1:
         found = rather(lambda move: not {",", ":"} & set(move.name))
     return found

@@ -78,9 +78,8 @@ def named_source(source: str | os.PathLike[str] | IO[Any]) -> Input:
         raise ChessLogicError(f"games come from a path or an open stream, not from {type(source).__name__}")
     name = os.fspath(source)
     if name != "-" and not is_file(name):
-        raise ChessLogicError(
-            f"{name} is a folder; name its files" if os.path.isdir(name) else f"there is no file {name}"
-        )
+        cause = f"{name} is a folder; name its files" if os.path.isdir(name) else f"there is no file {name}"
+        raise ChessLogicError(cause)
     return name
 
 
