@@ -15,14 +15,10 @@ def percent(estimate: Estimate) -> str:
 
 def conditions(findings: Findings) -> str:
     budget, games = findings.plan.budget, findings.games
-    limits = (
-        budget.nodes and f"{budget.nodes:,} nodes",
-        budget.depth and f"depth {budget.depth}",
-        budget.seconds and f"{budget.seconds:g} s",
-    )
+    limits = {"{:,} nodes": budget.nodes, "depth {}": budget.depth, "{:g} s": budget.seconds}
+    effort = " and ".join(form.format(limit) for form, limit in limits.items() if limit)
     alike = f" ({findings.distinct_games} different)" * (findings.distinct_games < games)
-    count = f"{games:,} game{'s' * (games != 1)}{alike}"
-    return f"{count} at {' and '.join(filter(None, limits))} a move, with seed {findings.plan.seed}"
+    return f"{games:,} game{'s' * (games != 1)}{alike} at {effort} a move, with seed {findings.plan.seed}"
 
 
 def balance(findings: Findings) -> str:
