@@ -127,10 +127,7 @@ def application(session: WatchedRules, port: int) -> Starlette:
 
         return Route("/" if path.name == "index.html" else f"/{path.name}", content)
 
-    routes = [
-        Route("/api/status", status),
-        *(asset(path) for path in ASSETS.iterdir() if path.suffix in _TYPES),
-    ]
+    routes = [Route("/api/status", status), *(asset(f) for f in ASSETS.iterdir() if f.suffix in _TYPES)]
     for route in (*_AT_BOARD, *_APART, *_WITHOUT_RULES):
         routes.append(Route(f"/api/{route}", partial(_respond, session, route), methods=["POST"]))
     return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=guard)])

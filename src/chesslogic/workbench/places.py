@@ -16,9 +16,6 @@ def place_of(span: Span | None) -> Json | None:
 
 
 def error_of(error: ChessLogicError) -> Json:
+    span = error.span
     message = f"this was stopped: {error.message}" if isinstance(error, TimeLimitError) else error.message
-    return {
-        "message": message,
-        "place": place_of(error.span),
-        "source": error.span and error.span.source.text,
-    }
+    return {"message": message, "place": place_of(span), "source": span and span.source.text}

@@ -28,9 +28,8 @@ class WatchedRules:
         self.status: Json = {"version": version, "loaded": 0, "rules": None, "error": None, "report": None}
         self._changed = asyncio.Event()
         # Apart, so that a slow query or test holds up neither the board nor a reload.
-        self.board, self.pool, self._checker = (
-            Background(size, "chesslogic.workbench.views") for size in (1, _MOST_WORKERS, 1)
-        )
+        workers = partial(Background, preload="chesslogic.workbench.views")
+        self.board, self.pool, self._checker = workers(1), workers(_MOST_WORKERS), workers(1)
 
     def _update(self, **changes: Any) -> None:
         self.status = {**self.status, **changes, "version": self.status["version"] + 1}

@@ -55,10 +55,8 @@ class Objectives:
         return sum(self._result(setup._replace(turn=turn), side, plight) for turn in (0, 1))
 
     def _without(self, codes: set[int]) -> Setup:
-        return self.base._replace(
-            cells=tuple(EMPTY if code in codes else code for code in self.base.cells),
-            hands=tuple(code for code in self.base.hands if code not in codes),
-        )
+        cells = tuple(EMPTY if code in codes else code for code in self.base.cells)
+        return self.base._replace(cells=cells, hands=tuple(c for c in self.base.hands if c not in codes))
 
     def _if_lost(self, code: int) -> int:
         return self._either_turn(self._without({code}), code & 1) if self.by_position else 0
@@ -95,14 +93,9 @@ class Objectives:
         value, least = self.referee.solver.evaluators[0].value, limits.INTEGER
         for ending in self.ruleset.endings:
             if asks_about([ending], Op.CLOCK):
-                bounds = (
-                    value(arg.core)
-                    for node in ending.condition.walk()
-                    if node.op in _COMPARISONS and any(arg.core.op == Op.CLOCK for arg in node.args)
-                    for arg in node.args
-                    if not arg.core.reads and not arg.core.free
-                )
-                least = min(least, min(bounds, default=0))
+                tests = (node.args for node in ending.condition.walk() if node.op in _COMPARISONS)
+                sides = (a.core for args in tests if any(b.core.op == Op.CLOCK for b in args) for a in args)
+                least = min(least, min((value(s) for s in sides if not s.reads and not s.free), default=0))
         return least
 
     def counter(self, index: int) -> int:

@@ -1,12 +1,12 @@
 """The evaluation's weights, derived from the rules alone."""
 
-from itertools import chain
+from itertools import chain, product
 from statistics import median
 
 from chesslogic.compiler.piece_set import promotable
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import EffectRule
-from chesslogic.model.board import bits, mask_of
+from chesslogic.model.board import bits
 from chesslogic.model.setup import FIRST_KIND
 from chesslogic.model.ways import Effect
 from chesslogic.search.alphabeta.evaluation import PieceWeights, SquareWeights, Weights
@@ -52,10 +52,8 @@ class WeightFinder:
         self.recycles = self.game.has_drops and Effect.TAKE in effects
         if self.recycles:  # Any piece in hand goes anywhere, so the strong ones count for less.
             self.worths = {kind: worth * 1500 / (1400 + worth) for kind, worth in self.worths.items()}
-        self.goals = {
-            code: objectives.goals(self.piece_set.ruleset_codes[code], mobility.squares(code))
-            for code in mobility.codes
-        }
+        codes = self.piece_set.ruleset_codes
+        self.goals = {code: objectives.goals(codes[code], mobility.squares(code)) for code in mobility.codes}
         self.lives_by_moving = bool(objectives.stalemate) and not (self.game.royal_kinds or objectives.vital)
         self.flips = not self.game.royal_kinds and Effect.FLIP in effects
         self.near = self._within(1)
@@ -64,9 +62,8 @@ class WeightFinder:
 
     def _is_king(self, code: int) -> bool:
         own = self.piece_set.ruleset_codes[code]
-        return self.game.is_royal[code >> 1] or (
-            own in self.objectives.vital and self.objectives.base.cells.count(own) == 1
-        )
+        is_last = own in self.objectives.vital and self.objectives.base.cells.count(own) == 1
+        return self.game.is_royal[code >> 1] or is_last
 
     def _piece_weights(self, code: int) -> PieceWeights:
         mobility, piece = self.mobility, self.piece_set.pieces[code >> 1]
@@ -154,13 +151,8 @@ class WeightFinder:
         return both + is_light * (24 * central - 12 * (rank == 1)) + 6 * across, both + 20 * central
 
     def _within(self, steps: int) -> list[int]:
-        board = self.ruleset.board
-        pairs, index = board.views[0].pairs, board.views[0].index
-        offsets = [(x, y) for x in range(-steps, steps + 1) for y in range(-steps, steps + 1)]
-        return [
-            mask_of(index[file + x, rank + y] for x, y in offsets if (file + x, rank + y) in index)
-            for file, rank in pairs
-        ]
+        view, offsets = self.ruleset.board.views[0], list(product(range(-steps, steps + 1), repeat=2))
+        return [view.mask((file + x, rank + y) for x, y in offsets) for file, rank in view.pairs]
 
     def weights(self) -> Weights:
         ruleset, game, objectives, own = self.ruleset, self.game, self.objectives, self.piece_set.own_codes

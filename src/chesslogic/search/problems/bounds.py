@@ -11,7 +11,7 @@ from chesslogic.compiler.analysis.dependence import settled
 from chesslogic.compiler.analysis.side_effects import go_by_own_ways, leaves_pieces_be
 from chesslogic.compiler.piece_set import PieceSet, promotable
 from chesslogic.language.analysis import conjuncts_of, form_of, is_total
-from chesslogic.language.core import BOOL, Node
+from chesslogic.language.core import BOOL, Node, nodes_in
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import Clause, EffectRule
 from chesslogic.model.board import bits
@@ -109,9 +109,7 @@ class BoundFinder:
         objections = chain.from_iterable(map(ruleset.rules_of, ("restrain", "forbid", "forbid several")))
         return (
             not (ruleset.rules_of("legal") or ruleset.rules_of("overlook") or ruleset.obeyed)
-            and all(
-                settled(_for_a_royal_mover(rule.condition), evaluator, facts) is False for rule in objections
-            )
+            and all(settled(_for_a_royal_mover(r.condition), evaluator, facts) is False for r in objections)
             and not any(stage.choice for stage in ruleset.stages)
             and all(leaves_pieces_be(rule) and rule.effect is not Effect.REQUIRE for rule in self._general)
             # Flights are worked out once, so no wall may go.
@@ -131,16 +129,14 @@ class BoundFinder:
             values = (evaluator.value(kinds) for evaluator in self.solver.evaluators)
             return all(royal_kind not in (each if isinstance(each, tuple) else [each]) for each in values)
 
-        return all(
-            _removals(each.clause)
-            and _takes_one_enemy(each)
-            and any(
-                spares_royal(test.args[1])
-                for test in _tests(each, Op.IS, form_of(_removals(each.clause)[0].arguments[0]))
-            )
-            for each in self._divisions
-            if any(part.op == Op.MARKED for node in each.tabled for part in node.walk())
-        )
+        for each in self._divisions:
+            if any(part.op == Op.MARKED for part in nodes_in(each.tabled)):
+                if not (_removals(each.clause) and _takes_one_enemy(each)):
+                    return False
+                victim = form_of(_removals(each.clause)[0].arguments[0])
+                if not any(spares_royal(test.args[1]) for test in _tests(each, Op.IS, victim)):
+                    return False
+        return True
 
     def fields(self, goal: int, last_side: int) -> dict[str, Any]:
         """Those of a `BoundTables`."""

@@ -90,14 +90,12 @@ def require_no_history(node: Node, is_earlier: bool = False, calls: frozenset[ob
     """Refuse a query that the kernel can't answer from a position, the one before it and the move between them."""
     if node.op in (Op.NEXT, Op.TAG, *SEQUENCES):
         raise RuleError(f"'{node.span.text[:60]}' is about a whole game, which a goal can't be", node.span)
-    asks_the_past = node.op in (Op.LAST, Op.LATEST, Op.PLAYED, Op.BEFORE) or (
-        node.op == Op.ONE_OF and node.value[1]
-    )
+    is_of_last_move = node.op == Op.ONE_OF and node.value[1]
+    asks_the_past = is_of_last_move or node.op in (Op.LAST, Op.LATEST, Op.PLAYED, Op.BEFORE)
     is_history = node.op == Op.AGO or (node.reads & Reads.HISTORY and not node.args and node.op != Op.LATEST)
     if is_history or (asks_the_past and is_earlier):
-        raise RuleError(
-            f"'{node.span.text[:60]}' looks back further than the last move, which a goal can't", node.span
-        )
+        cause = "looks back further than the last move, which a goal can't"
+        raise RuleError(f"'{node.span.text[:60]}' {cause}", node.span)
     for at, arg in enumerate(node.args):
         is_arg_earlier = node.op == Op.BEFORE or (is_earlier and not (node.op == Op.AFTER and at))
         require_no_history(arg, is_arg_earlier, calls)

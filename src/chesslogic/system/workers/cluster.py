@@ -42,9 +42,8 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError:
-            raise ChessLogicError(
-                "--scheduler needs Dask: install chesslogic with its extra, chesslogic[cluster]"
-            ) from None
+            cure = "install chesslogic with its extra, chesslogic[cluster]"
+            raise ChessLogicError(f"--scheduler needs Dask: {cure}") from None
         for name in ("distributed", "distributed.client"):  # They log tracebacks of what we report in a line.
             logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
@@ -89,9 +88,8 @@ class Cluster:
         except Exception as error:
             if self._client.status == "running" and not isinstance(error, OSError | CancelledError):
                 raise
-            raise ChessLogicError(
-                f"the Dask scheduler at {self._address} was lost, or dropped the work"
-            ) from None
+            message = f"the Dask scheduler at {self._address} was lost, or dropped the work"
+            raise ChessLogicError(message) from None
 
     def _result(self, future: Any) -> Any:
         with self._connected():

@@ -15,7 +15,7 @@ import time
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
-from enum import Enum, auto
+from enum import Enum
 from importlib import import_module
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar, cast
@@ -40,10 +40,7 @@ class WorkerError(ChessLogicError):
 
 
 class _Reply(Enum):
-    BEGUN = auto()
-    YIELDED = auto()
-    RETURNED = auto()
-    RAISED = auto()
+    BEGUN, YIELDED, RETURNED, RAISED = range(4)
 
 
 def can_start() -> bool:
