@@ -71,9 +71,8 @@ def fields_of(ruleset: CheckedRules, fen: FenText) -> Fields:
     else:
         fields = Fields(ranks, hand, fen.turn, third, fen.marks or [], *_numbers(ruleset, fen))
     stated = clocks_of(rest, fen.marks is not None or bool(fen.numbers)) if rest else {}
-    return fields._replace(
-        clock=stated.get("hmvc", fields.clock), number=max(1, stated.get("fmvn", fields.number))
-    )
+    clock, number = stated.get("hmvc", fields.clock), stated.get("fmvn", fields.number)
+    return fields._replace(clock=clock, number=max(1, number))
 
 
 def _is_bare_hand(ruleset: CheckedRules, rest: Word) -> bool:
@@ -108,9 +107,8 @@ def hands_of(ruleset: CheckedRules, hand: Word | None) -> tuple[int, ...]:
             codes += [code_named(ruleset, symbol, place)] * max(1, gap)
         gap = 0 if symbol else gap + 1
     if gap or len(codes) > limits.HAND:
-        raise PositionError(
-            f"a hand is a list of pieces, {limits.HAND} at most, such as [QPp] or [Q2p]", hand.span
-        )
+        message = f"a hand is a list of pieces, {limits.HAND} at most, such as [QPp] or [Q2p]"
+        raise PositionError(message, hand.span)
     return tuple(sorted(codes))
 
 

@@ -101,9 +101,8 @@ def _on_squares(ruleset: CheckedRules, variable: Variable, words: list[Word]) ->
         square = ruleset.board.by_name.get(name)
         if square is None or square in found or not (value or (variable.type, name) == (BOOL, word.text)):
             example = "a1" if variable.type == BOOL else "a1=value"
-            raise PositionError(
-                f"{variable.name} takes squares of the board, each once, as {example}", word.span
-            )
+            message = f"{variable.name} takes squares of the board, each once, as {example}"
+            raise PositionError(message, word.span)
         value_word = Word(value, word.span._replace(start=word.span.end - len(value)))
         found[square] = _value(ruleset, variable, value_word) if value else True
     return [int(found.get(square, 0)) for square in range(variable.width)]

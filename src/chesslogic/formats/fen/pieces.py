@@ -37,9 +37,8 @@ def code_named(ruleset: CheckedRules, symbol: str, span: Span | None) -> int:
 def obstacle_named(ruleset: CheckedRules, sign: str, span: Span) -> int:
     noun, is_known = ("wall", ruleset.has_walls) if sign == WALL_SIGN else ("hole", ruleset.has_holes)
     if not is_known:
-        raise PositionError(
-            f"'{sign}' is a {noun}, and {ruleset.name} has no {noun}s; is --rules right?", span
-        )
+        message = f"'{sign}' is a {noun}, and {ruleset.name} has no {noun}s; is --rules right?"
+        raise PositionError(message, span)
     return OBSTACLES[sign]
 
 
@@ -145,13 +144,11 @@ class Placement:
         """With the attributes, walls and holes."""
         if not self.stated:
             return setup
-        walls, holes = (
-            mask_of(s for s, (piece, _) in self.stated.items() if piece == each) for each in (WALL, HOLE)
-        )
+        stated = self.stated.items()
+        walls, holes = (mask_of(s for s, (piece, _) in stated if piece == each) for each in (WALL, HOLE))
         planes = [self.flagged(mask, 1 << FIRST_PLANE_SHIFT + at) for at, mask in enumerate(setup.attributes)]
-        return setup._replace(
-            attributes=tuple(planes), walls=setup.walls & ~holes | walls, holes=setup.holes & ~walls | holes
-        )
+        walls, holes = setup.walls & ~holes | walls, setup.holes & ~walls | holes
+        return setup._replace(attributes=tuple(planes), walls=walls, holes=holes)
 
     def spoken_of(self) -> tuple[tuple[int, int], ...]:
         return tuple((square, fields) for square, (_, fields) in self.stated.items() if fields)
