@@ -17,9 +17,8 @@ _MOST_OPEN_KINDS = 2
 
 
 def may_borrow(piece: Piece, evaluators: Sequence[Evaluator]) -> bool:
-    return may_hold(
-        (each.guard for each in piece.borrowings), evaluators, {"mover": piece.kind, "drop": False}
-    )
+    guards = (each.guard for each in piece.borrowings)
+    return may_hold(guards, evaluators, {"mover": piece.kind, "drop": False})
 
 
 def possible_lenders(
@@ -34,11 +33,9 @@ def possible_lenders(
             found = _Loosened(borrowing, evaluator, facts).sources(piece_set.kinds)
             if found is None:
                 return None
-            lenders |= {
-                (2 * piece_set.own_kinds[kind] + (code & 1), index[start])
-                for kind, start in found
-                if kind in piece_set.kinds and start in index
-            }
+            for kind, start in found:
+                if kind in piece_set.kinds and start in index:
+                    lenders.add((2 * piece_set.own_kinds[kind] + (code & 1), index[start]))
     return lenders - {(code, origin)}
 
 
@@ -64,9 +61,7 @@ class _Loosened:
         names = [variable.value for variable in self.open_kinds.values()]
         cases = (dict(zip(names, chosen, strict=True)) for chosen in product((0, *kinds), repeat=len(names)))
         try:
-            return {
-                each for case in cases for each in self.evaluator.value(listed, None, **self.facts, **case)
-            }
+            return set().union(*(self.evaluator.value(listed, None, **self.facts, **case) for case in cases))
         except RuleError:
             return None  # A filter that was left out guards it.
 

@@ -13,6 +13,7 @@ from chesslogic.model.setup import BUILT_IN_ATTRIBUTES
 from chesslogic.solver.evaluator import Evaluator
 
 Facts = Mapping[str, Any]
+_Known = Mapping[Hashable, int]
 
 
 class Dependence(NamedTuple):
@@ -70,7 +71,7 @@ class DependenceFinder:
         self.evaluators, self.side, self.turn, self.facts = evaluators, side, turn, facts
         self.evaluator, self.ruleset = evaluators[side], evaluators[side].ruleset
 
-    def dependence(self, node: Node, known: Mapping[Hashable, int] | None = None) -> Dependence:
+    def dependence(self, node: Node, known: _Known | None = None) -> Dependence:
         """`known` has, for some squares, a code set that is already counted and that the piece there is of."""
         core, known = node.core, known or {}
         op, args = core.op, core.args
@@ -89,9 +90,8 @@ class DependenceFinder:
             found |= self.dependence(arg, known)
         if not asks_the_position(op) or op in (Op.WHITE_TO_MOVE, Op.BLACK_TO_MOVE):
             return found
-        if op in (Op.CHECK, Op.EXPOSED) or (
-            op in (Op.MATE, Op.FULL_MATE) and not self.ruleset.rules_of("check")
-        ):
+        is_plain_mate = op in (Op.MATE, Op.FULL_MATE) and not self.ruleset.rules_of("check")
+        if is_plain_mate or op in (Op.CHECK, Op.EXPOSED):
             return self.of_check(self.turn ^ (op == Op.EXPOSED))  # With no threat there is no mate.
         there = known.get(form_of(args[0])) if args and "neutral" not in self.ruleset.attributes else None
         if there is not None and op in (Op.KIND, Op.VALUE, Op.IS):
@@ -111,9 +111,7 @@ class DependenceFinder:
     def _royal_codes(self, side: int) -> int:
         return self.ruleset.royal_code_set & self.ruleset.side_codes[side]
 
-    def _conjunction(
-        self, steps: list[Node], bodies: list[Node], outer: Mapping[Hashable, int]
-    ) -> Dependence:
+    def _conjunction(self, steps: list[Node], bodies: list[Node], outer: _Known) -> Dependence:
         """Tests of one square matter only together: `friend(s) and royal(s)` is about one piece."""
         tested: dict[Hashable, int] = {}
         others = list(bodies)

@@ -112,9 +112,9 @@ def _is_harmless(piece: Node, evaluator: Evaluator, facts: Facts) -> bool:
         value = evaluator.value(piece, **facts)
     except RuleError:
         return False
-    return bool(
-        value & CODE_FIELD == WALL if piece.type == PIECE else not evaluator.ruleset.is_royal(2 * value)
-    )
+    if piece.type == PIECE:
+        return bool(value & CODE_FIELD == WALL)
+    return not evaluator.ruleset.is_royal(2 * value)
 
 
 def early_guards(ruleset: CheckedRules) -> Iterator[Node | None]:
@@ -170,14 +170,10 @@ def free_choice(piece_set: PieceSet, evaluator: Evaluator) -> StageRule | None:
     if not changes:
         return None
     *others, last = changes
-    if (
-        last not in rule.effects
-        or any(step.op == Op.BIND for step in filters)
-        or any(each.effect in (Effect.REQUIRE, Effect.PROMOTE) for each in rule.effects)
-        or any(each.effect is not Effect.REMOVE or bind.value in each.items.free for each in others)
-        or last.effect is not Effect.PUT
-        or last.items.args[1:]
-    ):
+    is_one_put = last in rule.effects and last.effect is Effect.PUT and not last.items.args[1:]
+    only_clears = all(each.effect is Effect.REMOVE and bind.value not in each.items.free for each in others)
+    asks = any(each.effect in (Effect.REQUIRE, Effect.PROMOTE) for each in rule.effects)
+    if asks or not (is_one_put and only_clears) or any(step.op == Op.BIND for step in filters):
         return None
     what, where = (arg.core for arg in last.arguments)
     if what.op != Op.CONST or not what.value or where.op != Op.VAR or where.value != bind.value:

@@ -241,10 +241,8 @@ class Loops:
             yield from self._squares(self._whole_mask(node, scope), node, scope, out)
         elif op == Op.LINKED:
             starts, among = (self._mask_of_list(arg, scope) for arg in node.args[:2])
-            chain = (
-                f"linked(game, work, {scope.side}, {starts}, {among}, {codegen.text(node.args[2], scope)})"
-            )
-            yield from self._squares(chain, node, scope, out)
+            chain = f"{scope.side}, {starts}, {among}, {codegen.text(node.args[2], scope)}"
+            yield from self._squares(f"linked(game, work, {chain})", node, scope, out)
         elif op == Op.LIST:
             for inner in self.each(node.args[1:], scope, out, in_order):
                 yield codegen.term(node.args[0], inner), inner
@@ -265,9 +263,8 @@ class Loops:
         if frees:
             out.add(f"{top} = work.heap_top")
         handle = self.kept(term, out).text
-        for at, inner in self._numbers(
-            f"{handle} + 1", f"word(game, work, {handle})", most, node, scope, out
-        ):
+        length = f"word(game, work, {handle})"
+        for at, inner in self._numbers(f"{handle} + 1", length, most, node, scope, out):
             yield Term(f"word(game, work, {at})", term.most), inner
         if frees:
             out.add(f"work.heap_top = {top}")

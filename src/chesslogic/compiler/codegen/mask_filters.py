@@ -96,14 +96,11 @@ class MaskFilter:
             return filtered_mask.mask, True
         if core.op in (Op.EQ, Op.NE) and core.args[0].type == BOOL:
             for asked, other in (core.args, core.args[::-1]):
-                if variable not in other.free and (
-                    found := self.filtered_mask(asked, probe, variable, scope)
-                ):
+                found = variable not in other.free and self.filtered_mask(asked, probe, variable, scope)
+                if found:
                     same = f"({self.codegen.text(other, scope)}) == {core.op == Op.EQ}"
-                    return (
-                        f"(game.everywhere & {found.mask} if {same} else game.everywhere & ~{found.mask})",
-                        True,
-                    )
+                    holding, failing = f"game.everywhere & {found.mask}", f"game.everywhere & ~{found.mask}"
+                    return f"({holding} if {same} else {failing})", True
         if not core.reads and core.free - scope.constants.keys() == {variable}:
             squares = geometry_mask(core, variable, scope)
             return None if squares is None else (str(squares), True)

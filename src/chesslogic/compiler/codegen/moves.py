@@ -37,26 +37,20 @@ def listing(codegen: Terms, node: Node) -> Term:
 
 def written(codegen: Terms, node: Node) -> Term:
     actions, is_earlier, sort = node.value
-    plain, castlings = (
-        _listed(codegen, [action for action in actions if (action.partner != NOWHERE) == castles])
-        for castles in (False, True)
-    )
+    plain = _listed(codegen, [action for action in actions if action.partner == NOWHERE])
+    castlings = _listed(codegen, [action for action in actions if action.partner != NOWHERE])
     text = f"only_move(game, work, {{}}, {plain}, {castlings}, {sort})"
     if is_earlier and "history" in codegen.program.records:
-        return Term(
-            f"({text.format('history.states[history.entries[move].previous]')} if move else NO_SUCH_MOVE)"
-        )
+        previous = "history.states[history.entries[move].previous]"
+        return Term(f"({text.format(previous)} if move else NO_SUCH_MOVE)")
     return Term(text.format("before" if is_earlier else "state"))
 
 
 def _listed(codegen: Terms, actions: list[Action]) -> int:
-    own, size = codegen.piece_set.own_codes, codegen.ruleset.board.size
-    numbers = [
-        number
-        for code, origin, target, lands, partner, *_ in actions
-        if code in own and lands in own
-        for number in (target, own[code], size if origin == NOWHERE else origin, own[lands], partner)
-    ]
+    own, size, numbers = codegen.piece_set.own_codes, codegen.ruleset.board.size, list[int]()
+    for code, origin, target, lands, partner, *_ in actions:
+        if code in own and lands in own:
+            numbers += target, own[code], size if origin == NOWHERE else origin, own[lands], partner
     return codegen.program.pool.place((len(numbers), *numbers))
 
 

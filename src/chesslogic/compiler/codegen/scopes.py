@@ -75,9 +75,8 @@ class Scope(NamedTuple):
 
     def is_argument(self, node: Node) -> bool:
         """Whether each way of a clause brings its value along."""
-        return bool(
-            self.arguments and not node.reads and node.free <= self.arguments.fixed and is_total(node)
-        )
+        arguments = self.arguments
+        return arguments is not None and not node.reads and node.free <= arguments.fixed and is_total(node)
 
     def locals_in(self, node: Node) -> list[str]:
         return sorted({self.terms[name].local for name in node.free if name in self.terms} - {""})

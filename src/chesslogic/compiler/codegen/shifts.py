@@ -42,12 +42,8 @@ def _denied(mask: str) -> str:
 
 class _Shifter:
     def __init__(self, mask_filter: MaskFilter, variable: str) -> None:
-        self.codegen, self.mask_filter, self.variable, self.terms = (
-            mask_filter.codegen,
-            mask_filter,
-            variable,
-            0,
-        )
+        self.codegen, self.mask_filter = mask_filter.codegen, mask_filter
+        self.variable, self.terms = variable, 0
         self._reaching: dict[Pair, tuple[int, int]] = {}
 
     def mask(self, node: Node, scope: Scope) -> str:
@@ -77,8 +73,7 @@ class _Shifter:
         if op not in SQUARE_TESTS or any(self.variable in arg.free for arg in args[1:]):
             raise _Unfit
         origins, by = self._shift(self._step(args[0], scope), scope)
-        passing = self.mask_filter.passing(core, scope)
-        if passing is None:
+        if (passing := self.mask_filter.passing(core, scope)) is None:
             raise _Unfit
         return f"(shifted({_ALL} & {passing}, {by}) & {origins})" if origins else _NONE
 

@@ -33,10 +33,8 @@ def write_effect(codegen: CodeGenerator, rule: EffectRule, scope: Scope, out: Ge
     """Plan an effect's changes. In a clause, the first removal is the `victim`."""
     in_order = rule.effect not in _COMMUTING or scope.arguments is not None
     for inner in codegen.loops.each(rule.items.args[1:], scope, out, in_order):
-        if rule.effect is Effect.SET:
-            out.add(_setting(codegen, rule, inner, out))
-        else:
-            out.add(_planned(codegen, rule, inner))
+        is_setting = rule.effect is Effect.SET
+        out.add(_setting(codegen, rule, inner, out) if is_setting else _planned(codegen, rule, inner))
 
 
 def _setting(codegen: CodeGenerator, rule: EffectRule, scope: Scope, out: GeneratedFunction) -> str:
@@ -134,11 +132,9 @@ def _chosen(
             for bind in binds:
                 out.add(f"push(game, work, {inner.terms[bind.value].text})")
         out.add(f"if work.pending_top == {first} or work.fault: {refusal}")
-        out.add(
-            f"work.pending[{first}] = work.pending[{first} + choose_freely(work, work.pending_top - {first})]"
-            if is_free
-            else f"pick(game, work, depth, {number}, {first}, {len(binds)})"
-        )
+        free = f"work.pending[{first} + choose_freely(work, work.pending_top - {first})]"
+        picking = f"pick(game, work, depth, {number}, {first}, {len(binds)})"
+        out.add(f"work.pending[{first}] = {free}" if is_free else picking)
     for at, bind in enumerate(binds):
         scope = scope.binding(bind.value, codegen.loops.kept(Term(f"work.pending[{first} + {at}]"), out))
     out.add(f"work.pending_top = {first}")
@@ -149,11 +145,8 @@ def write_borrowings(
     codegen: CodeGenerator, borrowings: Sequence[Borrowing], scope: Scope, out: GeneratedFunction
 ) -> None:
     lost = codegen.program.variable()
-    takes_by_landing = not any(
-        clause.onto != Onto.EMPTY and clause.has_effect(Effect.REMOVE)
-        for piece in codegen.piece_set.pieces.values()
-        for clause in piece.clauses
-    )
+    clauses = (clause for piece in codegen.piece_set.pieces.values() for clause in piece.clauses)
+    takes_by_landing = not any(each.onto != Onto.EMPTY and each.has_effect(Effect.REMOVE) for each in clauses)
     out.add(f"{lost} = 0")
     for borrowing in borrowings:
         deep = [f"(not depth & {DEEPEST})"] if borrowing.reads & Reads.ATTACKS else []
@@ -181,9 +174,7 @@ def _write_sources(
                 out.add(f"borrow(game, work, state, {code}, {ends}, {_MODES[borrowing.mode]})")
 
 
-def write_overlooked(
-    codegen: CodeGenerator, rules: Sequence[Rule], scope: Scope, out: GeneratedFunction
-) -> None:
+def write_overlooked(codegen: CodeGenerator, rules: list[Rule], scope: Scope, out: GeneratedFunction) -> None:
     for rule in rules:
         pieces = Node(Op.PIECES, (), PAIRS, rule.span, None, Reads.BOARD)
         steps = [Node(Op.BIND, (pieces,), PAIR, rule.span, "here"), rule.condition]
