@@ -1,7 +1,7 @@
 """Dividing a clause between the solver, masks and code, and solving the solver's share for one square."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from math import prod
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
 from chesslogic.model.ways import Action, Effect
 from chesslogic.solver.branches import Branch, Conjunct
-from chesslogic.solver.constraints import Bindings, ConstraintProblem, defines_target
+from chesslogic.solver.constraints import Bindings, defines_target
 from chesslogic.solver.evaluator import METER, Env
 from chesslogic.solver.occupancy import MOST_ALTERNATIVES, ORIGIN, Needs, NeedsFinder, all_of, width
 from chesslogic.solver.solver import Solver
@@ -64,6 +64,11 @@ class Division:
                 if node.reads & Reads.ATTACKS:
                     self.asks_attacks.add(node)
         self.rest += waiting
+        self.solved = Branch(self.unknowns, self.geometry)
+        nodes = [*self.unknowns, *(conjunct.node for conjunct in self.geometry)]
+        self.by_mover = any("mover" in node.free for node in nodes)
+        self.by_side = any(_has_any(node, Op.SQUARE, Op.PLAYING_WHITE) for node in nodes)
+        """Unless the solver's share reads these, pieces with the same clause share its solutions, as do the sides."""
         self.has_branches = any(rule.items.free & open_ for rule in clause.effects)
         self.fixed = frozenset(["from", "to", "mover", *(unknown.value for unknown in self.unknowns)])
         only_marks = all(rule.effect is Effect.MARK and not rule.items.reads for rule in clause.effects)
@@ -106,7 +111,8 @@ class Divider:
     def __init__(self, solver: Solver) -> None:
         self.solver = solver
         self._divisions: dict[int, list[Division]] = {}
-        self._shapes: dict[tuple[Division, int], _Shape] = {}
+        self._solutions: dict[tuple[object, ...], list[Bindings]] = {}
+        self._test = cache(lambda node, side: NeedsFinder(solver.evaluators[side]).compile(node))
 
     def divisions(self, clause: Clause) -> list[Division]:
         if id(clause) not in self._divisions:
@@ -118,18 +124,18 @@ class Divider:
 
     def solutions(self, division: Division, code: int, origin: int) -> Iterator[GroundWay]:
         """Each solution of the geometry, once for each alternative that the tabled conjuncts leave."""
-        clause, side = division.clause, code & 1
-        start = self.solver.clause_env(None, clause, code, origin)
-        start[ORIGIN] = origin
-        if (division, side) not in self._shapes:
-            other = self._shapes.get((division, 1 - side))
-            self._shapes[division, side] = _Shape(self.solver, division, side, start, other)
-        shape = self._shapes[division, side]
+        solver, clause, side = self.solver, division.clause, code & 1
+        start = solver.clause_env(None, clause, code, origin) | {ORIGIN: origin}
+        tests = [self._test(node, side) for node in division.tabled]
         cancellation.check()
-        for bindings in shape.solve(start):
+        key = (division, start["from"], division.by_mover and code >> 1, division.by_side and side)
+        if key not in self._solutions:
+            evaluator = solver.evaluators[side]
+            self._solutions[key] = solver.solve(evaluator, clause, division.solved, division.geometry, start)
+        for bindings in self._solutions[key]:
             env = start | bindings
-            if action := self.solver.bare_action(clause, code, origin, env):
-                for needs in all_of(test(env) for test in shape.tests):
+            if action := solver.bare_action(clause, code, origin, env):
+                for needs in all_of(test(env) for test in tests):
                     yield GroundWay(action, needs, env)
 
     def most_ways(self, division: Division) -> int:
@@ -158,26 +164,3 @@ class Divider:
             return evaluator.view.mask(square(env) for _ in evaluator.walk(kept, item)(env))
         except RuleError:
             return -1  # A filter that was left out guards it.
-
-
-class _Shape:
-    """A division's geometry for one side. Pieces that share a clause share its solutions, as may the sides."""
-
-    def __init__(
-        self, solver: Solver, division: Division, side: int, env: Env, other: "_Shape | None"
-    ) -> None:
-        evaluator, known = solver.evaluators[side], frozenset(end for end in ("from", "to") if end in env)
-        nodes = [*division.unknowns, *(conjunct.node for conjunct in division.geometry)]
-        self.tests = [NeedsFinder(evaluator).compile(node) for node in division.tabled]
-        self._plan = ConstraintProblem(
-            evaluator, division.unknowns, division.geometry, known, division.clause.span
-        )
-        self._by_mover = any("mover" in node.free for node in nodes)
-        by_side = any(_has_any(node, Op.SQUARE, Op.PLAYING_WHITE) for node in nodes)
-        self.solved: dict[object, list[Bindings]] = other.solved if other and not by_side else {}
-
-    def solve(self, env: Env) -> list[Bindings]:
-        key = (env["from"], self._by_mover and env["mover"])
-        if key not in self.solved:
-            self.solved[key] = self._plan.solve(dict(env))
-        return self.solved[key]
