@@ -172,7 +172,7 @@ class Program:
             self._displace(old, file)
 
     def _gives_way(self, old: Labelled, new: Iterable[Labelled], file: File) -> bool:
-        is_known = self.mix.may_replace(file.source, old.span.source)
+        is_known = self.mix.may_replace(file.source.whole, old.span)
         return is_known or any(self.say_the_same(old.span, each.span) for each in new)
 
     def _displace(self, old: list[StandingRule], by: File) -> None:
@@ -190,9 +190,7 @@ class Program:
 
     def _count(self, counter: tree.CounterText) -> None:
         for at, old in enumerate(self.counters):
-            if old.name.text == counter.name.text and self.mix.may_replace(
-                counter.span.source, old.span.source
-            ):
+            if old.name.text == counter.name.text and self.mix.may_replace(counter.span, old.span):
                 self.names.replace(old, counter)
                 self.counters[at] = counter
                 return
@@ -223,7 +221,7 @@ class Program:
 
     def _set(self, setting: tree.Setting, file: File) -> None:
         (name, value, span), old = setting, self.settings.get(setting.name)
-        if old and name in OBSTACLES and self.mix.are_conditions(old.span.source, span.source):
+        if old and name in OBSTACLES and self.mix.are_conditions(old.span, span):
             value = tree.Expr("sum", (old.value, value), ("+",), span)
         if old and name == "board" and old.span.text != span.text and old.span.source.name not in file.bases:
             other = f"{old.span.source.name}, a game that it doesn't build on"
@@ -283,14 +281,7 @@ class Program:
 
     def _restated(self, old: tuple[_Part, ...], new: tuple[_Part, ...]) -> tuple[_Part, ...]:
         """New lines take the place of the old, but for another condition's."""
-        return (
-            tuple(
-                each
-                for each in old
-                if not new or self.mix.are_conditions(each.span.source, new[0].span.source)
-            )
-            + new
-        )
+        return tuple(each for each in old if not new or self.mix.are_conditions(each.span, new[0].span)) + new
 
     def _extend(self, extra: tree.PieceText, file: File) -> None:
         name, span = extra.name

@@ -7,7 +7,7 @@ from chesslogic.language import library
 from chesslogic.language.library import File, Location
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
-from chesslogic.model.source import Source
+from chesslogic.model.source import Source, Span
 from chesslogic.syntax import tree
 from chesslogic.syntax.rules import parse_rules_leniently
 from chesslogic.system.files import is_file
@@ -39,9 +39,8 @@ class Loader:
             self.lost |= lost
         else:
             statements = library.statements(source)
-        uses = [
-            (use, self._load_used(use, [*users, location])) for use in statements if isinstance(use, tree.Use)
-        ]
+        users = [*users, location]
+        uses = [(use, self._load_used(use, users)) for use in statements if isinstance(use, tree.Use)]
         self.files[location.path] = File(location, source, statements, uses)
         return self.files[location.path]
 
@@ -115,41 +114,37 @@ def _unwanted_games(files: list[File], roots: Sequence[File]) -> list[File]:
 
 
 class Mix:
-    """Two files of a game are *strangers* if neither builds on the other, and no shipped file uses both."""
+    """Two files of a game are *strangers* if neither builds on the other, and no shipped file uses both.
+
+    Each file is given by any place in it.
+    """
 
     def __init__(self, files: list[File]) -> None:
         self.files = files
         self._by_name = {file.source.name: file for file in files}
 
-    def file_of(self, source: Source) -> File | None:
-        return self._by_name.get(source.name)
-
-    def are_strangers(self, a: Source, b: Source) -> bool:
-        first, second = self.file_of(a), self.file_of(b)
+    def are_strangers(self, a: Span, b: Span) -> bool:
+        first, second = self._by_name.get(a.source.name), self._by_name.get(b.source.name)
         if first is None or second is None or first.builds_on(second) or second.builds_on(first):
             return False
         shipped = (file for file in self.files if file.location.is_shipped)
         return not any(file.builds_on(first) and file.builds_on(second) for file in shipped)
 
-    def is_of_a_game(self, source: Source, apart_from: Source) -> bool:
+    def _is_of_a_game(self, place: Span, apart_from: Span) -> bool:
         """Whether a file is part of a game or of a set of pieces that the other file is no part of."""
-        file, other = self._by_name[source.name], self._by_name[apart_from.name]
+        file, other = self._by_name[place.source.name], self._by_name[apart_from.source.name]
         return any(each.is_game and each.builds_on(file) and not each.builds_on(other) for each in self.files)
 
-    def may_replace(self, new: Source, old: Source) -> bool:
+    def may_replace(self, new: Span, old: Span) -> bool:
         """Whether a rule takes the place of an earlier one with its label. A file with no game amends any game."""
         if not self.are_strangers(new, old):
             return True
-        new_games, old_games = (self._games_behind(source) for source in (new, old))
+        games = {file.source.name for file in self.files if file.sets("board")}
+        new_games, old_games = (games & self._by_name[place.source.name].bases for place in (new, old))
         if new_games and old_games and not new_games & old_games:
             return True  # Of two whole games, the later has the last word.
-        return not new_games and self.is_of_a_game(old, new)
+        return not new_games and self._is_of_a_game(old, new)
 
-    def _games_behind(self, source: Source) -> set[File]:
-        return {
-            each for each in self.files if self._by_name[source.name].builds_on(each) and each.sets("board")
-        }
-
-    def are_conditions(self, a: Source, b: Source) -> bool:
+    def are_conditions(self, a: Span, b: Span) -> bool:
         """Whether two files are strangers, and neither is part of a game. Then neither has the last word."""
-        return self.are_strangers(a, b) and not (self.is_of_a_game(a, b) or self.is_of_a_game(b, a))
+        return self.are_strangers(a, b) and not (self._is_of_a_game(a, b) or self._is_of_a_game(b, a))

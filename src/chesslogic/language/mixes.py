@@ -41,7 +41,7 @@ def contradictions(program: Program) -> Iterator[RuleError]:
 
     for loser, winner in _rival_claims(program):
         # Two values for one parameter, or two conditions' words for one thing. Among games, the later has its way.
-        if winner.is_argument or program.mix.are_conditions(loser.span.source, winner.span.source):
+        if winner.is_argument or program.mix.are_conditions(loser.span, winner.span):
             yield error(loser.what, loser.span, winner.span)
     texts = [each.text for each in program.rules if isinstance(each.text, tree.RuleText)]
     texts = [text for text in texts if not text.keyword.startswith("presume")]  # Such an ending just lapses.
@@ -57,7 +57,7 @@ def contradictions(program: Program) -> Iterator[RuleError]:
 
 def mix_warnings(ruleset: CheckedRules) -> list[tuple[str, Span]]:
     """For a rule set with no errors. Each warning stands at the later file's line, and cites the earlier one's."""
-    program, files = ruleset.program, [file.source for file in ruleset.program.applied]
+    program, files = ruleset.program, [file.source.whole for file in ruleset.program.applied]
     if not any(program.mix.are_strangers(a, b) for a, b in combinations(files, 2)):
         return []
     replaced = (
@@ -68,7 +68,7 @@ def mix_warnings(ruleset: CheckedRules) -> list[tuple[str, Span]]:
 
 
 def _differ(program: Program, a: Span, b: Span) -> bool:
-    return program.mix.are_strangers(a.source, b.source) and not program.say_the_same(a, b)
+    return program.mix.are_strangers(a, b) and not program.say_the_same(a, b)
 
 
 def _pairs(program: Program, rules: Sequence[_Rule]) -> Iterator[tuple[_Rule, _Rule]]:
@@ -84,7 +84,7 @@ def _rival_claims(program: Program) -> Iterator[tuple[_Claim, _Claim]]:
             live[claim.key] = [*others, claim]
     for *losers, winner in live.values():
         for loser in losers:
-            both_stand = winner.adds_up and program.mix.are_conditions(loser.span.source, winner.span.source)
+            both_stand = winner.adds_up and program.mix.are_conditions(loser.span, winner.span)
             if not both_stand and _differ(program, loser.text, winner.text):
                 yield loser, winner
 
@@ -118,17 +118,10 @@ def _lost_extensions(program: Program) -> Warnings:
         labels = {move.label for move in extension.moves if not isinstance(move, tree.Word)}
         defined = [piece.name for piece in pieces if not piece.extends and piece.name.text == name]
         # Two unrelated definitions have their warning already.
-        rivals = [
-            word
-            for word in defined[1:]
-            if not program.mix.are_strangers(defined[0].span.source, word.span.source)
-        ]
+        rivals = [word for word in defined[1:] if not program.mix.are_strangers(defined[0].span, word.span)]
         rivals += [word for word in removals if word.span.text.startswith('"') and word.text in labels]
         for rival in rivals:
-            if program.mix.are_strangers(rival.span.source, span.source) and name in (
-                *program.in_play,
-                tree.EVERY_PIECE,
-            ):
+            if program.mix.are_strangers(rival.span, span) and name in (*program.in_play, tree.EVERY_PIECE):
                 verb = "defines it anew" if rival.text == name else f'takes out "{rival.text}"'
                 cause = f"this extends {name} and {rival.span.citation} {verb}"
                 yield f"{cause}, {_MATTERS} decides whether the addition stands", span

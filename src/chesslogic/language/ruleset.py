@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from chesslogic.language.analysis import never_holds
 from chesslogic.language.builtins import AS_ANOTHER_PIECE
-from chesslogic.language.core import INT, PIECE, Node, Reads
+from chesslogic.language.core import INT, PIECE, Node, Reads, nodes_in
 from chesslogic.language.dialects import Dialect
 from chesslogic.language.linker import PASSES, Program
 from chesslogic.language.ops import Op
@@ -17,6 +17,8 @@ from chesslogic.model.setup import HOLE, ROYAL, STAND_IN, UNMOVED_BIT, WALL, cod
 from chesslogic.model.source import Span
 from chesslogic.model.ways import Effect, Onto
 from chesslogic.syntax.tree import Word
+
+_ONTO = {"captures": Onto.ENEMY, "goes": Onto.EITHER, "joins": Onto.FRIEND}
 
 
 class EffectRule(NamedTuple):
@@ -43,7 +45,7 @@ class Clause(NamedTuple):
 
     @property
     def onto(self) -> Onto:
-        return _ONTO[self.mode]
+        return _ONTO.get(self.mode, Onto.EMPTY)
 
     @property
     def partner(self) -> str | None:
@@ -63,9 +65,8 @@ class Clause(NamedTuple):
         removes = self.has_effect(Effect.REMOVE)
         if mode == "goes" or (mode == "captures" and removes):
             return self
-        if removes or self.mode not in (
-            ("goes", "captures") if mode == "captures" else ("goes", "moves", "joins", "stays")
-        ):
+        kept = ("goes", "captures") if mode == "captures" else ("goes", "moves", "joins", "stays")
+        if removes or self.mode not in kept:
             return None
         return self._replace(mode=mode) if self.mode == "goes" else self
 
@@ -163,18 +164,6 @@ class Variable(NamedTuple):
     @property
     def is_of_last_move(self) -> bool:
         return self.name.startswith("last.")
-
-
-_ONTO = {
-    "moves": Onto.EMPTY,
-    "captures": Onto.ENEMY,
-    "goes": Onto.EITHER,
-    "joins": Onto.FRIEND,
-    "stays": Onto.EMPTY,
-    "castles": Onto.EMPTY,
-    "drops": Onto.EMPTY,
-    "pass": Onto.EMPTY,
-}
 
 
 class Rule(NamedTuple):
@@ -308,23 +297,17 @@ class CheckedRules:
     @cached_property
     def has_hands(self) -> bool:
         takes = any(rule.effect in (Effect.TAKE, Effect.SPEND) for rule in self.effects())
-        is_endless = (
-            self.supply is not None and self.supply.core.op == Op.CONST and not self.supply.core.value
-        )
+        is_endless = self.supply and self.supply.core.op == Op.CONST and not self.supply.core.value
         return takes or (bool(self.drops) and not is_endless) or self.hand_order is not None
 
     @cached_property
     def passes(self) -> bool:
         return any(map(self.rules_of, PASSES))
 
-    def _clauses(self) -> Iterator[Clause]:
-        for piece in self.pieces.values():
-            yield from piece.clauses
-        yield from self.drops + self.after
-
     def effects(self) -> Iterator[EffectRule]:
         """Those that a constant, such as a parameter, doesn't rule out."""
-        guarded = [(clause.steps, clause.effects) for clause in self._clauses()]
+        clauses = [clause for piece in self.pieces.values() for clause in piece.clauses]
+        guarded = [(clause.steps, clause.effects) for clause in clauses + self.drops + self.after]
         guarded += (((stage.condition, *stage.choice), stage.effects) for stage in self.stages)
         for steps, effects in guarded:
             yield from (r for r in effects if not never_holds([*steps, *r.items.args[1:]], lambda _: None))
@@ -338,26 +321,20 @@ class CheckedRules:
         return [kind for variable in self.variables for kind in variable.slot_types]
 
     @cached_property
-    def _operations(self) -> set[tuple[str, object]]:
-        """Each operation in the rules, with its value if it is a constant piece."""
+    def _placed(self) -> set[int]:
+        """The constant pieces, such as `wall`, that some `put` may place."""
+        if not any(rule.effect is Effect.PUT and rule.arguments[0].type == PIECE for rule in self.effects()):
+            return set()
         roots = [*self.expressions(), *(variable.initial for variable in self.variables)]
-        return {
-            (n.op, n.value if n.type == PIECE and n.op == Op.CONST else None)
-            for root in roots
-            for n in root.walk()
-        }
+        return {node.value for node in nodes_in(roots) if node.op == Op.CONST and node.type == PIECE}
 
     @cached_property
     def has_walls(self) -> bool:
-        return "walls" in self.obstacles or (self._places_pieces and ("const", WALL) in self._operations)
+        return "walls" in self.obstacles or WALL in self._placed
 
     @cached_property
     def has_holes(self) -> bool:
-        return "holes" in self.obstacles or (self._places_pieces and ("const", HOLE) in self._operations)
-
-    @cached_property
-    def _places_pieces(self) -> bool:
-        return any(rule.effect is Effect.PUT and rule.arguments[0].type == PIECE for rule in self.effects())
+        return "holes" in self.obstacles or HOLE in self._placed
 
     @cached_property
     def borrows(self) -> bool:
@@ -365,15 +342,12 @@ class CheckedRules:
 
     @cached_property
     def asks_as_another_piece(self) -> bool:
-        return any((op, None) in self._operations for op in AS_ANOTHER_PIECE)
+        return any(node.op in AS_ANOTHER_PIECE for node in nodes_in(self.expressions()))
 
     @cached_property
     def obeyed(self) -> list[Rule | StageRule]:
         """The bans and stage rules that bind attacks too."""
-        return [
-            *(rule for rule in self.stages if rule.obeyed),
-            *(r for r in self.rules_of("forbid") if r.obeyed),
-        ]
+        return [rule for rule in self.stages + self.rules_of("forbid") if rule.obeyed]
 
     @cached_property
     def _giving_unmoved(self) -> list[Node]:
@@ -406,7 +380,7 @@ class CheckedRules:
             return False
         source = self.program.settings["notation"].span.source
         game = next(file for file in self.program.applied if file.source.name == source.name)
-        asking = (node for root in self.expressions() for node in root.walk() if node.op == Op.UNMOVED)
+        asking = (node for node in nodes_in(self.expressions()) if node.op == Op.UNMOVED)
         parts: list[Node | Borrowing] = [*asking, *self._giving_unmoved, *self.borrowed_castling]
         return all(part.span.source.name in game.bases for part in parts)
 
@@ -459,9 +433,8 @@ class CheckedRules:
 
     @cached_property
     def tracks_promoted(self) -> bool:
-        return Dialect.PROMOTED in self.dialects or any(
-            node.reads & Reads.PROMOTED for node in self.expressions()
-        )
+        is_read = any(node.reads & Reads.PROMOTED for node in self.expressions())
+        return is_read or Dialect.PROMOTED in self.dialects
 
     @cached_property
     def reads_diagram(self) -> bool:
@@ -474,12 +447,11 @@ class CheckedRules:
             return -1
         kinds = set()
         for piece in self.pieces.values():
-            for root in _nodes_of(piece, castling=False):
-                for node in root.walk() if root.reads & Reads.UNMOVED else ():
-                    if node.op == Op.UNMOVED:
-                        if node.args[0].core.value != "from":
-                            return -1
-                        kinds |= set(self.pieces) if self.borrows else {piece.kind}
+            roots = (root for root in _nodes_of(piece, castling=False) if root.reads & Reads.UNMOVED)
+            for square in (node.args[0] for node in nodes_in(roots) if node.op == Op.UNMOVED):
+                if square.core.value != "from":
+                    return -1
+                kinds |= set(self.pieces) if self.borrows else {piece.kind}
         return codes_of(kinds)
 
     @cached_property
@@ -503,9 +475,7 @@ class CheckedRules:
 
     def holders(self, letter: str) -> list[Piece]:
         """The pieces with this capital letter or, failing any, with it as an alias."""
-        return self.letters.get(letter) or [
-            piece for piece in self.pieces.values() if letter in piece.aliases
-        ]
+        return self.letters.get(letter) or [each for each in self.pieces.values() if letter in each.aliases]
 
     def find(self, symbol: str, error: type[ChessLogicError], span: Span | None = None) -> Piece:
         """The piece with this letter or name, in either case, with or without brackets."""

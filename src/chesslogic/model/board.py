@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Any
 
 from chesslogic.model.errors import PositionError
@@ -121,17 +122,13 @@ class Board:
         self.nowhere = (-FAR, -FAR) if all(wraps) else (0, 0)
         self.size = files * ranks
         pairs = [(file, rank) for rank in range(1, ranks + 1) for file in range(1, files + 1)]
-        self.cells = tuple(
-            square for square, (x, y) in enumerate(pairs) if not is_hexagonal or abs(x - y) <= files // 2
-        )
+        is_cell = (not is_hexagonal or abs(file - rank) <= files // 2 for file, rank in pairs)
+        self.cells = tuple(compress(range(self.size), is_cell))
         self.everywhere = mask_of(self.cells)
-        self.views = tuple(
-            View(side, self, [self.seen_by(side, p) for p in pairs]) for side in (WHITE, BLACK)
-        )
-        self.names = tuple(
-            self._name(*pair) if self.everywhere >> square & 1 else "" for square, pair in enumerate(pairs)
-        )
-        self.by_name = {self.names[square]: square for square in self.cells}
+        self.views = (View(WHITE, self, pairs), View(BLACK, self, [self.seen_by(BLACK, p) for p in pairs]))
+        names = {square: self._name(*pairs[square]) for square in self.cells}
+        self.names = tuple(names.get(square, "") for square in range(self.size))
+        self.by_name = {name: square for square, name in names.items()}
         self.names_in = lru_cache(maxsize=4096)(self._names_in)
 
     def _name(self, file: int, rank: int) -> str:
