@@ -7,8 +7,9 @@ from popeye_moves import placement
 from support import OUTSIDE, ROOT, needs_data, table, ucis
 
 import chesslogic
-from chesslogic.formats.popeye import rules as popeye_rules
-from chesslogic.formats.popeye.codes import Codes, shipped_codes
+from chesslogic.formats.popeye.arguments import PLACEHOLDERS
+from chesslogic.formats.popeye.codes import Code, Codes, scan, shipped_codes
+from chesslogic.formats.popeye.conditions import uses_for
 from chesslogic.formats.popeye.position_twins import parts_of_position
 from chesslogic.formats.popeye.twins import twins_of
 from chesslogic.language import library
@@ -83,16 +84,15 @@ def test_the_rules_are_those_that_it_needs(text, name):
 @pytest.fixture
 def files_for():
     """The mix for a condition, from a library that is made up."""
-    codes = Codes(ROOT / "rules")
     names = (
         "Circe:a|Circe Mirror:b|MirrorCirce:b|Circe Strict:c|SuperCirce:d|Madrasi:e|Madrasi RexInclusive:f"
     )
     pairs = (name.split(":") for name in f"{names}|Maximummer:g|UltraPatrol:h".split("|"))
-    codes.conditions = {tuple(code.split()): file for code, file in pairs}
+    codes = Codes((file, scan(f'code "{code}"')) for code, file in pairs)
 
     def files(text, language="english"):
         words = [tree.Word(word, Source("", word).span(0)) for word in text.split()]
-        return "".join(popeye_rules._of_conditions(codes, words, language, 1))
+        return "".join(uses_for(codes, words, language, 1))
 
     return files
 
@@ -122,19 +122,22 @@ def test_a_variant_is_not_taken_for_a_condition(files_for, text, cause):
 def test_the_scan_for_codes_agrees_with_the_parser():
     conditions, pieces, attributes = {}, set(), set()
     rules = ROOT / "rules"
-    for path in [rules / "chess.rules", *rules.glob("fairy/*.rules"), *rules.glob("conditions/*.rules")]:
+    for path in [rules / "chess.rules", *rules.glob("fairy/*.rules"), *rules.glob("conditions/**/*.rules")]:
         for each in library.statements(
-            library.read(library.require_shipped(f"{path.parent.name}/{path.stem}".removeprefix("rules/")))
+            library.read(library.require_shipped(path.relative_to(rules).with_suffix("").as_posix()))
         ):
             if isinstance(each, tree.Setting) and each.name == "code":
-                for code in each.value.span.text.strip('"').split(","):
-                    assert conditions.setdefault(tuple(code.split()), path.stem) == path.stem
+                words, _, arguments = each.value.span.text.strip('"').partition(":")
+                code = Code(f"conditions/{path.stem}", arguments.strip())
+                for name, *option in map(str.split, words.split(",")):
+                    assert conditions.setdefault(name, {}).setdefault(tuple(option), code) == code
+                    assert all(part in PLACEHOLDERS for part in option if part.startswith("<"))
             elif isinstance(each, tree.PieceText):
                 pieces |= {word.text.upper() for name, word in each.details if name == "code"}
             elif isinstance(each, tree.StateText) and each.code:
                 attributes.add(each.code)
     codes = shipped_codes()
-    assert codes.conditions == {code: f"conditions/{name}" for code, name in conditions.items()}
+    assert codes.conditions == conditions
     assert (set(codes.pieces), set(codes.attributes)) == (pieces, attributes)
 
 

@@ -39,6 +39,11 @@ def _text(name: str, setting: str) -> str:
     return found[1] if found else ""
 
 
+def _codes(name: str) -> str:
+    """Popeye's words for a file, without the arguments that they stand for."""
+    return ", ".join(re.findall(r'^code "([^":]*)', _source(name), re.MULTILINE))
+
+
 def group_of(name: str) -> Group:
     folder, *rest = library.require_shipped(name).relative.split("/")
     if folder == library.CONDITIONS:
@@ -87,7 +92,7 @@ def rule_sets() -> list[Row]:
             "about": _text(name, "about"),
             "group": group_of(name),
             "family": family_of(name),
-            "code": _text(name, "code") or None,
+            "code": _codes(name) or None,
         }
         for name in names(*Group)
     ]
@@ -161,7 +166,7 @@ def markdown() -> str:
         games = [[f"`{r['name']}`", r["aliases"], r["about"]] for r in rows if r["family"] == family]
         lines += ["", f"### {title}", "", *_table(["name", "also", "what it is"], games)]
     conditions = [
-        [f"`{name}`", _text(name, "code"), _parameters(name), _text(name, "about")]
+        [f"`{name}`", _codes(name).replace("<", r"\<"), _parameters(name), _text(name, "about")]
         for name in names(Group.CONDITION)
     ]
     lines += ["", "## Conditions", "", *_table(["name", "Popeye", "parameters", "what it does"], conditions)]

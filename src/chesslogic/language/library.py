@@ -92,9 +92,16 @@ def shipped_names() -> list[str]:
 
 
 @cache
-def _game_folders(root: Path) -> list[str]:
-    families = (entry.name for entry in os.scandir(root / VARIANTS) if entry.is_dir())
-    return [VARIANTS, *(f"{VARIANTS}/{family}" for family in sorted(families))]
+def files_in(folder: str) -> dict[str, str]:
+    """The games or the conditions: where each is within the rules folder, by its short name."""
+    root = shipped("rules")
+    return {
+        file.removesuffix(".rules"): f"{family}/{file.removesuffix('.rules')}"
+        for path, _, files in sorted(os.walk(root / folder))
+        for family in [Path(path).relative_to(root).as_posix()]
+        for file in files
+        if file.endswith(".rules") and not file.startswith(".")
+    }
 
 
 def find_shipped(name: str) -> Location | None:
@@ -102,13 +109,12 @@ def find_shipped(name: str) -> Location | None:
         return None
     name, root = name.lower(), shipped("rules")
     name = aliases().get(name.rpartition("/")[2] if name.startswith(f"{VARIANTS}/") else name, name)
-    stem = name.removeprefix(f"{VARIANTS}/")
-    spellings = dict.fromkeys([stem, stem.replace("_", "-")])
-    games = (f"{folder}/{spelling}" for spelling in spellings for folder in _game_folders(root))
-    for relative in (name, *games, f"{CONDITIONS}/{name}"):
-        if is_file(path := root / f"{relative}.rules"):
-            return Location(str(path), f"rules/{relative}.rules")
-    return None
+    relative: str | None = name
+    if not is_file(root / f"{name}.rules"):
+        stem, games = name.removeprefix(f"{VARIANTS}/"), files_in(VARIANTS)
+        relative = games.get(stem) or games.get(stem.replace("_", "-"))
+        relative = relative or files_in(CONDITIONS).get(name.removeprefix(f"{CONDITIONS}/"))
+    return Location(str(root / f"{relative}.rules"), f"rules/{relative}.rules") if relative else None
 
 
 def require_shipped(name: str, span: Span | None = None) -> Location:

@@ -112,7 +112,7 @@ class Program:
                     what += f" of {statement.argument_of.text}"
                 elif file.location.is_shipped:
                     what += f" of {key_of(statement)[1]}"
-            elif isinstance(statement, tree.Setting):
+            elif isinstance(statement, tree.Setting) and statement.name != "code":
                 what, span = f"the setting '{statement.name}'", statement.span
             elif isinstance(statement, tree.RuleText) and statement.keyword in SINGLE_RULES:
                 what, span = f"the rule '{statement.keyword}'", statement.span

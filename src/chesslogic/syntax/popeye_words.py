@@ -24,13 +24,17 @@ class Keyword(NamedTuple):
     french: str
     bound_to: str = ""
     """For a variant, a pattern for the conditions that it may follow; for an attribute, the one that it
-    denies; for a condition, what it becomes where White is the defending side; for a synonym, the condition and
-    variants that it stands for."""
+    denies; for a condition, what it becomes where White is the defending side."""
+
+
+@cache
+def _rows() -> list[list[str]]:
+    return table_rows(shipped("grammar") / "popeye.tsv")
 
 
 @cache
 def keywords(kind: str) -> list[Keyword]:
-    return [Keyword(*row) for row in table_rows(shipped("grammar") / "popeye.tsv") if row[0] == kind]
+    return [Keyword(*row) for row in _rows() if row[0] == kind]
 
 
 @cache

@@ -1,0 +1,57 @@
+"""What a `<placeholder>` in a file's `code` reads of Popeye's input, as the text of a rule's value."""
+
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from chesslogic.syntax.popeye_words import SQUARES, squares_in
+from chesslogic.syntax.tree import Word
+
+PieceNamer = Callable[[Word], str]
+
+
+class Placeholder(NamedTuple):
+    pattern: str
+    """For one word."""
+    items: Callable[[Word, PieceNamer], Sequence[str]]
+    is_list: bool = False
+    """Whether it takes as many words as fit."""
+
+    def words_at(self, words: Sequence[Word]) -> Sequence[Word]:
+        fits = (re.fullmatch(self.pattern, word.text, re.IGNORECASE | re.ASCII) for word in words)
+        count = next((at for at, fit in enumerate(fits) if not fit), len(words))
+        return words[: count if self.is_list else min(count, 1)]
+
+    def value(self, words: Sequence[Word], piece: PieceNamer) -> str:
+        items = [item for word in words for item in self.items(word, piece)]
+        return _list(items) if self.is_list else items[0]
+
+
+def _list(items: Sequence[str]) -> str:
+    return f"[{', '.join(items)}]"
+
+
+def _squares(word: Word, _: PieceNamer) -> list[str]:
+    return [square.text for square in squares_in(word)]
+
+
+def _lines(word: Word, _: PieceNamer) -> list[str]:
+    lines = (f"(0, {c})" if c.isdigit() else f"({ord(c) - ord('a') + 1}, 0)" for c in word.text.lower())
+    return [_list(list(lines))]
+
+
+_CODE = "[a-z0-9]{1,2}"
+PLACEHOLDERS = {
+    "<square>": Placeholder("[a-h][1-8]", _squares),
+    "<squares>": Placeholder(SQUARES.pattern, _squares, is_list=True),
+    "<groups>": Placeholder(SQUARES.pattern, lambda word, piece: [_list(_squares(word, piece))], True),
+    "<number>": Placeholder("[0-9]{1,9}", lambda word, _: [str(int(word.text))]),
+    "<hundredths>": Placeholder(
+        r"[0-9]{1,7}(\.[0-9]{0,2})?|\.[0-9]{1,2}", lambda word, _: [str(int(Decimal(word.text) * 100))]
+    ),
+    "<piece>": Placeholder(_CODE, lambda word, piece: [piece(word)]),
+    "<pieces>": Placeholder(_CODE, lambda word, piece: [piece(word)], is_list=True),
+    "<lines>": Placeholder("[a-h1-8]+", _lines),
+    "<ignored>": Placeholder("[hv][a-h][1-8][1-8]", lambda *_: [], is_list=True),
+}
