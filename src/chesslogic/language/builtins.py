@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from chesslogic.language.core import ANY, BOOL, INT, KIND, KINDS, MOVE, PAIR, PAIRS, PIECE, Reads
 from chesslogic.language.ops import Op
-from chesslogic.model.setup import HOLE, WALL
+from chesslogic.model.setup import HOLE, STAND_IN, WALL
 
 
 class Signature(NamedTuple):
@@ -65,6 +65,7 @@ FUNCTIONS: dict[str, tuple[Signature, ...]] = {
     "neutral": (_TEST,),
     **dict.fromkeys(["reach", "enemy_reach"], (Signature((KIND, PAIR), PAIRS, _BOARD),)),
     **dict.fromkeys(["strikes", "enemy_strikes"], (Signature((KIND, PAIR, PAIR), BOOL, _BOARD),)),
+    "could_move": (Signature((KIND, PAIR), BOOL, _CHECK),),
     "value": (Signature((PAIR,), INT, _BOARD),),
     "marked": (_TEST,),
     "unmoved": (Signature((PAIR,), BOOL, _BOARD | Reads.UNMOVED),),
@@ -79,12 +80,13 @@ CONSTANTS = {
     "true": (BOOL, True),
     "false": (BOOL, False),
     "nothing": (KIND, 0),
+    "stand_in": (KIND, STAND_IN),
     "nobody": (PIECE, 0),
     "wall": (PIECE, WALL),
     "hole": (PIECE, HOLE),
 }
 
-AS_ANOTHER_PIECE = (Op.REACH, Op.ENEMY_REACH, Op.STRIKES, Op.ENEMY_STRIKES)
+AS_ANOTHER_PIECE = (Op.REACH, Op.ENEMY_REACH, Op.STRIKES, Op.ENEMY_STRIKES, Op.COULD_MOVE)
 """The functions that ask how a kind would move from a square where it may not be."""
 RULE_CHOOSERS = (Op.OBEYING, Op.IGNORING)
 """Forms whose first argument lists labels, and says which rules the attacks in the second obey."""

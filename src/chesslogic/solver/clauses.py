@@ -64,6 +64,8 @@ class BoardWorld(World):
         return self.before or self.setup
 
     def fact(self, name: str, *args: Any) -> Any:
+        if name == Op.COULD_MOVE:
+            return self._could_move(*args)
         if name in AS_ANOTHER_PIECE:
             return self.solver.as_another_piece(self.setup, *args)
         world = copy(self)
@@ -76,6 +78,14 @@ class BoardWorld(World):
         else:
             world.depth = self.depth & ~(DEEPEST | 1) | args[0]
         return world
+
+    def _could_move(self, code: int, start: int) -> bool:
+        solver, lifted = self.solver, self.setup.put(start, EMPTY)._replace(turn=code & 1)
+        return any(
+            not solver.restraint(lifted.put(start, code), Action(code, start, target, code, NOWHERE, ()))
+            and not solver.in_check(lifted.put(target, code), code & 1)
+            for target in solver.as_another_piece(self.setup, code, start)
+        )
 
     def cell(self, square: int) -> int:
         return self.setup.cells[square]

@@ -20,7 +20,7 @@ Question = Literal[
     Op.ENEMY_HELD, Op.ATTACKED, Op.GUARDED, Op.ATTACKS, Op.REACH, Op.ENEMY_REACH, Op.STRIKES, Op.ENEMY_STRIKES,
     Op.CHECK, Op.EXPOSED, Op.MATE, Op.FULL_MATE, Op.STALEMATE, Op.WHITE_TO_MOVE, Op.BLACK_TO_MOVE, Op.MOVES,
     Op.REPLIES, Op.LEGAL, Op.WRITTEN, Op.CLOCK, Op.MOVE_NUMBER, Op.PLIES, Op.REPETITIONS, Op.CYCLE, Op.LAST,
-    Op.LATEST, Op.PLAYED, Op.CHECKED_THROUGHOUT, Op.CHECKING_THROUGHOUT,
+    Op.LATEST, Op.PLAYED, Op.CHECKED_THROUGHOUT, Op.CHECKING_THROUGHOUT, Op.COULD_MOVE,
 ]
 """The operations that a world answers."""
 # fmt: on
@@ -193,6 +193,8 @@ def question(
             return reach
         case Op.STRIKES | Op.ENEMY_STRIKES:
             return strikes
+        case Op.COULD_MOVE:
+            return lambda world, kind, s: s in index and world.fact(op, code_of(kind, side), index[s])
         case Op.IS if node.args[1].type.startswith("["):
             return on_square(lambda world, square, kinds: world.has(square, codes_of(kinds)))
         case Op.IS:

@@ -170,6 +170,9 @@ class CodeGenerator:
             case Op.COUNTER:
                 at = 2 * node.value[0] + (scope.side ^ node.value[1])
                 return Term(f"state.counters[{at}]", limits.COUNTER)
+            case Op.COULD_MOVE:
+                code = f"2 * {self.text(args[0], scope)} + {scope.side}"
+                return Term(f"could_move(game, work, state, {code}, {self.square(args[1], scope)})", 1)
             case Op.CHECK | Op.EXPOSED:
                 return Term(f"in_check(game, work, state, state.turn ^ {int(op == Op.EXPOSED)})", 1)
             case Op.MATE | Op.FULL_MATE | Op.STALEMATE:
