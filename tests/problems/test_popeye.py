@@ -128,9 +128,9 @@ def test_the_scan_for_codes_agrees_with_the_parser():
         ):
             if isinstance(each, tree.Setting) and each.name == "code":
                 words, _, arguments = each.value.span.text.strip('"').partition(":")
-                code = Code(f"conditions/{path.stem}", arguments.strip())
-                for name, *option in map(str.split, words.split(",")):
-                    assert conditions.setdefault(name, {}).setdefault(tuple(option), code) == code
+                for one in words.split(","):
+                    name, option, code = Code.read(f"conditions/{path.stem}", one, arguments.strip())
+                    assert conditions.setdefault(name, {}).setdefault(option, code) == code
                     assert all(part in PLACEHOLDERS for part in option if part.startswith("<"))
             elif isinstance(each, tree.PieceText):
                 pieces |= {word.text.upper() for name, word in each.details if name == "code"}

@@ -41,7 +41,7 @@ def _text(name: str, setting: str) -> str:
 
 def _codes(name: str) -> str:
     """Popeye's words for a file, without the arguments that they stand for."""
-    return ", ".join(re.findall(r'^code "([^":]*)', _source(name), re.MULTILINE))
+    return ", ".join(re.findall(r'^code "([^":+]*[^":+ ])', _source(name), re.MULTILINE))
 
 
 def group_of(name: str) -> Group:

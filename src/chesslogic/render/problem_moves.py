@@ -1,10 +1,11 @@
 """A solution's moves with their fairy effects, in algebraic notation or as problemists write them.
 
-Both write effects as Popeye does: `[+bRa1]` comes, `[-wPd4]` goes, `[wQe5->d1]` is carried off, and `=w` or
-`[e8=Q]` changes.
+Both write effects as Popeye does: `[+bRa1]` comes, `[-wPd4]` goes, `[wQe5->d1]` is carried off, `=w` or
+`[e8=Q]` changes, and `[+bRa1->v]` goes under another piece.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from chesslogic.explain.effects import landed, side_effects
 from chesslogic.formats.context import Context
 from chesslogic.formats.fen.pieces import NEUTRAL_BIT
+from chesslogic.formats.popeye import underworld
 from chesslogic.kernel.move_encoding import way_of
 from chesslogic.language.ruleset import Attribute, Piece
 from chesslogic.model.board import NOWHERE, bits
@@ -102,6 +104,7 @@ class MoveWriter:
         self._context, self._letters = context, Lettering(context, language)
         self._names = context.ruleset.board.names
         self._stops = lru_cache(_STOPS_KEPT)(self._find_stops)
+        self._underworld = underworld.lists_of(context.ruleset)
 
     def __call__(self, engine: Engine, state: State, move: EngineMove, san: str) -> str:
         action = move.action._replace(target=move.action.path[-1])
@@ -110,12 +113,14 @@ class MoveWriter:
         ruleset = self._context.ruleset
         is_plain = not (ruleset.after or ruleset.stages or way_of(engine.game, move.word))
         changes = {} if is_plain else {each.square: each.piece for each in side_effects(engine, state, move)}
-        if not changes and self._letters.language is None:
+        if not (changes or self._underworld) and self._letters.language is None:
             return san
         after = engine.make(state, move)
         before, result = engine.setup(state), engine.setup(after)
         victims = engine.victims(state, move)
+        covers = self._covers(action, before, result, changes, victims) if self._underworld else ""
         effects = self._effects(action, before, result, changes, victims) if changes else _Effects()
+        effects = effects._replace(others=covers + effects.others)
         if self._letters.language is None:
             return _spliced(san, effects)
         check = " +" * engine.in_check(after, 1 - before.turn)
@@ -172,6 +177,29 @@ class MoveWriter:
             change = letters.change(mover, final)
         others = self._brackets(gone, come, [before.piece_on(s) for s in bits(victims)])
         return _Effects(f"-{names[arrival]}" * (arrival != target), change, own + others)
+
+    def _covers(
+        self, action: Action, before: Setup, after: Setup, changes: dict[int, int], victims: int
+    ) -> str:
+        """Where one piece has come to lie on another. It takes what it tells out of `changes`."""
+        letters, names, mover, text = self._letters, self._names, landed(before, action), ""
+        old, new = (Counter(underworld.buried_in(self._underworld, each)) for each in (before, after))
+        for piece, square in new - old:
+            there = mover if square == action.target else before.piece_on(square)
+            has_left = not after.cells[action.target] or action.target in changes and square != action.target
+            if victims >> square & 1 and before.cells[square] == piece & CODE_FIELD:
+                continue  # It lies where it fell.
+            if there & CODE_FIELD == piece & CODE_FIELD and (square in changes or not has_left):
+                if not has_left:
+                    text += f"[+{letters.full(after.piece_on(square))}{names[square]}]"
+                    changes.pop(square, None)
+            elif has_left and piece & 1 == mover & 1:
+                route = f"{names[action.target]}->{names[square]}{letters.change(mover, piece)}"
+                text += f"[{letters.full(mover)}{route}->v]"
+                changes.pop(action.target, None)
+            else:
+                text += f"[+{letters.full(piece)}{names[square]}->v]"
+        return text
 
     def _find_stops(self, before: Setup, origin: int, target: int) -> dict[tuple[int, ...], tuple[int, int]]:
         """By the resulting cells, where the mover's last leg ends and where it rests. Only the referee knows."""

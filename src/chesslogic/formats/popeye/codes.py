@@ -32,6 +32,15 @@ class Code(NamedTuple):
     file: str
     arguments: str = ""
     """What `use` is to give the file, with `$1` for what the first placeholder reads."""
+    needs: tuple[str, ...] = ()
+    """Other files to use with it."""
+
+    @staticmethod
+    def read(file: str, words: str, arguments: str) -> tuple[str, Option, "Code"]:
+        """Gives the condition's name and the option too."""
+        words, *needs = map(str.strip, words.split("+"))
+        name, *option = words.split() or [""]
+        return name, tuple(option), Code(file, arguments, tuple(needs))
 
 
 class Scan(NamedTuple):
@@ -87,9 +96,8 @@ class Codes:
         self.texts: tuple[tuple[str, str], ...] = ()
         for file, found in files:
             self._add(file, found)
-            for words, arguments in found.conditions:
-                name, *option = words.split()
-                self.conditions.setdefault(name, {})[tuple(option)] = Code(file, arguments)
+            for name, option, code in (Code.read(file, *each) for each in found.conditions):
+                self.conditions.setdefault(name, {})[option] = code
 
     def _add(self, file: str, found: Scan) -> None:
         for code, name in found.pieces:
@@ -130,13 +138,12 @@ class Codes:
             found = scan(text, re.sub("[-_ ]", "", Path(root.name).stem)) if text is not None else found
         self._add(root.path, found)
         spelt = {name.lower(): name for name in self.conditions}
-        for words, arguments in found.conditions:
-            name, *option = words.split()
+        for name, option, new in (Code.read(root.path, *each) for each in found.conditions):
             name = spelt.get(name.lower(), name)
             options = self.conditions.get(name, {})
             if not option or option[0].startswith("<"):  # The shipped options build on the shipped file.
                 options = {each: code for each, code in options.items() if code.file in self.given}
-            self.conditions[name] = options | {tuple(option): Code(root.path, arguments)}
+            self.conditions[name] = options | {option: new}
 
     def options_beside(self, condition: str) -> dict[Option, Code]:
         """Those of the other names that a condition's file has, as `Circe Mirror` is for `MirrorCirce`."""

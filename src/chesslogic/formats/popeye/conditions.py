@@ -28,7 +28,7 @@ class Use:
     """Those that set its parameters."""
     arguments: dict[str, str] = field(default_factory=dict)
     needs: list[str] = field(default_factory=list)
-    """What must follow `use` to bring in the pieces that the arguments name."""
+    """What must follow `use` to bring in what the arguments name, or are to override."""
 
 
 @cache
@@ -65,13 +65,18 @@ class _Reader:
         for are_options in (False, True):
             settled: dict[tuple[str, str], str] = {}
             for condition, option, code, operands, word in self.found:
-                if code.arguments and bool(option) == are_options:
+                if (code.arguments or code.needs) and bool(option) == are_options:
                     use = uses[code.file]
                     use.words += _written(option, operands) or [condition]
+                    use.needs += code.needs
                     for name, value in self._arguments(option, code, operands, use):
                         if settled.setdefault((code.file, name), value) != value:
                             raise PositionError(f"'{word.text}' contradicts an earlier word", word.span)
                         use.arguments[name] = value
+        for condition, option, code, _, _ in self.found:
+            if option and code.arguments:  # It overrides what the files of the other options set, too.
+                files = (other.file for name, _, other, _, _ in self.found if name == condition)
+                uses[code.file].needs += [f for f in files if f != code.file and f not in self.codes.given]
         return uses
 
     def _condition(self) -> None:
@@ -163,7 +168,7 @@ class _Reader:
             if found not in self.codes.piece_names:
                 raise PositionError(f"the piece {found} is not supported; --rules adds your own", word.span)
             name, needed = self.codes.piece_names[found]
-            use.needs += [needed] if needed and needed not in use.needs else []
+            use.needs += [needed] * bool(needed)
             return name
 
         placeholders = (PLACEHOLDERS[part] for part in option if part in PLACEHOLDERS)

@@ -23,9 +23,10 @@ def recipe_for(
     for file, use in (mix | own or {ORTHODOX: Use()}).items():
         root = codes.given.get(file) or require_shipped(file)
         name = Path(root.path).stem if root.is_shipped else root.name
-        if use.arguments:
+        if use.words:
             arguments = ", ".join(f"{parameter} = {value}" for parameter, value in use.arguments.items())
-            text = "".join(f"use {each}\n" for each in [*use.needs, f"{after_use(root)}({arguments})"])
+            used = [*dict.fromkeys(use.needs), after_use(root) + f"({arguments})" * bool(arguments)]
+            text = "".join(f"use {each}\n" for each in used)
             name = f"{name}({' '.join(dict.fromkeys(use.words))})"
             root = Location(name, name)
             texts.append((name, text))
