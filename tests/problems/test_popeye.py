@@ -157,7 +157,7 @@ def test_the_scan_for_codes_agrees_with_the_parser():
         ("Stipulation Option Try", "stipulation is missing", "Option"),
         ("White S/Bd4", "hunter S/B", "S/Bd4"),
         ("TotalInvisible 2", "TotalInvisible pieces", "TotalInvisible"),
-        ("Condition ChameleonCirce S Q R B S", "with 'S'", "S"),
+        ("Condition Madrasi S Q R B S", "with 'S'", "S"),
         ("Option Try Quodlibet", "Quodlibet is not", "Quodlibet"),
         ("Option Try 2", "with '2'", "2"),
         ("Option Fast", "'Fast' is not known", "Fast"),

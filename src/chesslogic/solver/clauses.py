@@ -189,6 +189,9 @@ class ClauseSolver:
     def in_check(self, setup: Setup, side: int) -> bool:
         raise NotImplementedError
 
+    def restraint(self, setup: Setup, action: Action) -> Rule | None:
+        raise NotImplementedError
+
     def lifted(self, setup: Setup, origin: int, asker: int = 0) -> BoardWorld:
         """The world in which a move from `origin` is read, when one of depth `asker` asks."""
         return BoardWorld(self, setup if origin == NOWHERE else setup.put(origin, EMPTY), asker + 1, setup)
