@@ -186,7 +186,7 @@ class MoveWriter:
         old, new = (Counter(underworld.buried_in(self._underworld, each)) for each in (before, after))
         for piece, square in new - old:
             there = mover if square == action.target else before.piece_on(square)
-            has_left = not after.cells[action.target] or (action.target in changes and square != action.target)
+            has_left = action.target in changes and square != action.target
             if victims >> square & 1 and before.cells[square] == piece & CODE_FIELD:
                 continue  # It lies where it fell.
             if there & CODE_FIELD == piece & CODE_FIELD and (square in changes or not has_left):
