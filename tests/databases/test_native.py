@@ -9,7 +9,7 @@ from support import EXHAUSTIVE, OUTSIDE, ROOT, needs_data
 
 from chesslogic.search.replay import games as searching
 from chesslogic.search.replay.matcher import Matcher
-from chesslogic.syntax.parser import parser
+from chesslogic.syntax.grammars import parser
 
 pytest.importorskip("llvmlite")
 

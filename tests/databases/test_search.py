@@ -8,7 +8,7 @@ import pytest
 from support import OUTSIDE, ROOT, needs_data, table
 
 from chesslogic.search.replay import chunks as databases
-from chesslogic.syntax.parser import parser
+from chesslogic.syntax.grammars import parser
 from chesslogic.syntax.pgn import scan_games
 
 GAMES = (ROOT / "examples" / "games.pgn").read_text()

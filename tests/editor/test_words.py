@@ -19,7 +19,7 @@ from chesslogic.language import vocabulary
 from chesslogic.render.highlighter import spans
 from chesslogic.render.lexer import RulesLexer
 from chesslogic.syntax import scanner
-from chesslogic.syntax.parser import parser
+from chesslogic.syntax.grammars import parser
 
 EXTENSION = ROOT / "editors" / "vscode"
 TEXTMATE = json.loads((EXTENSION / "syntaxes" / "chesslogic.tmLanguage.json").read_text(encoding="utf-8"))

@@ -3,6 +3,8 @@
 import os
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 from support import ROOT, needs_llvm
@@ -101,3 +103,29 @@ def test_a_short_job_imports_nothing_heavy(launch, own_cache, command):
     status, _, modules = finished(launch(*command, first=LISTING_IMPORTS))
     assert (status, "chesslogic.cli.main" in modules.split()) == (0, True)
     assert not {"llvmlite", "rich", "numpy", "numba"} & set(modules.split())
+
+
+@pytest.mark.parametrize("rules", ["chess", "shogi", "circe+madrasi"])
+def test_a_second_run_of_a_script_parses_solves_and_compiles_nothing(own_cache, rules):
+    script = f"import sys, chesslogic; print(chesslogic.load({rules!r}).start.legal_moves(), *sys.modules)"
+    first, second = (subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2))
+    (moves, _, modules), (moves_again, _, modules_again) = first.rpartition("]"), second.rpartition("]")
+    heavy = {"lark", "constraint", "chesslogic.language.checker", "chesslogic.compiler.codegen.hooks"}
+    assert moves == moves_again
+    assert heavy <= set(modules.split())
+    assert not heavy & set(modules_again.split())
+
+
+def test_saved_rules_are_not_taken_for_an_edited_shipped_file(tmp_path, own_cache):
+    package = tmp_path / "chesslogic"
+    shutil.copytree(ROOT / "src" / "chesslogic", package)
+    for folder in ("grammar", "rules"):
+        shutil.copytree(ROOT / folder, package / folder)
+    script = "import chesslogic; print(chesslogic.load('tiny').start.legal_moves()[0].uci())"
+    for rank in (2, 3):
+        text = f'board 1 x 3 start "1/1/X w" piece X "X" {{ goes if to.rank == {rank} }}'
+        (package / "rules" / "tiny.rules").write_text(text)
+        out = subprocess.check_output(
+            [sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": str(tmp_path)}
+        )
+        assert out.split() == [b"a1a%d" % rank]

@@ -27,8 +27,8 @@ from chesslogic.model.source import Source
 from chesslogic.model.ways import Effect
 from chesslogic.solver import operations
 from chesslogic.syntax.epd import operations_of
+from chesslogic.syntax.grammars import parser
 from chesslogic.syntax.moves import MoveText, parse_move
-from chesslogic.syntax.parser import parser
 from chesslogic.syntax.tree import Word
 
 SAMPLES = tomllib.loads(

@@ -1,17 +1,19 @@
 import os
+import random
 import subprocess
 import sys
 import tomllib
 
 import pytest
-from lark import UnexpectedInput
-from support import ROOT
+from lark import Token, UnexpectedInput
+from support import EXHAUSTIVE, ROOT
 
+from chesslogic.language import library
 from chesslogic.model.source import Source
-from chesslogic.syntax import parse_cache
-from chesslogic.syntax.messages import worded
-from chesslogic.syntax.parser import parser
+from chesslogic.syntax.grammars import parser, tables_of
+from chesslogic.syntax.parser import Failure, Parsed, Parser
 from chesslogic.syntax.rules import parse_rules
+from chesslogic.system import cache
 
 SAMPLES = tomllib.loads((ROOT / "tests" / "syntax" / "samples.toml").read_text(encoding="utf-8"))
 
@@ -22,36 +24,53 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def outcome(grammar, built, text):
+def plain(part):
+    if isinstance(part, str):
+        return part.type, str(part), part.start_pos, part.end_pos
+    place = part if isinstance(part, Parsed) else part.meta
+    has_text = getattr(place, "start_pos", 0) != getattr(place, "end_pos", 0)
+    return str(part.data), has_text and (place.start_pos, place.end_pos), list(map(plain, part.children))
+
+
+def outcome(built, text):
+    """The tree, or where the text stops fitting."""
     try:
-        tree = built.parse(text)
+        return plain(built.parse(text))
+    except Failure as failure:
+        return failure.at
     except UnexpectedInput as failure:
-        return worded(grammar, built, failure, Source("", text).span(0, len(text)))
-    return tree, [vars(part.meta) for part in tree.iter_subtrees()]
+        token = getattr(failure, "token", None)
+        return (
+            len(text.rstrip()) if isinstance(token, Token) and token.type == "$END" else failure.pos_in_stream
+        )
 
 
 @pytest.mark.parametrize(("grammar", "start"), [(g, start) for g in SAMPLES for start in SAMPLES[g]])
-def test_a_saved_parser_reads_and_refuses_alike(grammar, start):
-    built = parse_cache.parser("p", lambda: parser(grammar, start))
-    loaded = parse_cache.parser("p", lambda: pytest.fail("built again"))
+def test_saved_tables_read_and_refuse_as_lark_does(grammar, start):
+    cache.save("tables", tables_of(grammar, start))
+    ours, larks, chance = Parser(cache.load("tables")), parser(grammar, start), random.Random(1)
     samples = SAMPLES[grammar][start]
-    for text in (*samples["accept"], *(text for text in samples["reject"].values() if text is not False)):
-        assert outcome(grammar, loaded, text) == outcome(grammar, built, text)
-
-
-def test_saved_trees_give_the_same_statements(folder):
-    texts = {"", *(path.read_text(encoding="utf-8") for path in (ROOT / "rules").rglob("*.rules"))}
+    texts = [*samples["accept"], *(text for text in samples["reject"].values() if text is not False)]
+    for first, second in (chance.choices(texts, k=2) for _ in range(2000 if EXHAUSTIVE else 60)):
+        texts.append(first[: chance.randint(0, len(first))] + second[chance.randint(0, len(second)) :])
     for text in texts:
-        source = Source("rules/same name.rules", text)
-        assert parse_rules(source) == parse_rules(source)
-        kept = parse_cache.tree(f"rules file {text}", lambda: pytest.fail("parsed again"))
-        assert kept == parser("rules", "file").parse(text)
+        assert outcome(ours, text) == outcome(larks, text), text
 
 
-def test_a_tree_too_deep_to_save_is_still_given():
-    text = "let a = " + "(" * 20_000 + "1" + ")" * 20_000
-    tree = parser("rules", "file").parse(text)
-    assert parse_cache.tree(text, lambda: tree) is tree
+def test_shipped_files_are_read_as_lark_reads_them_and_saved_whole():
+    ours, larks = Parser(tables_of("rules", "file")), parser("rules", "file")
+    for path in sorted((ROOT / "rules").rglob("*.rules"))[:: 1 if EXHAUSTIVE else 8]:
+        source = Source("same name.rules", path.read_text(encoding="utf-8"))
+        assert outcome(ours, source.text) == outcome(larks, source.text)
+        library.statements.__wrapped__(source)
+        assert library.statements.__wrapped__(source) == parse_rules(source)
+
+
+def test_a_value_too_deep_to_save_is_still_given():
+    deep = []
+    for _ in range(100_000):
+        deep = [deep]
+    assert cache.kept("deep", lambda: deep) is deep
 
 
 def test_a_damaged_cache_is_rebuilt(folder):

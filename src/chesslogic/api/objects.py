@@ -16,8 +16,7 @@ from chesslogic.explain import checks
 from chesslogic.formats.context import Context, context_of
 from chesslogic.formats.fen.reader import Reading
 from chesslogic.formats.sources import import_warnings, link
-from chesslogic.language import migration
-from chesslogic.language.library import Location
+from chesslogic.language.library import Location, locate
 from chesslogic.language.linker import Program, Recipe
 from chesslogic.model import limits
 from chesslogic.model.board import SIDE_NAMES
@@ -62,7 +61,11 @@ def load(rules: str | os.PathLike[str] = "chess") -> "RuleSet":
     """
     if not isinstance(rules, str | os.PathLike):
         raise RuleError(f"rules are a name or a path, not {type(rules).__name__}")
-    return _checked(link(rules if isinstance(rules, str) else Path(rules)))
+    named = rules if isinstance(rules, str) else Path(rules)
+    roots = locate(named)
+    if all(root.is_shipped for root in roots):
+        return RuleSet(Recipe(str(named), tuple(roots), ()))
+    return _checked(link(named))
 
 
 def loads(text: str) -> "RuleSet":
@@ -78,6 +81,8 @@ def loads(text: str) -> "RuleSet":
 
 def _checked(program: Program) -> "RuleSet":
     if program.errors:
+        from chesslogic.language import migration
+
         raise next(migration.errors_in(program), program.errors[0])
     return RuleSet(program.recipe, import_warnings(program.roots))
 

@@ -1,18 +1,16 @@
-"""Putting a compiled game together."""
+"""Putting a compiled game together. The code generator is imported only for a game that the cache lacks."""
 
 import atexit
 import threading
 import time
 from collections.abc import Callable
-from hashlib import blake2b
-from weakref import WeakSet
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from chesslogic.compiler.codegen.expressions import CodeGenerator
-from chesslogic.compiler.codegen.hooks import HOOKS, Hooks
-from chesslogic.compiler.constants import game_data
+from chesslogic.compiler.codegen.program import Code, WayCode
 from chesslogic.compiler.piece_set import PieceSet
 from chesslogic.compiler.storage import Storage
-from chesslogic.compiler.tables import TableFiller
+from chesslogic.kernel.game_data import GameData, RuleFunctions
 from chesslogic.kernel.memory_layout import Memory
 from chesslogic.kernel.python_subset import outside
 from chesslogic.kernel.scratch import Work
@@ -21,50 +19,76 @@ from chesslogic.solver.division import Divider
 from chesslogic.system import cache
 from chesslogic.system.stack import stack_for
 
-_WORTH_SAVING_SECONDS = 0.005
+if TYPE_CHECKING:
+    from chesslogic.compiler.codegen.hooks import Hooks
+    from chesslogic.compiler.tables import TableFiller
+
+_WORTH_SAVING_SECONDS = 0.002
 _LARGEST_IMAGE = 64 << 20
+_MOST_UNSAVED = 16
+JudgeWriter = Callable[["Hooks"], None]
+
+
+class _Generated(NamedTuple):
+    """All of a compiled game but its tables, as plain data."""
+
+    constants: dict[str, Any]
+    program: Code
+    ways: dict[tuple[int, int], WayCode]
+
+
+def _generated(piece_set: PieceSet, divider: Divider, write_judges: JudgeWriter | None) -> _Generated:
+    from chesslogic.compiler.codegen.expressions import CodeGenerator
+    from chesslogic.compiler.codegen.hooks import Hooks
+    from chesslogic.compiler.constants import game_data
+
+    with stack_for(piece_set.ruleset.is_deep):
+        hooks = Hooks(CodeGenerator(piece_set), divider)
+        if write_judges:
+            write_judges(hooks)
+        program = hooks.program.finished()
+        return _Generated(vars(game_data(piece_set, divider, hooks)), program, hooks.ways)
 
 
 class CompiledGame:
     """The game's constants, its generated code, and its tables, which begin as the cache last had them."""
 
     def __init__(
-        self, piece_set: PieceSet, divider: Divider, write_judges: Callable[[Hooks], None] | None = None
+        self, piece_set: PieceSet, divider: Divider, write_judges: JudgeWriter | None = None
     ) -> None:
-        self.piece_set, self.ruleset = piece_set, piece_set.ruleset
-        with stack_for(self.ruleset.is_deep):
-            hooks = Hooks(CodeGenerator(piece_set), divider)
-            if write_judges:
-                write_judges(hooks)
-            self.program = program = hooks.program
-            functions = program.load()
-            self.game = game = game_data(piece_set, divider, hooks)
-        self.constants = repr(sorted(vars(game).items()))
-        for hook in (*HOOKS, "judges") if write_judges else HOOKS:
+        self.piece_set, self.ruleset, self._divider = piece_set, piece_set.ruleset, divider
+        generate = partial(_generated, piece_set, divider, write_judges)
+        is_named = not (write_judges or piece_set.questions)
+        constants, self.program, self._ways = (
+            cache.kept(self.cache_name("game"), generate) if is_named else generate()
+        )
+        self.constants = repr(sorted(constants.items()))
+        self.game = game = GameData()
+        vars(game).update(constants)
+        functions = self.program.functions()
+        for hook in (*RuleFunctions.__annotations__, *["judges"] * bool(write_judges)):
             setattr(game, hook, functions[hook])
 
         self.memory = Memory(game)
         self.storage = Storage(self.memory)
-        self._filler = TableFiller(piece_set, divider, self.storage, program.pool, hooks.ways)
         self._lock = threading.Lock()
         self.seconds_grounding = self._seconds_saved = 0.0
-        self._name = self.cache_name("tables", program.text)
+        self._name = self.cache_name("tables", self.program.text)
         if image := cache.read(self._name):
             self.storage.restore(image)
-            program.pool.start, program.pool.words = self.storage.tops["pool"], []
         else:
-            self._filler.store_pool()
+            self.storage.extend("pool", self.program.words)
             for side in (0, 1):  # It has no ways, but the stages of a threat may move it.
                 game.ready[code_of(STAND_IN, side)] = game.everywhere
-            for at, region in enumerate(program.regions):
+            for at, region in enumerate(self.program.regions):
                 game.regions[at] = region
         game.ground = self._grounding()
 
     def cache_name(self, what: str, *more: str) -> str:
         """For something that depends on the rule files, on the piece set, and on these texts."""
-        files, roots = self.ruleset.program.files.values(), self.ruleset.program.roots
-        texts = [(file.location.name, file.source.text) for file in files], [root.name for root in roots]
-        return entry_name(what, repr((texts, self.piece_set.kinds, self.piece_set.diagram)), *more)
+        return entry_name(
+            what, self.ruleset.digest, repr((self.piece_set.kinds, self.piece_set.diagram)), *more
+        )
 
     def _grounding(self) -> Callable[[Work, int, int], None]:
         @outside
@@ -74,15 +98,23 @@ class CompiledGame:
 
         return ground
 
+    @cached_property
+    def _filler(self) -> "TableFiller":
+        from chesslogic.compiler.tables import TableFiller
+
+        return TableFiller(self.piece_set, self._divider, self.storage, self._ways)
+
     def fill(self, code: int, origin: int) -> None:
         game = self.game
         with self._lock:
             if not (game.ready_in_hand[code] if origin == game.size else game.ready[code] >> origin & 1):
                 started = time.perf_counter()
-                _unsaved.add(self)
                 with stack_for(self.ruleset.is_deep):
                     self._filler.fill(code, origin)
                 self.seconds_grounding += time.perf_counter() - started
+        if self not in _unsaved:
+            _unsaved[self] = None
+            save_tables(keeping=_MOST_UNSAVED)
 
     def save_tables(self) -> None:
         """Keep the tables for later processes, if that would spare them enough work."""
@@ -96,16 +128,18 @@ class CompiledGame:
                 cache.write(self._name, image)
 
 
-_unsaved: WeakSet[CompiledGame] = WeakSet()
+_unsaved: dict[CompiledGame, None] = {}
+"""Oldest first. A game stays alive until its tables are saved, even if nothing else needs it."""
 
 
 @atexit.register
-def _save_all_tables() -> None:
-    for compiled in list(_unsaved):
+def save_tables(keeping: int = 0) -> None:
+    """Those of every game but the latest few. A process that may be ended without warning calls this early."""
+    for compiled in list(_unsaved)[: -keeping or None]:
+        _unsaved.pop(compiled, None)
         compiled.save_tables()
 
 
 def entry_name(what: str, *parts: str) -> str:
     """The cache's name for something that depends on these texts and on our own source."""
-    digest = blake2b(repr(parts).encode(errors="surrogatepass"), digest_size=20).hexdigest()
-    return f"{what} {cache.source_digest()} {digest}"
+    return f"{what} {cache.source_digest()} {cache.digest(*parts)}"

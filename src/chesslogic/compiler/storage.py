@@ -55,6 +55,10 @@ class Storage:
         self.tops[name] = at + 1
         return at
 
+    def extend(self, name: str, items: list[Any]) -> None:
+        for item in items:
+            self.append(name, item)
+
     def image(self) -> bytes:
         pages = {page: self.block[page << _PAGE_BITS : page + 1 << _PAGE_BITS] for page in self.pages}
         return marshal.dumps((self.tops, pages))

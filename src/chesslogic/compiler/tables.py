@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from chesslogic.compiler.analysis.borrowed_moves import possible_lenders
 from chesslogic.compiler.analysis.dependence import is_empty
-from chesslogic.compiler.codegen.clauses import NO_CODE, WayCode
-from chesslogic.compiler.codegen.program import ConstantPool
+from chesslogic.compiler.codegen.program import NO_CODE, ConstantPool, WayCode
 from chesslogic.compiler.piece_set import PieceSet
 from chesslogic.compiler.storage import Storage
 from chesslogic.kernel.tables import Count, Ride, Table, Threat, WayEntry
@@ -57,11 +56,15 @@ class TableFiller:
         piece_set: PieceSet,
         divider: Divider,
         storage: Storage,
-        pool: ConstantPool,
-        codes: dict[tuple[Division, int], WayCode],
+        codes: dict[tuple[int, int], WayCode],
     ) -> None:
+        """`codes` are by side, and by a division's place among those of the piece set."""
         self.piece_set, self.divider, self.storage = piece_set, divider, storage
-        self.pool, self.way_codes = pool, codes
+        self.pool, divisions = (
+            ConstantPool(piece_set, storage.tops["pool"]),
+            divider.all_of(piece_set.all_clauses),
+        )
+        self.way_codes = {(divisions[at], side): code for (side, at), code in codes.items()}
         self.game, self.solver = storage.memory.game, divider.solver
         self._rides: dict[tuple[tuple[int, Needs], ...], tuple[int, int, int]] = {}
         self._threats: dict[tuple[int, int, int], int] = {}
@@ -106,19 +109,12 @@ class TableFiller:
             promoting=promoting,
             threatens=0 if in_hand else self._enter_threats(code, origin, ends, plain, coded),
         )
-        self.store_pool()
+        self.storage.extend("pool", self.pool.taken())
         game.tables[code * game.stride + origin] = table
         if in_hand:
             game.ready_in_hand[code] = 1
         else:
             game.ready[code] |= 1 << origin
-
-    def store_pool(self) -> None:
-        pool = self.pool
-        for at, word in enumerate(pool.words, pool.start):
-            self.game.pool[at] = word
-        pool.start, pool.words = pool.start + len(pool.words), []
-        self.storage.tops["pool"] = pool.start
 
     def _grounded(self, code: int, origin: int) -> list[PendingWay]:
         piece_set, found = self.piece_set, []

@@ -2,17 +2,19 @@
 
 import threading
 from collections.abc import Hashable
+from contextlib import suppress
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chesslogic.formats.fen.reader import PositionReader
-from chesslogic.language.checker import check
 from chesslogic.language.linker import Recipe, relink
 from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model.board import bits
 from chesslogic.model.errors import PositionError, RuleError
 from chesslogic.model.setup import Setup
 from chesslogic.runtime.runtime import MOST_ENGINES, Runtime
+from chesslogic.system import cache
 
 if TYPE_CHECKING:
     from chesslogic.formats.fen.writer import FenWriter
@@ -53,6 +55,24 @@ def _notation(engine: "Engine") -> "MoveNotation":
     return MoveNotation(engine)
 
 
+def _checked(recipe: Recipe) -> CheckedRules:
+    """From the cache, unless a shipped file has changed. The recipe itself has the text of any other."""
+    name = f"rules {recipe}"
+    ruleset: CheckedRules | None = cache.load(name)
+    with suppress(OSError, ValueError):
+        shipped = (
+            [file for file in ruleset.program.files.values() if file.location.is_shipped] if ruleset else []
+        )
+        if ruleset and all(
+            Path(file.location.path).read_text("utf-8") == file.source.text for file in shipped
+        ):
+            return ruleset
+    from chesslogic.language.checker import check
+
+    cache.save(name, ruleset := check(relink(recipe)))
+    return ruleset
+
+
 _contexts: dict[Hashable, tuple[Recipe, Context]] = {}
 _lock = threading.RLock()
 
@@ -63,7 +83,7 @@ def context_of(recipe: Recipe) -> Context:
     with _lock:
         known = _contexts.pop(key, None)
         if not known or known[0] != recipe:
-            known = recipe, Context(check(relink(recipe)))
+            known = recipe, Context(_checked(recipe))
         _contexts[key] = known
         if len(_contexts) > _MOST_CONTEXTS:
             del _contexts[next(iter(_contexts))]

@@ -3,7 +3,6 @@
 An entry's index is its ply. A query's `after` adds an entry that branches off, whose index is larger.
 """
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from chesslogic.kernel.attacks import in_check
@@ -13,7 +12,7 @@ from chesslogic.kernel.make import make
 from chesslogic.kernel.move_list import choice_at
 from chesslogic.kernel.movegen.legal_moves import is_stopped, select
 from chesslogic.kernel.movegen.plain_moves import LISTING
-from chesslogic.kernel.python_subset import Index, Mask, Record, bit, rare, squares
+from chesslogic.kernel.python_subset import Index, Mask, Record, bit, rare, record, squares
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
 from chesslogic.model.setup import PROMOTED_BIT
@@ -23,7 +22,7 @@ _SPREAD, _STIR = 0x2545F4914F6CDD1D, 0x1E3779B97F4A7C15
 _MOST_SQUARES = 1 << 10
 
 
-@dataclass(slots=True)
+@record
 class Entry(Record):
     """One position. The fields from `key` on are set by `counted`."""
 
@@ -45,7 +44,7 @@ class Entry(Record):
     cycle: int = 0
 
 
-@dataclass(slots=True)
+@record
 class History(Record):
     length: int
     counted: int

@@ -4,7 +4,6 @@ import mmap
 import struct
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, partial
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
@@ -20,14 +19,15 @@ class Scalar(NamedTuple):
     is_mask: bool = False
 
 
-@dataclass(frozen=True)
 class Array:
-    item: "Scalar | Layout"
-    length: int
+    def __init__(self, item: "Scalar | Layout", length: int) -> None:
+        self.item, self.length, self.size = item, length, item.size * length
 
-    @property
-    def size(self) -> int:
-        return self.item.size * self.length
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Array) and (self.item, self.length) == (other.item, other.length)
+
+    def __hash__(self) -> int:
+        return hash((self.item, self.length))
 
 
 class Field(NamedTuple):

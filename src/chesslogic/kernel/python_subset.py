@@ -10,8 +10,7 @@ in Python, so it is narrowed with `&` before it is counted, walked or tested.
 """
 
 from collections.abc import Callable
-from inspect import get_annotations
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar, dataclass_transform
 
 from chesslogic.model import limits
 from chesslogic.model.board import bits
@@ -27,6 +26,7 @@ Static = Annotated[int, "static"]
 """A parameter for whose constant values the translator makes separate functions."""
 
 F = TypeVar("F", bound=Callable[..., Any])
+R = TypeVar("R", bound="Record")
 _MOST_MASKS_KEPT = 50_000
 
 
@@ -49,14 +49,30 @@ class Record:
             setattr(self, name, getattr(copy, name))
 
 
-def fields_of(record: type[Record]) -> dict[str, Any]:
+def fields_of(shape: type[Record]) -> dict[str, Any]:
     """The annotation of each field, inherited ones first."""
-    return {
-        name: kind
-        for part in record.__mro__[::-1]
-        if part is not Record
-        for name, kind in get_annotations(part).items()
+    parts = (part for part in shape.__mro__[::-1] if part not in (Record, object))
+    return {name: kind for part in parts for name, kind in part.__annotations__.items()}
+
+
+@dataclass_transform(eq_default=False)
+def record(shape: type[R]) -> type[R]:
+    """Give a record its slots and its constructor. `dataclass` would add a sixth to a short script's time."""
+    names = tuple(shape.__annotations__)
+    members = {
+        key: value for key, value in vars(shape).items() if key not in (*names, "__dict__", "__weakref__")
     }
+    parameters = (f"{name}={getattr(shape, name)}" if hasattr(shape, name) else name for name in names)
+    exec(
+        f"def __init__(self, {', '.join(parameters)}): {'; '.join(f'self.{n} = {n}' for n in names)}",
+        {},
+        members,
+    )
+    return type(
+        shape.__name__,
+        shape.__bases__,
+        members | {"__slots__": names, "__annotations__": shape.__annotations__},
+    )
 
 
 def inline(function: F) -> F:

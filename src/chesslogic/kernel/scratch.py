@@ -1,16 +1,15 @@
 """One thread's scratch space: its move list and other stacks, and the fault that stopped it."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
-from chesslogic.kernel.python_subset import Mask, Record, inline
+from chesslogic.kernel.python_subset import Mask, Record, inline, record
 from chesslogic.kernel.state import State
 
 HALTED, STACK_FULL, OUT_OF_BOUNDS, HAND_FULL, FIRST_SITE = range(1, 6)
 """Faults. From FIRST_SITE on, each stands for a place in the rules that has no value."""
 
 
-@dataclass(slots=True)
+@record
 class Work(Record):
     """One thread's stacks and memo. Once `fault` is set, every answer is meaningless and comes soon."""
 

@@ -3,15 +3,14 @@
 A piece's *code* is `2 * kind + side`. Codes are the compiled game's own: the kinds that can occur are numbered from 2.
 """
 
-from dataclasses import dataclass
 from typing import Annotated, Self
 
-from chesslogic.kernel.python_subset import Code, Mask, Record, Short
+from chesslogic.kernel.python_subset import Code, Mask, Record, Short, record
 
 WALLS, HOLES = range(2)
 
 
-@dataclass(slots=True)
+@record
 class State(Record):
     """All that a position remembers. Packed, its bytes are the position's one representation."""
 

@@ -4,15 +4,14 @@ A *way* is one solution of a clause's geometry: a target, with the squares that 
 way changes no other square and reads only the occupancy. Any other is *special*.
 """
 
-from dataclasses import dataclass
 from typing import Annotated
 
-from chesslogic.kernel.python_subset import Index, Mask, Record
+from chesslogic.kernel.python_subset import Index, Mask, Record, record
 
 ONTO_EMPTY, ONTO_ENEMY, ONTO_FRIEND = 1, 2, 4
 
 
-@dataclass(slots=True)
+@record
 class Table(Record):
     """One piece on one square, or in hand."""
 
@@ -38,7 +37,7 @@ class Table(Record):
     """The squares that it attacks in some position."""
 
 
-@dataclass(slots=True)
+@record
 class Ride(Record):
     """Plain ways that together read few squares, so that their result for an occupancy can be remembered."""
 
@@ -51,7 +50,7 @@ class Ride(Record):
     end_way: Index
 
 
-@dataclass(slots=True)
+@record
 class WayEntry(Record):
     """One solution of a clause's geometry, with what is left to ask of the position."""
 
@@ -83,7 +82,7 @@ class WayEntry(Record):
     """Whether another way may give a move with the same coordinates."""
 
 
-@dataclass(slots=True)
+@record
 class Count(Record):
     """From `low` to `high` of these squares are occupied. A square counts twice by being in the next one too."""
 
@@ -93,7 +92,7 @@ class Count(Record):
     goes_on: Index
 
 
-@dataclass(slots=True)
+@record
 class Threat(Record):
     """One way in which a piece on one square attacks another square."""
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from chesslogic.model.errors import RuleError, suggestion
 from chesslogic.model.source import Source, Span
-from chesslogic.syntax.rules import parse_rules
 from chesslogic.syntax.tree import PieceText, Setting, Statement, Use
+from chesslogic.system.cache import digest, kept
 from chesslogic.system.files import is_file, read_text, shipped, table_rows
 
 PRELUDE = "prelude"
@@ -166,7 +166,12 @@ def read(location: Location) -> Source:
 
 @lru_cache(maxsize=128)
 def statements(source: Source) -> list[Statement]:
-    return parse_rules(source)
+    def parsed() -> list[Statement]:
+        from chesslogic.syntax.rules import parse_rules
+
+        return parse_rules(source)
+
+    return kept(f"statements {digest(*source)}", parsed)
 
 
 @cache

@@ -9,7 +9,6 @@ from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
 from chesslogic.model.source import Source, Span
 from chesslogic.syntax import tree
-from chesslogic.syntax.rules import parse_rules_leniently
 from chesslogic.system.files import is_file
 
 
@@ -34,6 +33,8 @@ class Loader:
         if any(file.source.name == source.name for file in self.files.values()):
             source = Source(location.path, source.text)
         if self._lenient:
+            from chesslogic.syntax.rules import parse_rules_leniently
+
             statements, errors, lost = parse_rules_leniently(source)
             self.errors += errors
             self.lost |= lost

@@ -17,6 +17,7 @@ from chesslogic.model.setup import HOLE, ROYAL, STAND_IN, UNMOVED_BIT, WALL, cod
 from chesslogic.model.source import Span
 from chesslogic.model.ways import Effect, Onto
 from chesslogic.syntax.tree import Word
+from chesslogic.system.cache import digest
 
 _ONTO = {"captures": Onto.ENEMY, "goes": Onto.EITHER, "joins": Onto.FRIEND}
 
@@ -273,6 +274,13 @@ class CheckedRules:
 
     def rules_of(self, keyword: str) -> list[Rule]:
         return self.rules.get(keyword, [])
+
+    @cached_property
+    def digest(self) -> str:
+        """Stands for the texts that it was made from."""
+        files, roots = self.program.files.values(), self.program.roots
+        texts = (text for file in files for text in (file.location.name, *file.source))
+        return digest(*texts, *(root.name for root in roots))
 
     @cached_property
     def codes(self) -> int:

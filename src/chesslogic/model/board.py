@@ -131,6 +131,9 @@ class Board:
         self.by_name = {name: square for square, name in names.items()}
         self.names_in = lru_cache(maxsize=4096)(self._names_in)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Board, (self.files, self.ranks, self.turned, self.wraps, self.is_hexagonal)
+
     def _name(self, file: int, rank: int) -> str:
         """A hexagon's files leave out j, and each counts its cells from White's end."""
         if self.is_hexagonal:

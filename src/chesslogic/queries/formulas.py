@@ -16,8 +16,7 @@ _MOST_PARTS = 200_000
 
 def kept_formula(ruleset: CheckedRules, question: str, ground: Callable[[], Formula]) -> Formula:
     """`question` says all that the formula depends on, but for the rules."""
-    texts = [(file.location.name, file.source.text) for file in ruleset.program.files.values()]
-    name = f"formula {cache.source_digest()} {(texts, [root.name for root in ruleset.program.roots], question)!r}"
+    name = f"formula {cache.source_digest()} {ruleset.digest} {question}"
     with suppress(RecursionError):
         if data := cache.read(name):
             return _restored(json.loads(data))

@@ -46,7 +46,7 @@ def parse_fen(line: Span) -> FenText:
     fields: dict[str, list[Word]] = {}
     counters = []
     for field in tokens(parse("fen", "fen", line, PositionError)):
-        text, end = field.lstrip(), field.end_pos or 0
+        text, end = field.lstrip(), field.end_pos
         word = Word(text, line.part(end - len(text), end))
         if field.type in ("LEFT", "GIVEN"):
             white, black = text.lstrip("+").split("+")
@@ -80,11 +80,11 @@ def _rank(text: str) -> tuple[FenCell, ...]:
     cells: list[FenCell] = []
     for part in tokens(parse("fen", "rank", Source("", text).whole, PositionError)):
         if part.type == "GAP":
-            cells += [FenCell("", False, part.start_pos or 0)] * int(part)
+            cells += [FenCell("", False, part.start_pos)] * int(part)
         elif part.type in ("PIECE", "OBSTACLE"):
-            cells.append(FenCell(plain_symbol(str(part)), False, part.start_pos or 0))
+            cells.append(FenCell(plain_symbol(str(part)), False, part.start_pos))
         elif part.type == "ATTRIBUTES":
-            cells[-1] = cells[-1]._replace(braces=(part.start_pos or 0, part.end_pos or 0))
+            cells[-1] = cells[-1]._replace(braces=(part.start_pos, part.end_pos))
         else:
             cells[-1] = cells[-1]._replace(promoted=True)
     return tuple(cells)

@@ -1,16 +1,15 @@
 """Wording a parser's failure: what was found, and what could have stood there."""
 
 import re
-from collections.abc import Iterable
-
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from chesslogic.model.errors import suggestion
 from chesslogic.model.source import Span
 from chesslogic.syntax import hints
+from chesslogic.syntax.grammars import END
+from chesslogic.syntax.parser import Failure, Parser
 
 _IN_WORDS = {
-    "$END": "the end",
+    END: "the end",
     "NAME": "a name",
     "WORD": "a name",
     "INT": "a number",
@@ -36,49 +35,39 @@ _MOST_EXPECTED = 8
 _UNSAID = ("_LEAD", "_TAIL", "_TITLE", "LEFT", "GIVEN", "VIA", "_ENDING", "BORDER", "SIGN", "LONE_SIGN")
 
 
-def worded(grammar: str, built: Lark, failure: UnexpectedInput, stretch: Span) -> tuple[str, Span]:
+def worded(grammar: str, built: Parser, failure: Failure, stretch: Span) -> tuple[str, Span]:
     """The message for a failure to parse a stretch of a source, and the place to blame."""
     source, offset, end = stretch
-    start = offset + _position(failure, stretch.written)
+    start = offset + failure.at
     word = re.match(r"\s*(\w{1,40}|\S)", source.text[start:end])
     found, start = (word[1], start + word.start(1)) if word else ("", start)
     place = source.span(start, start + max(1, len(found)))
     hint = None
     if grammar in ("rules", "tests"):
         hint = hints.comment(stretch, place, lambda text: _progress(built, text))
-    unfinished = [str(part) for part in getattr(failure.state, "value_stack", ()) if isinstance(part, Token)]
     if grammar == "rules" and not hint:
-        hint = hints.in_rules(place, unfinished)
+        hint = hints.in_rules(place, failure.unfinished)
     if hint:
         return hint
     message = f"'{found}' can't stand here" if found else "the text ends too soon"
     if found == '"' and '"' not in source.text[start + 1 : end].split("\n", 1)[0]:
         return f"{message}; the quote is never closed", place
     # The grammar lets every rule have `most` or `least`, but the checker doesn't.
-    unsaid = _UNSAID + ("EXTREME",) * {"prefer", "favour"}.isdisjoint(unfinished)
+    unsaid = _UNSAID + ("EXTREME",) * {"prefer", "favour"}.isdisjoint(failure.unfinished)
     return message + _hint(found, _expected(built, failure, unsaid)), place
 
 
-def _position(failure: UnexpectedInput, text: str) -> int:
-    ended = isinstance(failure, UnexpectedToken) and failure.token.type == "$END"
-    return len(text.rstrip()) if ended else failure.pos_in_stream or 0
-
-
-def _progress(built: Lark, text: str) -> int:
+def _progress(built: Parser, text: str) -> int:
     """Where a text stops parsing; past its end if it never does."""
     try:
         built.parse(text)
-    except UnexpectedInput as failure:
-        return _position(failure, text)
+    except Failure as failure:
+        return failure.at
     return len(text) + 1
 
 
-def _expected(built: Lark, failure: UnexpectedInput, unsaid: tuple[str, ...]) -> list[str]:
-    accepted: Iterable[str] = ()
-    if isinstance(failure, UnexpectedToken):
-        accepted = failure.accepts or failure.expected
-    elif isinstance(failure, UnexpectedCharacters):
-        accepted = failure.allowed or ()
+def _expected(built: Parser, failure: Failure, unsaid: tuple[str, ...]) -> list[str]:
+    accepted = (name for name in (*built.tables.terminals, END) if built.fed(failure.stack, name))
     return sorted({text for name in accepted if name not in unsaid for text in _spellings(built, name)})
 
 
@@ -98,12 +87,12 @@ def _likeliest(expected: list[str]) -> list[str]:
     return [text for text in wanted if text in expected][:4] + ["the like"]
 
 
-def _spellings(built: Lark, name: str) -> list[str]:
-    if name in ("$END", "<END-OF-FILE>"):  # The second is the lexer's, where no word at all may follow.
-        return [_IN_WORDS["$END"]]
-    found = built.get_terminal(name).pattern
-    if keywords := _KEYWORDS.fullmatch(found.value):
+def _spellings(built: Parser, name: str) -> list[str]:
+    if name == END:
+        return [_IN_WORDS[END]]
+    found = built.tables.terminals[name]
+    if keywords := _KEYWORDS.fullmatch(found.written):
         return [f"'{word}'" for word in keywords[1].replace("\\s+", " ").split("|")]
-    if found.type == "str":
-        return [f"'{found.value}'"]
+    if found.is_literal:
+        return [f"'{found.written}'"]
     return [_IN_WORDS.get(name) or name.strip("_").lower().replace("_", " ")]

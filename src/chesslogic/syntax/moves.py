@@ -63,7 +63,7 @@ def parse_move(text: str) -> MoveText:
         cause = move_refusal(text) or "is not a move; write one like e4, Nf3, O-O or g1f3"
         raise MalformedMoveError(f"'{text[:40]}' {cause}")
     form = branches(parsed)[0]
-    ends = (part.end_pos or 0 for branch in (form, *branches(form)) for part in tokens(branch))
+    ends = (part.end_pos for branch in (form, *branches(form)) for part in tokens(branch))
     move = MoveText(via=str(token(parsed, "VIA") or ""), plus="+" in text[max(ends) :])
     if form.data == "passing":
         return move._replace(passes=True)

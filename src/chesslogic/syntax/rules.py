@@ -2,13 +2,11 @@
 
 import re
 
-from lark import Token
-
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
 from chesslogic.model.source import Source, Span
 from chesslogic.syntax import tree
-from chesslogic.syntax.parser import Parsed, branches, parse, span_of, token, tokens
+from chesslogic.syntax.parser import Parsed, Token, branches, parse, span_of, token, tokens
 from chesslogic.syntax.sizes import refuse_oversized
 from chesslogic.syntax.tree import Expr, Word
 from chesslogic.system.stack import deep_stack

@@ -10,9 +10,7 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from lark.parsers.lalr_analysis import Shift
-
-from chesslogic.syntax.parser import ready
+from chesslogic.syntax.parser import Stack, ready
 
 STRINGS = ("STRING", "TEXT", "PICTURE")
 COMMENT, STRAY, STRAY_KEYWORD = "COMMENT", "STRAY", "STRAY_KEYWORD"
@@ -20,7 +18,6 @@ COMMENT, STRAY, STRAY_KEYWORD = "COMMENT", "STRAY", "STRAY_KEYWORD"
 _SPACE = re.compile(r"\s*")
 _MISFIT = re.compile(r'(?P<STRING>"""[^"]*"""|"[^"\n]*"?)|(?P<INT>[0-9]+)|(?P<NAME>\w+)|(?P<STRAY>.)')
 _STATEMENT, _CLAUSE, _STEP, _QUERY = "", "piece P {", 'test "" {', "let q ="
-_DEEPEST = 1000
 
 
 class Lexeme(NamedTuple):
@@ -36,10 +33,6 @@ class Lexeme(NamedTuple):
         return self.start + len(self.text)
 
 
-_Stack = tuple[tuple[int, str], ...]
-"""A parser's states, each with the symbol that led to it."""
-
-
 def _spellings(pattern: str) -> list[str]:
     """The keywords that a pattern matches. It may have one group of alternatives."""
     words = pattern.removesuffix(r"\b").replace(r"\s+", " ")
@@ -50,34 +43,17 @@ def _spellings(pattern: str) -> list[str]:
 class _Grammar:
     def __init__(self, name: str, start: str) -> None:
         built = ready(name, start)
-        table = built.parse_interactive("").parser_state.parse_conf
-        self._states = table.states
-        self.start: _Stack = ((table.start_state, "__start"),)
-        # In the order that Lark's lexer tries them.
-        terminals = sorted(
-            (each for each in built.terminals if each.name not in built.lexer_conf.ignore),
-            key=lambda each: (-each.priority, -each.pattern.max_width, -len(each.pattern.value), each.name),
-        )
-        self.patterns = {each.name: re.compile(each.pattern.to_regexp()) for each in terminals}
+        self._states, self.fed = built.tables.states, built.fed
+        self.start: Stack = ((built.tables.first, "__start"),)
+        terminals = {k: each for k, each in built.tables.terminals.items() if k not in built.tables.ignored}
+        self.patterns = {name: re.compile(each.pattern) for name, each in terminals.items()}
         self.keywords = {
-            each.name: _spellings(each.pattern.value)
-            for each in terminals
-            if each.pattern.value.endswith(r"\b")
+            name: _spellings(each.written) for name, each in terminals.items() if each.written.endswith(r"\b")
         }
         if "BLOCK" in self.patterns:
             self.patterns["BLOCK"] = re.compile(r"\{")  # The other grammar reads the rest.
 
-    def fed(self, stack: _Stack, terminal: str) -> _Stack | None:
-        """The stack after a terminal, if that can come next."""
-        while len(stack) < _DEEPEST and (entry := self._states[stack[-1][0]].get(terminal)):
-            action, argument = entry
-            if action is Shift:
-                return (*stack, (argument, terminal))
-            stack, symbol = stack[: len(stack) - len(argument.expansion)], str(argument.origin.name)
-            stack = (*stack, (self._states[stack[-1][0]][symbol][1], symbol))
-        return None
-
-    def read(self, stack: _Stack, text: str, at: int) -> tuple[str, str, _Stack] | None:
+    def read(self, stack: Stack, text: str, at: int) -> tuple[str, str, Stack] | None:
         """The terminal at an offset, its text, and the stack after it."""
         choices = self._states[stack[-1][0]]
         for terminal, pattern in self.patterns.items():
@@ -93,15 +69,15 @@ def _grammar(of_tests: bool) -> _Grammar:
 
 
 class _State(NamedTuple):
-    rules: _Stack
-    steps: _Stack = ()
+    rules: Stack
+    steps: Stack = ()
     """Inside a test's block, the stack of its parser."""
 
     @property
     def grammar(self) -> _Grammar:
         return _grammar(bool(self.steps))
 
-    def symbols(self, stack: _Stack) -> tuple[str, ...]:
+    def symbols(self, stack: Stack) -> tuple[str, ...]:
         """Those under the top of a stack that this state has led to."""
         outer = self.rules[:-1] if self.steps else ()
         return tuple(symbol for _, symbol in (*outer, *stack[:-1]) if not symbol.startswith("__"))

@@ -4,14 +4,19 @@ A name should hold all that the bytes depend on, such as `source_digest()` and a
 """
 
 import os
+import pickle
 import re
+import sys
+from _blake2 import blake2b  # `hashlib` has the same, but loads OpenSSL.
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from hashlib import blake2b
+from typing import Any, TypeVar
 
 from chesslogic.system import atomic
 from chesslogic.system.files import shipped
 
+T = TypeVar("T")
 MOST_BYTES = 256 * 2**20
 _BLOCK_BYTES = 4096
 _SEAL_BYTES = 32
@@ -19,6 +24,8 @@ _OUR_FILE = r"[0-9a-f]{32}(\.[0-9a-f]{16})?\.chesslogic"
 _BINARY = getattr(os, "O_BINARY", 0)
 # A link or a pipe in an entry's place is not followed or waited for.
 _READING = os.O_RDONLY | _BINARY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+_used: dict[str, int] = {}
+"""By folder, the bytes that it held when it was last measured, and those written since."""
 
 
 def folder() -> str:
@@ -55,13 +62,34 @@ def write(name: str, data: bytes) -> None:
         os.makedirs(os.path.dirname(stem), mode=0o700, exist_ok=True)
         path = f"{stem}.chesslogic"
         atomic.write_bytes(path, _seal(name, data) + data, permissions=0o600, durable=False)
-        _trim(path)
+        home = os.path.dirname(path)
+        used = _used.get(home, MOST_BYTES) + max(_SEAL_BYTES + len(data), _BLOCK_BYTES)
+        _used[home] = used if used <= MOST_BYTES else _trim(path)
+
+
+def load(name: str) -> Any:
+    """The value that this version of our source last saved under a name, or None."""
+    data = read(f"{source_digest()} {name}")
+    return data and pickle.loads(data)  # An entry is trusted as far as our own code is: see `_is_trusted`.
+
+
+def save(name: str, value: object) -> None:
+    with suppress(RecursionError):
+        write(f"{source_digest()} {name}", pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+
+
+def kept(name: str, make: Callable[[], T]) -> T:
+    """The value that was saved, or else one that is made and saved now."""
+    value: T | None = load(name)
+    if value is None:
+        save(name, value := make())
+    return value
 
 
 @cache
 def source_digest() -> str:
     """Changes when any of our Python or grammar files does. It reads their sizes and times, not their text."""
-    stamps = []
+    stamps = [sys.version]
     folders = list({os.path.dirname(os.path.dirname(__file__)), str(shipped("grammar"))})
     while folders:
         with os.scandir(folders.pop()) as entries:
@@ -73,7 +101,12 @@ def source_digest() -> str:
                         stamps.append(f"{entry.path} {found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}")
                 elif entry.name != "__pycache__" and entry.is_dir(follow_symlinks=False):
                     folders.append(entry.path)
-    return _hash("\n".join(sorted(stamps))).hex()
+    return digest(*sorted(stamps))
+
+
+def digest(*texts: str) -> str:
+    """A short stand-in for some texts, to put in a name."""
+    return _hash("".join(f"{len(text)} {text}" for text in texts)).hex()
 
 
 def _hash(text: str) -> bytes:
@@ -95,8 +128,11 @@ def _is_trusted(found: os.stat_result) -> bool:
     return private and found.st_size <= MOST_BYTES
 
 
-def _trim(newest: str) -> None:
-    """Delete our least recently used files, and the drafts of killed runs with them, until the rest fit."""
+def _trim(newest: str) -> int:
+    """Delete our least recently used files, and the drafts of killed runs with them, until the rest fit.
+
+    It gives the bytes that are left.
+    """
     ours = []
     with os.scandir(os.path.dirname(newest)) as entries:
         for entry in entries:
@@ -110,3 +146,4 @@ def _trim(newest: str) -> None:
             with suppress(OSError):
                 os.unlink(path)
             excess -= size
+    return MOST_BYTES + excess

@@ -1,7 +1,6 @@
 """Reading text however it was saved, and finding the files that ship with the package."""
 
 import codecs
-import json
 from functools import cache
 from pathlib import Path
 
@@ -38,7 +37,9 @@ def decoder(head: bytes) -> codecs.IncrementalDecoder:
 
     A byte that doesn't fit is Windows-1252, wherever it stands: databases are joined from files of both sorts.
     """
-    return codecs.getincrementaldecoder(json.detect_encoding(head))(_WINDOWS)
+    from json import detect_encoding
+
+    return codecs.getincrementaldecoder(detect_encoding(head))(_WINDOWS)
 
 
 def decode(data: bytes) -> str:

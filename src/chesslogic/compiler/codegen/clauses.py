@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from chesslogic.compiler.codegen.dispatch import Dispatcher
 from chesslogic.compiler.codegen.expressions import CodeGenerator
-from chesslogic.compiler.codegen.program import GeneratedFunction
+from chesslogic.compiler.codegen.program import NO_CODE, GeneratedFunction, WayCode
 from chesslogic.compiler.codegen.scopes import TRUE, Arguments, Scope, Term
 from chesslogic.compiler.codegen.stages import write_effect
 from chesslogic.language.core import BOOL, Node
@@ -15,32 +14,23 @@ from chesslogic.language.ruleset import Promotion
 from chesslogic.solver.division import Divider, Division
 
 _WAY = "game.ways[way_of(game, move)]"
-NO_CODE = 1
-"""The rule of the special ways that masks decide and that have no effects."""
-
-
-class WayCode(NamedTuple):
-    """How the ways of one division and one side reach their code."""
-
-    rule: int
-    arguments: list[Node]
 
 
 class ClauseHooks(Dispatcher):
     def __init__(self, codegen: CodeGenerator, divider: Divider) -> None:
         super().__init__(codegen, divider)
-        self.ways: dict[tuple[Division, int], WayCode] = {}
-        clauses = self.piece_set.all_clauses
-        self._clauses(list({division: None for clause in clauses for division in divider.divisions(clause)}))
+        self.ways: dict[tuple[int, int], WayCode] = {}
+        """By side, and by a division's place among those of the piece set."""
+        self._clauses(divider.all_of(self.piece_set.all_clauses))
         self.by_mover("aftermath", self._aftermath, bool(self.ruleset.after))
         self.by_piece("offers", "promotions", self._offers)
 
     def _clauses(self, divisions: list[Division]) -> None:
         solves, effects = {}, {NO_CODE: TRUE.text}
-        for division in divisions:
+        for at, division in enumerate(divisions):
             for side in (0, 1):
                 if not division.clause.effects and not division.rest:
-                    self.ways[division, side] = WayCode(NO_CODE, [])
+                    self.ways[side, at] = WayCode(NO_CODE, [])
                     continue
                 arguments, rule = Arguments(division.fixed, side), len(self.ways) + NO_CODE + 1
                 scope = self.scope(side)._replace(arguments=arguments)
@@ -49,7 +39,7 @@ class ClauseHooks(Dispatcher):
                     scope = scope.binding("mover", Term(f"({_WAY}.lender >> 1)"))
                 if self.ruleset.board.is_wrapped:  # Only the way knows which image of its target it goes to.
                     scope = scope._replace(terms={k: term for k, term in scope.terms.items() if k != "to"})
-                self.ways[division, side] = WayCode(rule, arguments.nodes)
+                self.ways[side, at] = WayCode(rule, arguments.nodes)
                 if division.rest:
                     solves[rule] = self.metered(partial(self._solves, division), scope)
                 effects[rule] = self.metered(partial(self._effects, division), scope)

@@ -11,7 +11,6 @@ from chesslogic.compiler.codegen.program import GeneratedFunction
 from chesslogic.compiler.codegen.scopes import FALSE, IS_STUCK, TRUE, Scope, denied, joined
 from chesslogic.compiler.codegen.shifts import squares_where
 from chesslogic.compiler.codegen.stages import in_force, write_borrowings, write_overlooked, write_stage_rule
-from chesslogic.kernel.game_data import RuleFunctions
 from chesslogic.kernel.history import mixed
 from chesslogic.language.analysis import conjuncts_of, is_total
 from chesslogic.language.core import Node, Reads
@@ -19,7 +18,6 @@ from chesslogic.language.linker import PASSES
 from chesslogic.language.ruleset import STAGES, Counter, Ending, Rule, StageRule
 from chesslogic.solver.division import Divider
 
-HOOKS = tuple(RuleFunctions.__annotations__)
 BY_TARGET = frozenset(["to", "victim"])
 """A restraint that reads neither of these is asked once for a piece, not once for each move."""
 _LOWEST_SCORE = -1 << 62

@@ -1,14 +1,16 @@
 """The generated code of one game, with the constants that it reads and the places where it can fail.
 
-The code is put together from numbers and generated names alone. `GeneratedProgram.load` holds it to that: no text of a
+The code is put together from numbers and generated names alone. `GeneratedProgram.finished` holds it to that: no text of a
 rule file can reach it.
 """
 
+import marshal
 import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from importlib import import_module
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from chesslogic.compiler.piece_set import PieceSet
 from chesslogic.kernel import (
@@ -28,7 +30,7 @@ from chesslogic.kernel import (
     trial_attacks,
 )
 from chesslogic.kernel.movegen import legal_moves
-from chesslogic.language.core import BOOL, KIND, PAIR, PIECE
+from chesslogic.language.core import BOOL, KIND, PAIR, PIECE, Node
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
 from chesslogic.model.source import Span
@@ -44,6 +46,36 @@ _HEADING = "game: GameData, work: Work, before: State, state: State, depth: int,
 _ONLY_NAMES_AND_NUMBERS = re.compile(r"[\w\s()\[\].,:=<>!+\-*/%&|^~]*", re.ASCII)
 _DATA = (python_subset, state, scratch, game_data, move_encoding, move_list, board, rule_operations)
 _PLAY = (choices, effects, borrowing, trial_attacks, attacks, legal_moves, moves_as_values)
+NO_CODE = 1
+"""The rule of the special ways that masks decide and that have no effects."""
+
+
+class WayCode(NamedTuple):
+    """How the ways of one division and one side reach their code."""
+
+    rule: int
+    arguments: list[Node]
+
+
+class Code(NamedTuple):
+    """A finished program, as plain data."""
+
+    text: str
+    bytecode: bytes
+    modules: list[str]
+    metered: list[str]
+    """The functions that count their steps."""
+    sites: list[tuple[str, Span]]
+    words: list[int]
+    regions: list[int]
+
+    def functions(self) -> dict[str, Any]:
+        scopes = (vars(import_module(name)) for name in self.modules)
+        names = {key: value for scope in scopes for key, value in scope.items() if key[0] != "_"}
+        exec(marshal.loads(self.bytecode), names)
+        for name in self.metered:  # Inlining so long a loop saves nothing, and takes LLVM seconds.
+            python_subset.rare(names[name])
+        return names
 
 
 class GeneratedFunction:
@@ -82,10 +114,10 @@ class GeneratedFunction:
 class ConstantPool:
     """Values as the kernel's numbers. `words` holds the lists, and the arguments of ways."""
 
-    def __init__(self, piece_set: PieceSet) -> None:
+    def __init__(self, piece_set: PieceSet, start: int = 0) -> None:
         self.piece_set = piece_set
-        self.words: list[int] = [0]
-        self.start = 0
+        self.words: list[int] = [] if start else [0]
+        self.start = start
         """Where `words` begins. Those before it have been moved to the game's tables."""
         self._places: dict[tuple[int, ...], int] = {(0,): 0}
 
@@ -94,6 +126,12 @@ class ConstantPool:
             self._places[words] = self.start + len(self.words)
             self.words += words
         return self._places[words]
+
+    def taken(self) -> list[int]:
+        """The words, for moving to the tables."""
+        words, self.words = self.words, []
+        self.start += len(words)
+        return words
 
     def number(self, value: Any, kind: str, span: Span) -> int:
         if kind.startswith("["):
@@ -132,16 +170,8 @@ class GeneratedProgram:
         self.sites.append((message, span))
         return scratch.FIRST_SITE + len(self.sites) - 1
 
-    @property
-    def text(self) -> str:
-        return "\n".join(line for function in self._functions for line in function.lines) + "\n"
-
-    def load(self) -> dict[str, Any]:
-        """The functions by name."""
-        text = self.text
-        names = {
-            key: value for module in self.modules for key, value in vars(module).items() if key[0] != "_"
-        }
+    def finished(self) -> Code:
+        text = "\n".join(line for function in self._functions for line in function.lines) + "\n"
         assert _ONLY_NAMES_AND_NUMBERS.fullmatch(text)
         try:
             code = compile(text, FILE_NAME, "exec", dont_inherit=True)
@@ -151,8 +181,6 @@ class GeneratedProgram:
             raise RuleError(
                 "a rule has too many `for` and `if` parts in one loop; nest two loops instead"
             ) from None
-        exec(code, names)
-        for function in self._functions:
-            if function.is_metered:  # Inlining so long a loop saves nothing, and takes LLVM seconds.
-                python_subset.rare(names[function.name])
-        return names
+        modules = [module.__name__ for module in self.modules]
+        metered = [function.name for function in self._functions if function.is_metered]
+        return Code(text, marshal.dumps(code), modules, metered, self.sites, self.pool.words, self.regions)

@@ -16,7 +16,8 @@ class CastlingRights:
             for piece in self.ruleset.pieces.values()
             if (clauses := [clause for clause in piece.clauses if clause.partner])
         }
-        self._fits: dict[tuple[int, int, int, int], bool] = {}
+        self.fits: dict[tuple[int, int, int, int], bool] = {}
+        """What the solver has said so far."""
 
     def possible(self, cells: tuple[int, ...], among: int = -1, neutral: int = 0) -> list[tuple[int, int]]:
         """The rights that these squares' pieces would have if they had never moved, in square order."""
@@ -68,16 +69,16 @@ class CastlingRights:
     def _fit(self, code: int, castler: int, partner_code: int, partner: int) -> bool:
         """Ask the solver, on a board with these two pieces alone."""
         key = (code, castler, partner_code, partner)
-        if key not in self._fits:
+        if key not in self.fits:
             pair = {partner: partner_code, castler: code}
             alone = tuple(pair.get(square, 0) for square in range(self.ruleset.board.size))
             setup = self.solver.completed(Setup(alone, code & 1, mask_of(pair)))._replace(walls=0, holes=0)
-            self._fits[key] = any(
+            self.fits[key] = any(
                 route.action.partner == partner
                 for clause in self._clauses[code >> 1]
                 for route in self.solver.routes(setup, code, castler, clause)
             )
-        return self._fits[key]
+        return self.fits[key]
 
     def read(self, cells: tuple[int, ...], letter: str, neutral: int = 0) -> tuple[int, int] | None:
         """The right that one letter of FEN, X-FEN or Shredder-FEN names, if it can stand."""

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from chesslogic.formats.fen.addresses import linked_position
 from chesslogic.formats.fen.castling import CastlingRights
 from chesslogic.formats.fen.en_passant import Marks
 from chesslogic.formats.fen.fields import Fields, counters_of, fields_of, hands_of, with_tallies
 from chesslogic.formats.fen.operations import with_operations
-from chesslogic.formats.fen.piece_lists import setup_of
 from chesslogic.formats.fen.pieces import OBSTACLES, Placement, code_named
 from chesslogic.model.board import SIDE_NAMES, mask_of
 from chesslogic.model.errors import PositionError
@@ -21,9 +19,11 @@ from chesslogic.syntax.attributes import BRACES
 from chesslogic.syntax.epd import operations_of
 from chesslogic.syntax.fen import FenText, braces_of, parse_fen, parse_rank
 from chesslogic.syntax.grid import Grid, lines_of, parse_grid, stated_turn, turn_in_title
-from chesslogic.syntax.popeye_diagram import parse_diagram
-from chesslogic.syntax.problems import ListedPiece, parse_piece_list
 from chesslogic.syntax.tree import Word
+from chesslogic.system.cache import kept
+
+if TYPE_CHECKING:
+    from chesslogic.syntax.problems import ListedPiece
 
 _PIECE_LIST = re.compile(
     r"\s*(pieces\s+)?(white|black|neutral):?\s+[\w()]*[a-z]\d+\b(?![^\n]*\n[^\n]*[_/])", re.IGNORECASE
@@ -76,6 +76,13 @@ class PositionReader:
 
     @cached_property
     def start(self) -> Reading:
+        """The cache has it with its castling rights, so that a position with the usual ones needs no solving."""
+        name = f"start {self.ruleset.digest} {self.ruleset.name}"
+        start, fits = kept(name, lambda: (self._read_start(), dict(self.castling.fits)))
+        self.castling.fits.update(fits)
+        return start
+
+    def _read_start(self) -> Reading:
         word = self.ruleset.start
         if word is None:
             raise PositionError(
@@ -106,11 +113,19 @@ class PositionReader:
             raise PositionError(message, lines[0])
         has_rows = len(lines) > 1 and self._has_rows(lines)
         if _PIECE_LIST.match(text.written) or (_WITH_ATTRIBUTES.match(text.written) and not has_rows):
+            from chesslogic.syntax.problems import parse_piece_list
+
             return self._problem(parse_piece_list(text))
-        if len(lines) == 1 and (linked := linked_position(self.ruleset, lines[0])):
-            return self._linked(*linked)
-        if lines[1:] and (diagram := parse_diagram(lines, self.board)):
-            return self._problem(*diagram)
+        if len(lines) == 1:
+            from chesslogic.formats.fen.addresses import linked_position
+
+            if linked := linked_position(self.ruleset, lines[0]):
+                return self._linked(*linked)
+        elif "+---" in text.written:
+            from chesslogic.syntax.popeye_diagram import parse_diagram
+
+            if diagram := parse_diagram(lines, self.board):
+                return self._problem(*diagram)
         fens = [line for line in lines if self._looks_like_fen(line, alone=len(lines) == 1)]
         if not fens or has_rows:
             return self.from_grid(self.grid(text))
@@ -128,7 +143,9 @@ class PositionReader:
             raise PositionError("; ".join([error.message, *warnings]), error.span) from None
         return reading._replace(warnings=warnings + reading.warnings)
 
-    def _problem(self, pieces: list[ListedPiece], conditions: Sequence[str] = ()) -> Reading:
+    def _problem(self, pieces: "list[ListedPiece]", conditions: Sequence[str] = ()) -> Reading:
+        from chesslogic.formats.fen.piece_lists import setup_of
+
         warnings = tuple(f"'{text}' is not read; conditions go in --rules" for text in conditions)
         return Reading(setup_of(self, pieces), False, False, warnings)
 

@@ -1,12 +1,10 @@
 """Which plain moves are legal for certain, which are illegal, and which are doubtful and must be played out."""
 
-from dataclasses import dataclass
-
 from chesslogic.kernel.board import occupancy, pass_turn, royals_of
 from chesslogic.kernel.game_data import BOARD, GameData
 from chesslogic.kernel.move_encoding import move_of
 from chesslogic.kernel.movegen.pins import check_squares, discovered_checks, find_pins, unsafe_squares
-from chesslogic.kernel.python_subset import Mask, Record, Static, bit, inline
+from chesslogic.kernel.python_subset import Mask, Record, Static, bit, inline, record
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
 
@@ -14,7 +12,7 @@ ANYWHERE = -1
 """In place of an origin, to ask about all the pieces of a kind at once."""
 
 
-@dataclass(slots=True)
+@record
 class CheckInfo(Record):
     """What is worked out once for all the moves of a position."""
 
