@@ -14,6 +14,7 @@ from support import EXHAUSTIVE
 
 import chesslogic
 from chesslogic.cli.main import run
+from chesslogic.system import cache
 
 pytest_plugins = ["pytester"]
 collect_ignore = ["data"]  # Old rule files are run once they are upgraded.
@@ -46,6 +47,7 @@ def pytest_configure(config):
             patch.setenv("CHESSLOGIC_OPTIMISE", "0")
         config.add_cleanup(folder.cleanup)
         config.add_cleanup(patch.undo)
+        config.add_cleanup(cache.flush)
 
 
 def pytest_collection_modifyitems(items):

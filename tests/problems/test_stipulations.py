@@ -95,9 +95,9 @@ def test_tries_have_their_refutations_and_variations(standard):
 @needs_llvm
 def test_a_search_that_outlasts_its_draft_is_whole(rules_of, monkeypatch):
     monkeypatch.setattr("chesslogic.runtime.tiers.COMPILING_SECONDS", 0)
-    monkeypatch.setattr("chesslogic.runtime.searches.DRAFT_SPEED", 10**20)
+    monkeypatch.setattr("chesslogic.runtime.tiers.SLOW_LINES", 10**5)
     monkeypatch.setattr("chesslogic.runtime.searches._SECONDS_A_POSITION", 0)
     rules = rules_of("use gardner")
     solution = rules.start.solve("h#2.5", jobs=2)
-    assert [code.is_draft for code in rules.start.playable()[0].tiers.codes.values()] == [False]
+    assert [code.tier.name for code in rules.start.playable()[0].tiers.codes.values()] == ["MIDDLE"]
     assert solution.lines == rules.start.solve("h#2.5", native=True).lines != []

@@ -10,6 +10,7 @@ import pytest
 from support import ROOT, needs_llvm
 
 import chesslogic
+from chesslogic.system import cache
 
 WITHOUT_LLVM = "sys.modules['llvmlite'] = None"
 NO_COMPILING = "import chesslogic.runtime.llvm.translator as translator; translator.translate = None"
@@ -48,7 +49,7 @@ def test_a_cache_that_takes_nothing_costs_only_time(small_game, own_cache, obsta
         own_cache.mkdir(mode=0o500)
     start = chesslogic.load(small_game).start
     assert start.perft(3, native=True) == start.perft(3, native=False)
-    start.playable()[0].compiled.save_tables()
+    cache.flush()
     assert own_cache.read_text() == "mine" if obstacle == "a file" else not list(own_cache.iterdir())
 
 

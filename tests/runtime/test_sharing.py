@@ -68,7 +68,7 @@ def test_a_count_that_moves_to_machine_code_part_way_is_whole(small_game, monkey
     from chesslogic.runtime.llvm import object_code
 
     monkeypatch.setattr(tiers, "COMPILING_SECONDS", 0.02)
-    monkeypatch.setattr(object_code, "was_built", lambda *_: False)
+    monkeypatch.setattr(object_code, "best_built", lambda *_: tiers.Tier.PYTHON)
     start = chesslogic.load(small_game).start
     leaves = start.perft(7, jobs=2)
     assert start.playable()[0].tiers.codes

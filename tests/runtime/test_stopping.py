@@ -47,6 +47,7 @@ def groundings(monkeypatch):
         return solutions(self, division, code, origin)
 
     monkeypatch.setattr(Divider, "solutions", watched)
+    monkeypatch.setattr("chesslogic.compiler.shared_plans._known", lambda name: {})
     return seen
 
 
@@ -122,7 +123,7 @@ def test_ctrl_c_while_grounding_leaves_the_tables_sound(small_game, write, groun
 
 @needs_llvm
 @pytest.mark.parametrize("command", [("perft", "start", "--depth", 3), ("solve", "start", "#2")])
-def test_ctrl_c_ends_the_compiler(small_game, own_cache, cli, compilers, command):
+def test_ctrl_c_ends_the_compiler(small_game, own_cache, cli, compilers, optimised, command):
     result = cli(*command, "--native", "--rules", small_game)
     assert (result.status, result.err.strip()) == (130, "interrupted")
     assert [process.returncode for process in compilers] == [-signal.SIGKILL]

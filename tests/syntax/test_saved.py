@@ -11,7 +11,7 @@ from support import EXHAUSTIVE, ROOT
 from chesslogic.language import library
 from chesslogic.model.source import Source
 from chesslogic.syntax.grammars import parser, tables_of
-from chesslogic.syntax.parser import Failure, Parsed, Parser
+from chesslogic.syntax.lalr import Failure, Parsed, Parser
 from chesslogic.syntax.rules import parse_rules
 from chesslogic.system import cache
 

@@ -56,7 +56,7 @@ class Search:
         names = (file for file in self._files if isinstance(file, str) and file != "-")
         self.size = sum(map(os.path.getsize, names))
         """In bytes, of the files that have one."""
-        self._job, self._scheduler = job._replace(is_large=self.size > _LARGE_BYTES), scheduler
+        self._job, self._scheduler = job._replace(size=self.size), scheduler
         self._jobs = jobs if process.can_start() else 1
         self.games = self.plies = self.matched = self.skipped = self.notices = 0
         self.read = 0
@@ -98,7 +98,7 @@ class Search:
             self.on_warning("more is read past; from here on, only skipped games are reported")
 
     def _results(self) -> Generator[ChunkResult, None, None]:
-        scale = _CLUSTER_SCALE if self._scheduler and self._job.is_large else 1
+        scale = _CLUSTER_SCALE if self._scheduler and self.size > _LARGE_BYTES else 1
         stream = chain.from_iterable(chunks(file, scale=scale) for file in self._files)
         first = list(islice(stream, _CHUNKS_FOR_A_POOL))
         search = partial(search_chunk, self._job)
@@ -106,7 +106,7 @@ class Search:
             yield from map(search, chain(first, stream))
             return
         forks, done = 0, []
-        if self.may_fork and self._job.is_large and process.CAN_FORK and not self._scheduler:
+        if self.may_fork and self.size > _LARGE_BYTES and process.CAN_FORK and not self._scheduler:
             # What the first chunk loads and compiles, the workers then have.
             forks, done = self.size // _BYTES_FOR_A_FORK, [search(first.pop(0))]
         workers = Cluster(self._scheduler, self.on_warning) if self._scheduler else Pool(self._jobs, forks)

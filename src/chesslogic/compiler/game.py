@@ -1,7 +1,5 @@
 """Putting a compiled game together. The code generator is imported only for a game that the cache lacks."""
 
-import atexit
-import threading
 import time
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -23,9 +21,8 @@ if TYPE_CHECKING:
     from chesslogic.compiler.codegen.hooks import Hooks
     from chesslogic.compiler.tables import TableFiller
 
-_WORTH_SAVING_SECONDS = 0.002
-_LARGEST_IMAGE = 64 << 20
-_MOST_UNSAVED = 16
+_MOST_UNSAVED = 48
+"""The tables of a game that has gone stay in memory until they are saved."""
 JudgeWriter = Callable[["Hooks"], None]
 
 
@@ -69,14 +66,11 @@ class CompiledGame:
         for hook in (*RuleFunctions.__annotations__, *["judges"] * bool(write_judges)):
             setattr(game, hook, functions[hook])
 
+        cache.flush(keeping=_MOST_UNSAVED)
         self.memory = Memory(game)
-        self.storage = Storage(self.memory)
-        self._lock = threading.Lock()
-        self.seconds_grounding = self._seconds_saved = 0.0
-        self._name = self.cache_name("tables", self.program.text)
-        if image := cache.read(self._name):
-            self.storage.restore(image)
-        else:
+        self.storage = Storage(self.memory, self.cache_name("tables", self.program.text))
+        self.seconds_grounding = 0.0
+        if self.storage.is_new:
             self.storage.extend("pool", self.program.words)
             for side in (0, 1):  # It has no ways, but the stages of a threat may move it.
                 game.ready[code_of(STAND_IN, side)] = game.everywhere
@@ -102,42 +96,17 @@ class CompiledGame:
     def _filler(self) -> "TableFiller":
         from chesslogic.compiler.tables import TableFiller
 
-        return TableFiller(self.piece_set, self._divider, self.storage, self._ways)
+        return TableFiller(self.piece_set, self._divider, self.game, self.storage, self._ways)
 
     def fill(self, code: int, origin: int) -> None:
         game = self.game
-        with self._lock:
+        with self.storage.lock:
             if not (game.ready_in_hand[code] if origin == game.size else game.ready[code] >> origin & 1):
-                started = time.perf_counter()
+                started = time.thread_time()
                 with stack_for(self.ruleset.is_deep):
                     self._filler.fill(code, origin)
-                self.seconds_grounding += time.perf_counter() - started
-        if self not in _unsaved:
-            _unsaved[self] = None
-            save_tables(keeping=_MOST_UNSAVED)
-
-    def save_tables(self) -> None:
-        """Keep the tables for later processes, if that would spare them enough work."""
-        is_worth_it = self.seconds_grounding - self._seconds_saved > _WORTH_SAVING_SECONDS
-        if is_worth_it and self._lock.acquire(timeout=1):
-            try:
-                image, self._seconds_saved = self.storage.image(), self.seconds_grounding
-            finally:
-                self._lock.release()
-            if len(image) <= _LARGEST_IMAGE:
-                cache.write(self._name, image)
-
-
-_unsaved: dict[CompiledGame, None] = {}
-"""Oldest first. A game stays alive until its tables are saved, even if nothing else needs it."""
-
-
-@atexit.register
-def save_tables(keeping: int = 0) -> None:
-    """Those of every game but the latest few. A process that may be ended without warning calls this early."""
-    for compiled in list(_unsaved)[: -keeping or None]:
-        _unsaved.pop(compiled, None)
-        compiled.save_tables()
+                self.seconds_grounding += time.thread_time() - started
+        self.storage.save_later()
 
 
 def entry_name(what: str, *parts: str) -> str:

@@ -1,6 +1,7 @@
 """The kinds that can come into play from a position, numbered so that a state has room for those alone."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from chesslogic.language.analysis import is_total
 from chesslogic.language.builtins import AS_ANOTHER_PIECE
@@ -10,6 +11,9 @@ from chesslogic.language.ruleset import CheckedRules, Clause, Piece
 from chesslogic.model.setup import CODE_FIELD, FIRST_KIND, Setup, as_kind
 from chesslogic.model.ways import Effect
 from chesslogic.solver.actions import supplies
+
+if TYPE_CHECKING:
+    from chesslogic.solver.division import Divider, Division
 
 _FEW_KINDS = 16
 """A rule set with no more kinds than this has one piece set for all its positions."""
@@ -103,6 +107,9 @@ class PieceSet:
         self.tabled_restraints = [rule for rule in restraints if own_ways and _is_geometry(rule.condition)]
         """Those that take ways out of the tables, and need no code."""
         self.restraints = [rule for rule in restraints if rule not in self.tabled_restraints]
+
+    def divisions(self, divider: "Divider") -> "list[Division]":
+        return list({division: None for clause in self.all_clauses for division in divider.divisions(clause)})
 
     def own_piece(self, piece: int) -> int:
         return piece & ~CODE_FIELD | self.own_codes[piece & CODE_FIELD]

@@ -107,7 +107,7 @@ def _count(game: GameData, work: Work, history: History, at: int) -> None:
     while other >= entry.oldest:
         earlier = history.entries[other]
         if earlier.key == entry.key and ago(history, at, entry.ply - earlier.ply) == other:
-            if _have_same_rights(game, work, state, history.states[other]):
+            if have_same_rights(game, work, state, history.states[other]):
                 entry.repetitions, entry.first = earlier.repetitions + 1, earlier.first
                 entry.cycle = entry.ply - earlier.ply
                 return
@@ -173,7 +173,7 @@ def _key(game: GameData, state: State, board_key: int) -> int:
 
 
 @rare
-def _have_same_rights(game: GameData, work: Work, one: State, other: State) -> bool:
+def have_same_rights(game: GameData, work: Work, one: State, other: State) -> bool:
     """Of states with one key. A right that can make no difference is none, as in the laws of chess."""
     if one.unmoved != other.unmoved and _live_unmoved(game, one) != _live_unmoved(game, other):
         return False

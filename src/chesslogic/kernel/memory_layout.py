@@ -5,6 +5,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, partial
+from operator import attrgetter
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 from chesslogic.kernel.game_data import GameData
@@ -146,8 +147,12 @@ class Memory:
             end = offset + shape.size
         packed = struct.Struct(f"{letters}{layout.size - end}x")
 
+        values_of = attrgetter(*names) if names[1:] else lambda record: [getattr(record, names[0])]
+
         def pack(record: Record) -> bytes:
-            values = [getattr(record, name) for name in names]
+            if not wide:
+                return packed.pack(*values_of(record))
+            values = list(values_of(record))
             for place, codec in wide:
                 values[place] = codec.pack(values[place])
             return packed.pack(*values)

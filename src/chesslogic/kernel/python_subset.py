@@ -55,9 +55,13 @@ def fields_of(shape: type[Record]) -> dict[str, Any]:
     return {name: kind for part in parts for name, kind in part.__annotations__.items()}
 
 
-@dataclass_transform(eq_default=False)
+def _are_equal(a: Record, b: object) -> bool:
+    return type(a) is type(b) and all(getattr(a, name) == getattr(b, name) for name in a.__slots__)
+
+
+@dataclass_transform()
 def record(shape: type[R]) -> type[R]:
-    """Give a record its slots and its constructor. `dataclass` would add a sixth to a short script's time."""
+    """Give a record slots, a constructor and equality. `dataclass` would add a sixth to a short script's time."""
     names = tuple(shape.__annotations__)
     members = {
         key: value for key, value in vars(shape).items() if key not in (*names, "__dict__", "__weakref__")
@@ -71,7 +75,7 @@ def record(shape: type[R]) -> type[R]:
     return type(
         shape.__name__,
         shape.__bases__,
-        members | {"__slots__": names, "__annotations__": shape.__annotations__},
+        members | {"__slots__": names, "__eq__": _are_equal, "__annotations__": shape.__annotations__},
     )
 
 

@@ -118,6 +118,8 @@ class Board:
     ) -> None:
         self.files, self.ranks, self.turned = files, ranks, turned or is_hexagonal
         self.wraps, self.is_wrapped, self.is_hexagonal = wraps, any(wraps), is_hexagonal
+        self.shape = (files, ranks, self.turned, wraps, is_hexagonal)
+        """All that it is made from."""
         self.periods = (files * wraps[0], ranks * wraps[1])
         self.nowhere = (-FAR, -FAR) if all(wraps) else (0, 0)
         self.size = files * ranks
@@ -132,7 +134,7 @@ class Board:
         self.names_in = lru_cache(maxsize=4096)(self._names_in)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Board, (self.files, self.ranks, self.turned, self.wraps, self.is_hexagonal)
+        return Board, self.shape
 
     def _name(self, file: int, rank: int) -> str:
         """A hexagon's files leave out j, and each counts its cells from White's end."""

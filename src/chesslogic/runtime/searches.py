@@ -3,17 +3,20 @@
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from chesslogic.kernel.entry_points import Entries
 from chesslogic.kernel.perft import perft
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.sessions import Session
 from chesslogic.runtime.states import State
-from chesslogic.runtime.tiers import DRAFT_SPEED, LOADING_SECONDS, Tier
+from chesslogic.runtime.tiers import COMPILING_SECONDS, LOADING_SECONDS, NATIVE_SPEED, Tier
 from chesslogic.system import cancellation
 from chesslogic.system.stack import stack_for
 from chesslogic.system.workers.threads import spread
+
+if TYPE_CHECKING:
+    from chesslogic.runtime.llvm.session import MachineCode
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -25,16 +28,17 @@ _SECONDS_A_POSITION = 0.00005
 class KernelSearch:
     """`native` is True to insist on machine code, False to do without it, and None to let the work decide."""
 
-    may_draft = False
-
     def __init__(self, engine: Engine, native: bool | None, entries: Entries = (perft,)) -> None:
         self.engine, self.native, self._tiers = engine, native, engine.tiers
         self.entries = engine.tiers.search = entries
         self.halted = False
-        self._sessions: dict[Session, Tier] = {}
+        self._sessions: dict[Session, object] = {}
+        """Each with its machine code, if it has any."""
+        self._running: dict[Session, float] = {}
+        """When each call under way began."""
+        self._outgrown: set[Session] = set()
         self._local = threading.local()
-        self._work_expected, self._work_done = 0.0, engine.tiers.seconds_in_python
-        self._reviewed, self._grounded = time.perf_counter(), engine.compiled.seconds_grounding
+        self._work_expected = 0.0
 
     def halt(self) -> None:
         """Make every call, under way or to come, raise TimeoutError soon."""
@@ -45,9 +49,13 @@ class KernelSearch:
     def perft(self, state: State, depth: int) -> int:
         return self._run(lambda session: session.perft(state, depth)) if depth else 1
 
-    def expect(self, plies: int, positions: int = 0) -> Tier:
-        """Get ready for a search so deep, and of about so many positions."""
-        guess = min(positions, 1 << 60) * _SECONDS_A_POSITION
+    def expect(self, plies: int, lines: int = 0) -> Tier:
+        """Get ready for a search so deep, in which the sides that seek a move have so many lines to try."""
+        return self.expect_positions(plies, lines << min(plies, 60))
+
+    def expect_positions(self, plies: int, positions: int) -> Tier:
+        """A guess may earn a draft, and no more."""
+        guess = min(min(positions, 1 << 60) * _SECONDS_A_POSITION, COMPILING_SECONDS)
         self._work_expected = max(guess, LOADING_SECONDS * (plies > _BRIEF_PLIES))
         return self._tier()
 
@@ -62,37 +70,48 @@ class KernelSearch:
 
         return spread(until_halted, items, jobs, self.halt, self._review)
 
+    def _clock(self) -> float:
+        """Processor time, without grounding, which no tier speeds up."""
+        return time.process_time() - self.engine.compiled.seconds_grounding
+
+    def _work_of(self, session: Session, began: float) -> float:
+        return (self._clock() - began) * (NATIVE_SPEED if self._sessions[session] else 1)
+
     def _work(self) -> float:
-        return max(self._work_expected, self._work_done, self._tiers.seconds_in_python)
+        asked = max(0, self._tiers.seconds_in_python - self.engine.compiled.seconds_grounding)
+        running = sum(self._work_of(*call) for call in list(self._running.items()))
+        return max(self._work_expected, asked + self._tiers.searched + running)
 
     def _tier(self) -> Tier:
-        return self._tiers.choose(self.entries, self.native, self._work(), self.may_draft)
+        return self._tiers.choose(self.entries, self.native, self._work())
 
     def _review(self) -> None:
+        """The best code is too little quicker to be worth starting a call again for."""
         if self.native is not None:
             return
-        now, grounded = time.perf_counter(), self.engine.compiled.seconds_grounding
-        passed, grounding = now - self._reviewed, grounded - self._grounded
-        self._reviewed, self._grounded = now, grounded
-        is_draft = self._tiers.current(self.entries) is Tier.DRAFT
-        self._work_done += (passed - grounding) * DRAFT_SPEED if is_draft else passed
-        deserved = self._tiers.deserved(self.entries, self._work(), self.may_draft)
-        for session, tier in list(self._sessions.items()):
-            if tier < deserved:
-                session.halt()
-
-    def _worked(self, seconds: float) -> None:
-        self._tiers.seconds_in_python += seconds * (self.native is None)
+        tiers, work = self._tiers, self._work()
+        deserved, current = tiers.deserved(self.entries, work), tiers.current(self.entries)
+        if deserved is Tier.OPTIMISED and current is Tier.MIDDLE:
+            self._tier()
+        elif deserved or current < Tier.OPTIMISED:
+            self._work_expected, code = work, tiers.codes.get(self.entries)
+            for session, its_code in list(self._sessions.items()):
+                if deserved or its_code is not code:
+                    self._outgrown.add(session)
+                    session.halt()
 
     def _session(self) -> Session:
         session: Session | None = getattr(self._local, "session", None)
-        tier = self._sessions[session] if session and not session.status[0] else None
-        if session and (tier is Tier.OPTIMISED or tier is self._tier()):
+        if session and not session.status[0] and self._sessions[session] is self._code():
             return session
-        tier = self._tier()
-        session = self._local.session = self._tiers.session(self.entries, tier > Tier.PYTHON, self._worked)
-        self._sessions[session] = tier
+        self._tier()
+        code = self._code()
+        session = self._local.session = code.session() if code else self._tiers.session(self.entries, False)
+        self._sessions[session] = code
         return session
+
+    def _code(self) -> "MachineCode | None":
+        return None if self.native is False else self._tiers.codes.get(self.entries)
 
     def _run(self, call: Callable[..., int], *arguments: object) -> int:
         """A call that is halted while the search is not has outgrown its tier, and starts again."""
@@ -100,10 +119,16 @@ class KernelSearch:
             session = self._session()
             if self.halted:
                 raise TimeoutError
-            result = call(session, *arguments)
+            self._running[session] = self._clock()
+            try:
+                result = call(session, *arguments)
+            finally:
+                self._tiers.searched += self._work_of(session, self._running.pop(session)) * (
+                    self.native is None
+                )
             if not session.status[0]:
                 return result
             error = self.engine.error(session.status[0], session)
-            if type(error) is not TimeoutError or self._sessions[session] is Tier.OPTIMISED:
+            if type(error) is not TimeoutError or session not in self._outgrown:
                 raise error
             cancellation.check()

@@ -55,7 +55,7 @@ class PythonSession(Session):
             setattr(self, entry.__name__, partial(self._call, entry))
 
     def _call(self, entry: Callable[..., int], state: State, *arguments: Any) -> int:
-        started, work = time.perf_counter(), self.work
+        started, work = time.thread_time(), self.work
         if state is not self._last[0]:
             self._last = (state, self._states.unpack(state))
         # An exception, such as Ctrl-C, may have left the stacks anyhow.
@@ -69,7 +69,7 @@ class PythonSession(Session):
         finally:
             self.status = (work.fault,)
         if self._on_work:
-            self._on_work(time.perf_counter() - started)
+            self._on_work(time.thread_time() - started)
         return result
 
     def listed(self, count: int) -> list[int]:

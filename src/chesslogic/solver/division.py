@@ -122,9 +122,6 @@ class Divider:
                 self._divisions[id(clause)] = [Division(clause, each, ruleset.has_holes) for each in branches]
         return self._divisions[id(clause)]
 
-    def all_of(self, clauses: list[Clause]) -> list[Division]:
-        return list({division: None for clause in clauses for division in self.divisions(clause)})
-
     def solutions(self, division: Division, code: int, origin: int) -> Iterator[GroundWay]:
         """Each solution of the geometry, once for each alternative that the tabled conjuncts leave."""
         solver, clause, side = self.solver, division.clause, code & 1

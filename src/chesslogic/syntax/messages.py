@@ -6,7 +6,7 @@ from chesslogic.model.errors import suggestion
 from chesslogic.model.source import Span
 from chesslogic.syntax import hints
 from chesslogic.syntax.grammars import END
-from chesslogic.syntax.parser import Failure, Parser
+from chesslogic.syntax.lalr import Failure, Parser
 
 _IN_WORDS = {
     END: "the end",

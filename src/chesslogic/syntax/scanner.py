@@ -10,7 +10,8 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from chesslogic.syntax.parser import Stack, ready
+from chesslogic.syntax.lalr import Stack
+from chesslogic.syntax.parser import ready
 
 STRINGS = ("STRING", "TEXT", "PICTURE")
 COMMENT, STRAY, STRAY_KEYWORD = "COMMENT", "STRAY", "STRAY_KEYWORD"

@@ -3,6 +3,7 @@
 A name should hold all that the bytes depend on, such as `source_digest()` and a library's version.
 """
 
+import atexit
 import os
 import pickle
 import re
@@ -26,6 +27,8 @@ _BINARY = getattr(os, "O_BINARY", 0)
 _READING = os.O_RDONLY | _BINARY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 _used: dict[str, int] = {}
 """By folder, the bytes that it held when it was last measured, and those written since."""
+_waiting: dict[str, Callable[[], object]] = {}
+"""What is still to be saved, with the longest unchanged first."""
 
 
 def folder() -> str:
@@ -76,6 +79,20 @@ def load(name: str) -> Any:
 def save(name: str, value: object) -> None:
     with suppress(RecursionError):
         write(f"{source_digest()} {name}", pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+
+
+def save_later(name: str, value: Callable[[], object]) -> None:
+    """For what keeps growing. Unless it is None then, it is saved by `flush`, or at exit."""
+    _waiting.pop(name, None)
+    _waiting[name] = value
+
+
+@atexit.register
+def flush(keeping: int = 0) -> None:
+    """Save what is waiting, but for the latest few. A process that may be ended without warning calls this early."""
+    for name in list(_waiting)[: -keeping or None]:
+        if (value := _waiting.pop(name, lambda: None)()) is not None:
+            save(name, value)
 
 
 def kept(name: str, make: Callable[[], T]) -> T:

@@ -21,7 +21,7 @@ class ClauseHooks(Dispatcher):
         super().__init__(codegen, divider)
         self.ways: dict[tuple[int, int], WayCode] = {}
         """By side, and by a division's place among those of the piece set."""
-        self._clauses(divider.all_of(self.piece_set.all_clauses))
+        self._clauses(self.piece_set.divisions(divider))
         self.by_mover("aftermath", self._aftermath, bool(self.ruleset.after))
         self.by_piece("offers", "promotions", self._offers)
 

@@ -76,6 +76,7 @@ class CastlingRights:
             self.fits[key] = any(
                 route.action.partner == partner
                 for clause in self._clauses[code >> 1]
+                if self.solver.reach(clause, code, castler)[0]
                 for route in self.solver.routes(setup, code, castler, clause)
             )
         return self.fits[key]

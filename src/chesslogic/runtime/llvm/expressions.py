@@ -2,8 +2,9 @@
 
 import ast
 import builtins
-import inspect
 from collections.abc import Iterable, Mapping
+from functools import cache
+from inspect import signature
 from itertools import pairwise
 from types import FunctionType
 from typing import Any, Protocol, get_args, get_origin
@@ -13,6 +14,7 @@ from chesslogic.kernel.memory_layout import Array, Layout, Memory, Scalar, Shape
 from chesslogic.kernel.python_subset import Mask, Record, fields_of
 from chesslogic.kernel.scratch import OUT_OF_BOUNDS, Work
 from chesslogic.runtime.llvm import primitives
+from chesslogic.runtime.llvm.definitions import Definition
 from chesslogic.runtime.llvm.values import (
     BOOL,
     INT,
@@ -29,6 +31,21 @@ from chesslogic.runtime.llvm.values import (
 _GAME_FIELDS = fields_of(GameData)
 
 
+@cache
+def _holds_masks(field: str) -> bool:
+    annotation: object = _GAME_FIELDS[field]
+    return (get_args(annotation)[0] if get_origin(annotation) is tuple else annotation) == Mask
+
+
+@cache
+def _takes(primitive: Any, count: int) -> bool:
+    try:
+        signature(primitive).bind(*range(1 + count))
+    except TypeError:
+        return False
+    return True
+
+
 class Module(Protocol):
     memory: Memory
     checks_bounds: bool
@@ -37,25 +54,30 @@ class Module(Protocol):
 
     def table(self, items: Value, code: Instructions) -> str: ...
 
-    def tree(self, function: FunctionType) -> ast.FunctionDef: ...
+    def definition(self, function: FunctionType) -> Definition: ...
 
 
 class Expressions:
-    def __init__(self, module: Module, names: Mapping[str, Any]) -> None:
-        self.module, self.globals, self.code = module, names, Instructions(module.memory)
+    def __init__(self, module: Module, names: Mapping[str, Any], code: Instructions) -> None:
+        self.module, self.globals, self.code = module, names, code
         self.fixed: dict[str, Value] = {}
         """Names that stand for one value: static parameters, and the variables of unrolled loops."""
         self.variables: dict[str, tuple[Type, str]] = {}
+        """Each with its type and its stack slot, if it has one."""
+        self.latest: dict[str, Value] = {}
+        """The values of those that have none."""
 
     def value(self, node: ast.expr) -> Value:
+        if type(node) is ast.Name:  # Half of all nodes are, and `match` is slow.
+            return self.latest.get(node.id) or self._name(node.id)
         code = self.code
         match node:
+            case ast.Attribute():
+                return self._attribute(self.value(node.value), node.attr)
+            case ast.Call() if not node.keywords:
+                return self._call(node)
             case ast.Constant(value=int() as number):
                 return constant(number)
-            case ast.Name(id=name):
-                return self._name(name)
-            case ast.Attribute(value=owner, attr=name):
-                return self._attribute(self.value(owner), name)
             case ast.Subscript(value=items, slice=index):
                 return self._item(self.value(items), self.value(index))
             case ast.BinOp(left=left, op=op, right=right):
@@ -75,8 +97,6 @@ class Expressions:
                 return self._comparisons(node)
             case ast.IfExp():
                 return self._choice(node)
-            case ast.Call(keywords=[]):
-                return self._call(node)
         raise TranslationError(f"`{ast.unparse(node)[:40]}` is not in the subset")
 
     def truth(self, node: ast.expr) -> Value:
@@ -84,6 +104,20 @@ class Expressions:
             return self._junction(isinstance(node.op, ast.And), map(self.truth, node.values))
         value = self.value(node)
         return Value(BOOL, self.code.as_(BOOL, value)) if value.text else constant(bool(value.constant))
+
+    def branch(self, node: ast.expr, yes: str, no: str) -> None:
+        """End the block by a condition. What a constant rules out is not translated."""
+        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+            self.branch(node.operand, no, yes)
+        elif isinstance(node, ast.BoolOp):
+            for part in node.values[:-1]:
+                onward = self.code.name()
+                self.branch(part, *((onward, no) if isinstance(node.op, ast.And) else (yes, onward)))
+                if not self.code.begin(onward):
+                    return
+            self.branch(node.values[-1], yes, no)
+        else:
+            self.code.branch(self.value(node), yes, no)
 
     def _operand(self, node: ast.expr) -> Value:
         """Where its value is kept, Python's `and` gives an operand, so each must be a truth value."""
@@ -106,9 +140,7 @@ class Expressions:
         if isinstance(owner.type, Layout) and owner.type.record is GameData and name not in owner.type.fields:
             if name not in _GAME_FIELDS:
                 raise TranslationError(f"there is no field `{name}` here")
-            annotation: object = _GAME_FIELDS[name]
-            annotation = get_args(annotation)[0] if get_origin(annotation) is tuple else annotation
-            return constant(getattr(self.module.memory.game, name), MASK if annotation == Mask else None)
+            return constant(getattr(self.module.memory.game, name), MASK if _holds_masks(name) else None)
         return self.code.load(*self.field(owner, name))
 
     def field(self, owner: Value, name: str) -> tuple[str, Shape]:
@@ -124,28 +156,33 @@ class Expressions:
             return constant(items.constant[index.constant], items.items if items.items == MASK else None)
         if len(set(items.constant)) <= 1:
             return constant(next(iter(items.constant), 0), items.items if items.items == MASK else None)
+        is_truth = all(isinstance(each, bool) for each in items.constant)  # As it is for a constant index.
+        if is_truth and len(items.constant) < 64:
+            at = self._checked(self.code.as_(INT, index), len(items.constant))
+            bits = self.code.get(f"lshr i64 {sum(each << n for n, each in enumerate(items.constant))}, {at}")
+            return Value(BOOL, self.code.get(f"icmp ne i64 {self.code.get(f'and i64 {bits}, 1')}, 0"))
         shape = self.module.memory.mask if items.items == MASK else Scalar(8)
         table = Value(Array(shape, len(items.constant)), self.module.table(items, self.code))
         item = self.code.load(*self.element(table, index))
-        is_truth = all(isinstance(each, bool) for each in items.constant)  # As it is for a constant index.
         return Value(BOOL, self.code.as_(BOOL, item)) if is_truth else item
 
     def element(self, items: Value, index: Value) -> tuple[str, Shape]:
         if not isinstance(items.type, Array):
             raise TranslationError("only an array or a constant tuple is indexed")
-        code, at = self.code, self.code.as_(INT, index)
-        if self.module.checks_bounds:
-            at = self._checked(at, items.type.length)
-        return code.offset(items.text, code.get(f"mul nsw i64 {at}, {items.type.item.size}")), items.type.item
+        code, at = self.code, self._checked(self.code.as_(INT, index), items.type.length)
+        item = items.type.item
+        return code.get(f"getelementptr inbounds [{item.size} x i8], ptr {items.text}, i64 {at}"), item
 
     def _checked(self, index: str, length: int) -> str:
         """An index out of range reads item 0 instead. That is a fault, or a trap where there is no `work`."""
+        if not self.module.checks_bounds:
+            return index
         code, outside, inside = self.code, self.code.name(), self.code.name()
         fits = code.get(f"icmp ult i64 {index}, {length}")
         code.branch(Value(BOOL, fits), inside, outside)
         code.begin(outside)
         if self.variables.get("work", (None,))[0] == self.module.memory.layout(Work):
-            code.store(*self.field(self._name("work"), "fault"), constant(OUT_OF_BOUNDS))
+            code.store(*self.field(self.value(ast.Name("work")), "fault"), constant(OUT_OF_BOUNDS))
         else:
             code.do("call void @llvm.trap()")
         code.begin(inside)
@@ -187,13 +224,13 @@ class Expressions:
         for label, exit_, part in zip(labels, exits, (node.body, node.orelse), strict=True):
             code.begin(label)
             values.append(self.value(part))
-            code.end(f"br label %{exit_}")
+            code.jump(exit_)
         # Each arm is converted in a block of its own, once both types are known.
         kind, arms = common(*values), []
         for exit_, value in zip(exits, values, strict=True):
-            code.begin(exit_)
+            code.begin(exit_, is_named_later=True)
             arms.append(f"[{code.as_(kind, value)}, %{exit_}]")
-            code.end(f"br label %{done}")
+            code.jump(done)
         code.begin(done)
         return Value(kind, code.get(f"phi {code.spelt(kind)} {', '.join(arms)}"))
 
@@ -208,10 +245,8 @@ class Expressions:
         function = self.value(node.func).constant
         args = [self.truth(arg) if function is bool else self.value(arg) for arg in node.args]
         if function in primitives.FUNCTIONS:
-            try:
-                inspect.signature(primitives.FUNCTIONS[function]).bind(self.code, *args)
-            except TypeError:
-                raise TranslationError(f"`{ast.unparse(node.func)}` takes other arguments") from None
+            if not _takes(primitives.FUNCTIONS[function], len(args)):
+                raise TranslationError(f"`{ast.unparse(node.func)}` takes other arguments")
             return primitives.FUNCTIONS[function](self.code, *args)
         if isinstance(function, type) and issubclass(function, Record) and not args:
             return primitives.new_record(self.code, self.module.memory.layout(function))

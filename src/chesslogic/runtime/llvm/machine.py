@@ -1,7 +1,7 @@
 """LLVM's text to object code for this processor, and object code to functions that can be called."""
 
 import ctypes
-import os
+import re
 from functools import cache
 from typing import Any
 
@@ -29,36 +29,52 @@ def has_pext() -> bool:
     return "+bmi2" in features.split(",") and name not in _SLOW_PEXT
 
 
-def effort() -> int:
-    """LLVM's level. At 0 it compiles in a tenth of the time, and the code runs several times slower."""
-    return 0 if os.environ.get("CHESSLOGIC_OPTIMISE") == "0" else 2
-
-
 def _target(level: int) -> Any:
     name, features = processor()
-    return llvm.Target.from_default_triple().create_target_machine(name, features, opt=level, jit=True)
+    # The default model calls through registers, which is slower to compile and to run.
+    model = (
+        {"reloc": "pic", "codemodel": "small"} if re.match("x86_64.*linux", llvm.get_default_triple()) else {}
+    )
+    return llvm.Target.from_default_triple().create_target_machine(name, features, level, jit=True, **model)
 
 
 def object_code(text: str, level: int) -> bytes:
-    target, module = _target(level), llvm.parse_assembly(text)
+    """At level 0 nothing is optimised. Level 1 runs a few passes, and level 2 all of LLVM's usual ones."""
+    target, module = _target(2 * bool(level)), llvm.parse_assembly(text)
     module.triple, module.data_layout = target.triple, str(target.target_data)
     module.verify()
-    options = llvm.create_pipeline_tuning_options(speed_level=level)
-    options.loop_vectorization = options.slp_vectorization = options.loop_unrolling = False
-    passes = llvm.create_pass_builder(target, options)
-    passes.getModulePassManager().run(module, passes)
+    if level:
+        options = llvm.create_pipeline_tuning_options(speed_level=2)
+        options.loop_vectorization = options.slp_vectorization = options.loop_unrolling = False
+        builder = llvm.create_pass_builder(target, options)
+        (builder.getModulePassManager() if level > 1 else _few_passes()).run(module, builder)
     return bytes(target.emit_object(module))
+
+
+def _few_passes() -> Any:
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_always_inliner_pass()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_simplify_cfg_pass()
+    return passes
 
 
 class Library:
     """Loaded object code, which lasts as long as this does."""
 
     def __init__(self, code: bytes) -> None:
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target(effort()))
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target(0), use_lmm=True)
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
 
+    def address(self, name: str) -> int:
+        """Of a function or a variable; 0 if the code has none by that name."""
+        return int(self._engine.get_global_value_address(name))
+
     def function(self, name: str, result: Any, *parameters: Any) -> Any:
         """None if the code has no such function."""
-        address = self._engine.get_function_address(name)
+        address = self.address(name)
         return ctypes.CFUNCTYPE(result, *parameters)(address) if address else None

@@ -2,7 +2,9 @@
 
 import os
 import sys
+from collections.abc import Container
 from contextlib import closing, suppress
+from enum import IntEnum
 from functools import cache as once
 from functools import partial
 from importlib.util import find_spec
@@ -13,6 +15,26 @@ from chesslogic.kernel.entry_points import ENTRIES, Entries
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.system import cache
 from chesslogic.system.stack import stack_for
+
+_SHORT_TEXT = 1 << 20
+"""A draft of no more characters is compiled before Ctrl-C or a time limit would be missed."""
+
+
+class Tier(IntEnum):
+    PYTHON = 0
+    DRAFT = 1
+    """Machine code that is quick to make, since it is not optimised."""
+    MIDDLE = 2
+    """The functions that have done most of the work are optimised, by a few passes."""
+    OPTIMISED = 3
+
+
+def _optimises() -> bool:
+    return os.environ.get("CHESSLOGIC_OPTIMISE") != "0"
+
+
+def is_llvm_loaded() -> bool:
+    return f"{__package__}.machine" in sys.modules
 
 
 def checks_bounds() -> bool:
@@ -29,47 +51,50 @@ def _is_installed() -> bool:
 
 
 def _name(what: str, compiled: CompiledGame, search: Entries, *more: str) -> str:
-    names = (entry.__name__ for entry in search)
-    return entry_name(what, compiled.constants, compiled.program.text, str(checks_bounds()), *names, *more)
+    settings, names = f"{checks_bounds()} {_optimises()}", (entry.__name__ for entry in search)
+    return entry_name(what, compiled.constants, compiled.program.text, settings, *names, *more)
 
 
-def was_built(compiled: CompiledGame, search: Entries, is_draft: bool = False) -> bool:
-    """Whether the cache probably has the code. To be sure would take loading LLVM, to name the processor."""
-    return cache.read(_name("drafted" if is_draft else "built", compiled, search)) is not None
+def best_built(compiled: CompiledGame, search: Entries) -> Tier:
+    """The best tier that the cache probably has. To be sure would take loading LLVM, to name the processor."""
+    return Tier((cache.read(_name("built", compiled, search)) or b"\0")[0])
 
 
-def object_code(compiled: CompiledGame, search: Entries, is_draft: bool = False) -> bytes:
-    """A draft is not optimised."""
+def object_code(compiled: CompiledGame, search: Entries, tier: Tier, hot: Container[int] = ()) -> bytes:
+    """The middle tier optimises the `hot` functions. If none are given, what the cache has will do."""
     try:
         from chesslogic.runtime.llvm import machine
     except (ImportError, OSError) as cause:
         raise ChessLogicError(
             f"native code needs the package llvmlite, which won't load here: {cause}"
         ) from None
-    effort = 0 if is_draft else machine.effort()
-    name = _name("code", compiled, search, machine.VERSION, str(effort), *machine.processor())
-    code = cache.read(name)
+    name = _name("code", compiled, search, tier.name, machine.VERSION, *machine.processor())
+    code = None if hot else cache.read(name)
     if code is None:
-        code = _compile(compiled, search, effort)
+        code = _compile(
+            compiled, search, (tier - Tier.DRAFT) * _optimises(), None if tier is Tier.OPTIMISED else hot
+        )
         cache.write(name, code)
-    if not was_built(compiled, search, is_draft):
-        cache.write(_name("drafted" if is_draft else "built", compiled, search), b"")
+    if best_built(compiled, search) < tier:
+        cache.write(_name("built", compiled, search), bytes([tier]))
     return code
 
 
-def _compile(compiled: CompiledGame, search: Entries, effort: int) -> bytes:
+def _compile(compiled: CompiledGame, search: Entries, level: int, hot: Container[int] | None) -> bytes:
     """LLVM can't be interrupted, but a process can be ended. Where there can be none, it runs here."""
     from chesslogic.runtime.llvm import machine
     from chesslogic.runtime.llvm.translator import translate
-    from chesslogic.system.workers.process import Worker, WorkerError
 
     @once
     def text() -> str:
         with stack_for(compiled.ruleset.is_deep):
-            sources = {FILE_NAME: compiled.program.text}
-            return translate(compiled.memory, ENTRIES + search, sources, machine.has_pext(), checks_bounds())
+            sources, entries = {FILE_NAME: compiled.program.text}, ENTRIES + search
+            return translate(compiled.memory, entries, sources, machine.has_pext(), checks_bounds(), hot)
 
-    # The worker loads LLVM while the kernel is translated.
-    with suppress(WorkerError), closing(Worker(preload=machine.__name__)) as worker:
-        return worker.run(partial(machine.object_code, text(), effort))
-    return machine.object_code(text(), effort)
+    if level or len(text()) > _SHORT_TEXT:
+        from chesslogic.system.workers.process import Worker, WorkerError
+
+        # The worker loads LLVM while the kernel is translated.
+        with suppress(WorkerError), closing(Worker(preload=machine.__name__)) as worker:
+            return worker.run(partial(machine.object_code, text(), level))
+    return machine.object_code(text(), level)

@@ -9,6 +9,7 @@ from chesslogic.compiler.game import CompiledGame
 from chesslogic.kernel.entry_points import ENTRIES, Entries
 from chesslogic.kernel.scratch import HALTED, Work
 from chesslogic.runtime.llvm.machine import Library
+from chesslogic.runtime.llvm.object_code import Tier
 from chesslogic.runtime.records import NativeRecord, address
 from chesslogic.runtime.sessions import Session, with_choices
 from chesslogic.runtime.states import State
@@ -19,8 +20,12 @@ _Ground = CFUNCTYPE(None, c_void_p, c_int64, c_int64)
 class MachineCode:
     """A game's kernel, loaded and linked to its tables."""
 
-    def __init__(self, compiled: CompiledGame, code: bytes, search: Entries, is_draft: bool = False) -> None:
-        self.compiled, self.is_draft, self._library = compiled, is_draft, Library(code)
+    def __init__(self, compiled: CompiledGame, code: bytes, search: Entries, tier: Tier) -> None:
+        self.compiled, self.tier, self._library = compiled, tier, Library(code)
+        self.address = self._library.address
+        weights = self.address("weights")
+        self.weights = (c_int64 * c_int64.from_address(weights).value).from_address(weights + 8)
+        """For each function that is long enough to count, the lines that it has run; -1 if it is optimised."""
         self.tables = address(compiled.storage.block)
         self.raised = threading.local()
         """Its `error` is what grounding raised on this thread, which can't pass through machine code."""

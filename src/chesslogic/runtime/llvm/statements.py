@@ -1,7 +1,8 @@
-"""Statements of the subset to LLVM. Variables live in stack slots, which the optimiser turns into registers."""
+"""Statements of the subset to LLVM. A variable has a stack slot only if it needs one, since a draft keeps them."""
 
 import ast
 from collections.abc import Callable
+from functools import partial
 from inspect import isgeneratorfunction
 from types import FunctionType
 
@@ -20,6 +21,8 @@ class Body(Expressions):
     on_yield: Callable[[Value], None] | None = None
     """In a generator, it writes out the body of the loop that takes the value."""
     line = 0
+    unstored: frozenset[str] = frozenset()
+    """The variables that need no slot."""
 
     def block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
@@ -50,11 +53,11 @@ class Body(Expressions):
             case ast.If():
                 self._if(node)
             case ast.While(test=test, body=body, orelse=[]):
-                self._loop(lambda: self.truth(test), lambda: None, body)
+                self._loop(partial(self.branch, test), lambda: None, body)
             case ast.For(target=ast.Name(id=name), iter=items, body=body, orelse=[]):
                 self._for(name, items, body)
             case ast.Continue() | ast.Break() if self.loop:
-                code.end(f"br label %{self.loop[isinstance(node, ast.Break)]}")
+                code.jump(self.loop[isinstance(node, ast.Break)])
             case _:
                 raise TranslationError(f"`{ast.unparse(node).splitlines()[0][:40]}` is not in the subset")
 
@@ -65,11 +68,18 @@ class Body(Expressions):
         if name == "_":
             return
         if name not in self.variables:
-            self.variables[name] = (kind or value.type, self.code.slot(self.code.spelt(kind or value.type)))
+            spelt = self.code.spelt(kind or value.type)
+            self.variables[name] = (
+                kind or value.type,
+                "" if name in self.unstored else self.code.slot(spelt),
+            )
         kind, slot = self.variables[name]
         if kind == BOOL and value.type != BOOL:
             raise TranslationError(f"`{name}` holds a truth value, and can't be given a number")
-        self.code.do(f"store {self.code.typed(kind, value)}, ptr {slot}, align 8")
+        if slot:
+            self.code.do(f"store {self.code.typed(kind, value)}, ptr {slot}, align 8")
+        else:
+            self.latest[name] = Value(kind, self.code.as_(kind, value))
 
     def _assign(self, target: ast.expr, value: Value) -> None:
         match target:
@@ -114,58 +124,57 @@ class Body(Expressions):
         code.end(f"ret {spelt} {operand}")
 
     def _if(self, node: ast.If) -> None:
-        code, test = self.code, self.truth(node.test)
-        if not test.text:
-            self.block(node.body if test.constant else node.orelse)
-            return
-        yes, no, done, goes_on = code.name(), code.name(), code.name(), False
-        code.branch(test, yes, no)
+        code = self.code
+        yes, no, done = code.name(), code.name(), code.name()
+        self.branch(node.test, yes, no if node.orelse else done)
         for label, body in ((yes, node.body), (no, node.orelse)):
-            code.begin(label)
-            self.block(body)
-            goes_on |= code.is_open
-            code.end(f"br label %{done}")
-        if goes_on:
-            code.begin(done)
+            if code.begin(label):
+                self.block(body)
+                code.jump(done)
+        code.begin(done)
 
-    def _loop(self, test: Callable[[], Value], advance: Callable[[], None], body: list[ast.stmt]) -> None:
+    def _loop(
+        self, branch: Callable[[str, str], None], advance: Callable[[], None], body: list[ast.stmt]
+    ) -> None:
         code, outer = self.code, self.loop
         top, inside, done = code.name(), code.name(), code.name()
-        code.begin(top)
-        goes_round = test()
-        if goes_round.text or goes_round.constant:
-            code.branch(goes_round, inside, done)
-            code.begin(inside)
+        code.begin(top, is_named_later=True)
+        branch(inside, done)
+        if code.begin(inside):
             advance()
             self.loop = (top, done)
             self.block(body)
             self.loop = outer
-            code.end(f"br label %{top}")
+            code.jump(top)
         code.begin(done)
 
     def _for(self, name: str, items: ast.expr, body: list[ast.stmt]) -> None:
-        code, counter = self.code, self.code.name()
+        code, counter, now = self.code, self.code.name(), constant(0)
         maker = self.value(items.func).constant if isinstance(items, ast.Call) else None
         args = [self.value(arg) for arg in items.args] if isinstance(items, ast.Call) else []
 
-        def now() -> Value:
-            return self.value(ast.Name(counter))
+        def goes_on(yes: str, no: str) -> None:
+            nonlocal now
+            now = self.value(ast.Name(counter))
+            code.branch(
+                primitives.comparison(code, ast.Lt(), now, args[-1]) if maker is range else now, yes, no
+            )
 
         def next_number() -> None:
-            self.bind(name, now())
-            self.bind(counter, primitives.arithmetic(code, ast.Add(), now(), constant(1)))
+            self.bind(name, now)
+            self.bind(counter, primitives.arithmetic(code, ast.Add(), now, constant(1)))
 
         def next_square() -> None:
-            self.bind(name, primitives.lowest_square(code, now().text))
-            below = primitives.arithmetic(code, ast.Sub(), now(), constant(1))
-            self.bind(counter, primitives.arithmetic(code, ast.BitAnd(), now(), below))
+            self.bind(name, primitives.lowest_square(code, now.text))
+            below = primitives.arithmetic(code, ast.Sub(), now, constant(1))
+            self.bind(counter, primitives.arithmetic(code, ast.BitAnd(), now, below))
 
         if maker is range and len(args) in (1, 2):
             self.bind(counter, args[0] if args[1:] else constant(0), INT)
-            self._loop(lambda: primitives.comparison(code, ast.Lt(), now(), args[-1]), next_number, body)
+            self._loop(goes_on, next_number, body)
         elif maker is python_subset.squares:
             self.bind(counter, args[0], MASK)
-            self._loop(now, next_square, body)
+            self._loop(goes_on, next_square, body)
         elif isinstance(maker, FunctionType) and isgeneratorfunction(maker):
             self._generated(name, maker, args, body)
         else:
@@ -181,7 +190,8 @@ class Body(Expressions):
 
     def _generated(self, name: str, generator: FunctionType, args: list[Value], body: list[ast.stmt]) -> None:
         """The generator is written out in place, with the loop's body at each `yield`."""
-        tree, done = self.module.tree(generator), self.code.name()
+        definition, done = self.module.definition(generator), self.code.name()
+        tree = definition.tree
         if len(args) != len(tree.args.args):
             raise TranslationError(f"`{tree.name}` takes {len(tree.args.args)} arguments")
 
@@ -189,8 +199,8 @@ class Body(Expressions):
             self.bind(name, item)
             self._round(body, done)
 
-        inner = Body(self.module, generator.__globals__)
-        inner.code, inner.on_yield = self.code, on_yield
+        inner = Body(self.module, generator.__globals__, self.code)
+        inner.unstored, inner.on_yield = definition.unstored, on_yield
         inner.fixed = {parameter.arg: arg for parameter, arg in zip(tree.args.args, args, strict=True)}
         inner.block(tree.body)
         self.code.begin(done)

@@ -33,34 +33,42 @@ class Instructions:
         self.memory, self.mask_bits = memory, 8 * memory.mask.size
         self.slots: list[str] = []
         self.lines: list[str] = []
+        self.calls: list[str] = []
         self.is_open = True
         """False once the present block has ended, so that what follows can't be reached."""
         self._names = 0
+        self._jumps: dict[str, int] = {}
+        """By label, how many lead to it."""
+        self._spellings: dict[Type, str] = {
+            INT: "i64",
+            BOOL: "i1",
+            MASK: f"i{self.mask_bits}",
+            NOTHING: "void",
+        }
 
     def spelt(self, kind: Type) -> str:
-        if isinstance(kind, Layout | Array):
-            return "ptr"
-        if isinstance(kind, tuple):
-            return "{" + ", ".join(map(self.spelt, kind)) + "}"
         if kind == STATIC:
             raise TranslationError("a tuple or a function can't be kept or passed")
-        return {INT: "i64", BOOL: "i1", MASK: f"i{self.mask_bits}", NOTHING: "void"}[kind]
+        if isinstance(kind, tuple):
+            return "{" + ", ".join(map(self.spelt, kind)) + "}"
+        return self._spellings[kind] if isinstance(kind, str) else "ptr"
 
     def name(self) -> str:
         self._names += 1
         return f"t.{self._names}"
 
     def do(self, instruction: str) -> None:
-        self.lines.append(f"  {instruction}")
+        self.lines.append(instruction)
 
     def get(self, instruction: str) -> str:
-        name = f"%{self.name()}"
-        self.do(f"{name} = {instruction}")
+        self._names += 1
+        name = f"%t.{self._names}"
+        self.lines.append(f"{name} = {instruction}")
         return name
 
     def slot(self, spelt: str, alignment: int = 8) -> str:
         name = f"%{self.name()}"
-        self.slots.append(f"  {name} = alloca {spelt}, align {alignment}")
+        self.slots.append(f"{name} = alloca {spelt}, align {alignment}")
         return name
 
     def end(self, instruction: str) -> None:
@@ -68,16 +76,34 @@ class Instructions:
             self.do(instruction)
         self.is_open = False
 
-    def begin(self, label: str) -> None:
-        self.end(f"br label %{label}")
-        self.lines.append(f"{label}:")
-        self.is_open = True
+    def jump(self, label: str) -> None:
+        if self.is_open:
+            self._jumps[label] = self._jumps.get(label, 0) + 1
+            self.end(f"br label %{label}")
 
     def branch(self, test: Value, yes: str, no: str) -> None:
-        self.end(f"br i1 {self.as_(BOOL, test)}, label %{yes}, label %{no}")
+        if not test.text:
+            self.jump(yes if test.constant else no)
+        elif self.is_open:
+            for label in (yes, no):
+                self._jumps[label] = self._jumps.get(label, 0) + 1
+            self.end(f"br i1 {self.as_(BOOL, test)}, label %{yes}, label %{no}")
+
+    def begin(self, label: str, is_named_later: bool = False) -> bool:
+        """Go on at a label, if anything leads there. A block that only the last one leads to is joined to it."""
+        self.jump(label)
+        jumps = self._jumps.get(label, 0)
+        if jumps == 1 and not is_named_later and self.lines[-1] == f"br label %{label}":
+            self.lines.pop()
+        elif jumps:
+            self.lines.append(f"{label}:")
+        self.is_open = jumps > 0
+        return self.is_open
 
     def as_(self, kind: Type, value: Value) -> str:
         """A value as an operand of some type. A number becomes a mask only if it is a constant."""
+        if value.text and value.type == kind:
+            return value.text
         if not value.text and value.type != STATIC and kind in (INT, BOOL, MASK):
             if kind == BOOL:
                 return "true" if value.constant else "false"
@@ -85,8 +111,6 @@ class Instructions:
             if kind == INT and (value.type == MASK or not -(1 << 63) <= value.constant < 1 << 63):
                 raise TranslationError("this constant is no number of 64 bits")
             return str((value.constant + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1))
-        if value.type == kind and value.text:
-            return value.text
         if kind == BOOL and value.type in (INT, MASK):
             return self.get(f"icmp ne {self.spelt(value.type)} {value.text}, 0")
         if kind == INT and value.type == BOOL:
@@ -98,7 +122,7 @@ class Instructions:
         return f"{self.spelt(kind)} {self.as_(kind, value)}"
 
     def offset(self, address: str, by: int | str) -> str:
-        return self.get(f"getelementptr inbounds i8, ptr {address}, i64 {by}")
+        return self.get(f"getelementptr inbounds i8, ptr {address}, i64 {by}") if by else address
 
     def load(self, address: str, shape: Scalar | Array | Layout) -> Value:
         if not isinstance(shape, Scalar):

@@ -35,7 +35,7 @@ class Opponent:
         self.engine.tiers.search = ENTRIES
         self.mobility = Mobility(compiled)
         self.mobility.fill_tables()
-        compiled.save_tables()
+        cache.flush()
         codec = compiled.memory.codec(compiled.memory.layout(Weights))
         name = compiled.cache_name("weights", repr(base), compiled.constants, compiled.program.text)
         packed = cache.read(name)

@@ -20,8 +20,6 @@ _SLOT_BYTES = {NativeRecord: 8, PythonRecord: 120}
 class ProofSearch(KernelSearch):
     """`fields` are those of a `ProofState`."""
 
-    may_draft = True  # Most problems are over before code could be optimised.
-
     def __init__(self, engine: Engine, native: bool | None, fields: dict[str, Any], table_bytes: int) -> None:
         super().__init__(engine, native, (decide,))
         self.steps: list[PlyGoal] = fields["steps"]

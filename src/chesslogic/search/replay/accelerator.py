@@ -1,6 +1,5 @@
 """Deciding when a search of databases has the work to repay machine code, and keeping that code."""
 
-import math
 from functools import lru_cache
 
 from chesslogic.compiler.piece_set import PieceSet, kinds_from, kinds_in
@@ -8,14 +7,18 @@ from chesslogic.formats.context import Context
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.model.setup import Setup
 from chesslogic.runtime.llvm import object_code
-from chesslogic.runtime.tiers import LOADING_SECONDS
+from chesslogic.runtime.tiers import LOADING_SECONDS, OPTIMISING_SECONDS
 from chesslogic.search.replay.codegen import can_compile
 from chesslogic.search.replay.driver import NativeMatcher
 from chesslogic.search.replay.matcher import Matcher
+from chesslogic.system import cache
 from chesslogic.system.stack import deep_stack
 
 _MOST_PIECE_SETS = 8
-_WORTH_ASKING = 4 * LOADING_SECONDS
+_FEW_BYTES = 30_000
+_SECONDS_A_BYTE = OPTIMISING_SECONDS / 20e6
+"""So large a file gets the best code at once, before it is shared among workers."""
+_WORTH_ASKING = 2 * LOADING_SECONDS
 """Even to learn whether the cache has its machine code, the query must be compiled to Python."""
 
 
@@ -27,14 +30,17 @@ class Accelerator:
         self._by_piece_set: dict[tuple[tuple[int, ...], ...], NativeMatcher] = {}
         self._is_possible = can_compile(self.matcher.node)
 
-    def native(self, setup: Setup, native: bool | None, is_urgent: bool = False) -> NativeMatcher | None:
-        work = math.inf if is_urgent else 2 * self.seconds_in_python  # As much again is probably to come.
+    def native(self, setup: Setup, native: bool | None, size: int = 0) -> NativeMatcher | None:
+        """`size` is that of the games to come, in bytes, as far as it is known."""
+        work = (
+            size * _SECONDS_A_BYTE * (size > _FEW_BYTES) + 2 * self.seconds_in_python
+        )  # As much again is probably to come.
         if native is False or not self._is_possible or not (native or object_code.has_llvm()):
             return None
         if not (native or self._by_piece_set or work > _WORTH_ASKING):
             return None
         found = self._compiled(setup)
-        if found and not found.is_ready:
+        if found:
             found.get_ready(native, max(work, LOADING_SECONDS))
             self._is_possible = found.engine.tiers.may_go_native
         return found if found and found.is_ready else None
@@ -54,8 +60,8 @@ class Accelerator:
         """Save what has been learnt, since a worker is ended without warning."""
         for each in self._by_piece_set.values():
             if each.is_ready:
-                each.engine.compiled.save_tables()
                 each.lexicon.save()
+        cache.flush()
 
 
 accelerator = lru_cache(maxsize=8)(Accelerator)

@@ -1,6 +1,7 @@
 """The same search as `matcher`'s, in machine code. A game that it can't finish is left to that, which says why."""
 
 import codecs
+import time
 from array import array
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -17,7 +18,7 @@ from chesslogic.queries.written import with_moves_read
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.records import NativeRecord
 from chesslogic.runtime.states import State
-from chesslogic.runtime.tiers import Tier
+from chesslogic.runtime.tiers import NATIVE_SPEED, Tier
 from chesslogic.search.replay.codegen import write_query
 from chesslogic.search.replay.lexicon import Lexicon
 from chesslogic.search.replay.matcher import Matcher, Replayed, played
@@ -51,12 +52,21 @@ class NativeMatcher:
         self._states_at = self._replay.span("history").start + memory.layout(History).fields["states"].offset
         self._fields = {name: self._source.words(name) for name in Movetext.__slots__}
         self._facts, self._hits = self._replay.words("facts"), self._replay.words("hits")
-        self._text, self._learnt = "", 0
+        self._text, self._learnt, self._began = "", 0, 0.0
+        self._code: object = None
 
     def get_ready(self, native: bool | None, work: float) -> None:
-        if self.engine.tiers.choose(ENTRIES, native, work) > Tier.PYTHON:
-            self.lexicon, self._session = Lexicon(self._notation), self.engine.tiers.session(ENTRIES, True)
-            self.is_ready = True
+        """Take up the tier that is deserved by that much work, and by what has been done since the first."""
+        tiers = self.engine.tiers
+        work += NATIVE_SPEED * (time.process_time() - self._began) if self.is_ready else 0
+        if tiers.choose(ENTRIES, native, work) > Tier.PYTHON and tiers.codes[ENTRIES] is not self._code:
+            if not self.is_ready:
+                self.lexicon, self._began = Lexicon(self._notation), time.process_time()
+            self._code, self._session, self.is_ready = (
+                tiers.codes[ENTRIES],
+                tiers.session(ENTRIES, True),
+                True,
+            )
 
     def read(self, text: str, at: int, has_variations: bool) -> int:
         """Take in plain movetext. Gives the place after its result, or a negative number if it is not plain."""

@@ -25,7 +25,6 @@ from chesslogic.syntax.pgn import PLAIN_HEAD, GameText, Remark, plain_tags, resu
 
 _ONE_AT_A_TIME = threading.Lock()
 """A Dask worker may run several threads, and an engine's tables are not for sharing between them."""
-_MANY_LINES = 20_000
 _NO_TAGS: Mapping[str, str] = {}
 
 
@@ -135,9 +134,8 @@ class _ChunkSearch:
         if self.chunk.is_position_list:  # Reading each record is then most of the work.
             return speeder, speeder.native(start.setup, job.native or False)
         self._used.add(speeder)
-        is_large = job.is_large or self.chunk.line > _MANY_LINES
-        is_urgent = is_large and start.context.ruleset.program.recipe == job.recipe
-        return speeder, speeder.native(start.setup, job.native, is_urgent)
+        is_main = start.context.ruleset.program.recipe == job.recipe
+        return speeder, speeder.native(start.setup, job.native, max(job.size, len(self.text)) * is_main)
 
     def _take(self, game: GameText) -> None:
         self.result.games += 1

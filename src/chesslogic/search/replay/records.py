@@ -23,8 +23,8 @@ class Job(NamedTuple):
     native: bool | None = None
     only_counts: bool = False
     """Whether a match may be counted and not described."""
-    is_large: bool = False
-    """Whether there is known to be enough to search to repay making machine code."""
+    size: int = 0
+    """The bytes that are known to be there to search."""
 
 
 class Hit(NamedTuple):

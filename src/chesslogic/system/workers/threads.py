@@ -12,7 +12,7 @@ from chesslogic.system import cancellation
 
 T = TypeVar("T")
 R = TypeVar("R")
-_CHECK_SECONDS = 0.05
+_CHECK_SECONDS = 0.02
 _BATCH_SECONDS = 0.005
 """Results gather for this long before one is waited for, since waking for each would slow short jobs."""
 
