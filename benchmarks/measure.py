@@ -1,5 +1,6 @@
 """Timing ours against a peer in the same run."""
 
+import compileall
 import os
 import resource
 import shutil
@@ -7,11 +8,17 @@ import statistics
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(os.environ["CHESSLOGIC_DATA"]) if os.environ.get("CHESSLOGIC_DATA") else None
 CHESSLOGIC = shutil.which("chesslogic", path=Path(sys.executable).parent)
+
+
+def compile_bytecode():
+    """Installing compiles a package's bytecode, as it did the peers'; a checkout may have none."""
+    compileall.compile_dir(Path(find_spec("chesslogic").origin).parent, quiet=1)
 
 
 def timings(*jobs, rounds=5, clock=time.perf_counter):

@@ -1,5 +1,6 @@
 """`search` over ten copies of master-games.pgn against python-chess's visitors and pgn-extract, as whole processes."""
 
+import argparse
 import os
 import sys
 import tempfile
@@ -7,7 +8,19 @@ from pathlib import Path
 
 import chess
 import chess.pgn
-from measure import CHESSLOGIC, DATA, children_cpu, faster, memory, peak_megabytes, process, program, timings
+from measure import (
+    CHESSLOGIC,
+    DATA,
+    children_cpu,
+    compile_bytecode,
+    faster,
+    memory,
+    peak_megabytes,
+    process,
+    program,
+    timings,
+    within,
+)
 
 
 def knight_fork(board):
@@ -109,9 +122,27 @@ def against_python_chess(once, tenfold):
         faster(f"{name}, against python-chess", ours, [start + COPIES * (theirs - start)] * len(ours), 20)
 
 
+def first_runs(once, folder):
+    """With an empty cache, and then with one that knows the game and the file but not the query."""
+    os.environ["CHESSLOGIC_CACHE"] = tempfile.mkdtemp(dir=folder)
+    for name, query in (
+        ("an empty cache: mate", "mate"),
+        ("a new query: fork", "fork"),
+        ("a new query: pin", "pin"),
+    ):
+        [[first, *later]] = timings(process(*search(query, once)), rounds=3, clock=children_cpu)
+        within(f"{name}, against its later runs", [first] * 2, later, 2.5)
+
+
 def main():
-    once = DATA / "master-games.pgn"
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sample", action="store_true", help="time only the first runs, on one copy")
+    is_sample, once = parser.parse_args().sample, DATA / "master-games.pgn"
+    compile_bytecode()
     with tempfile.TemporaryDirectory() as folder:
+        first_runs(once, folder)
+        if is_sample:
+            return
         tenfold = copied(once.read_bytes(), COPIES, folder)
         if extract := program("pgn-extract"):
             against_extract(extract, tenfold, folder)
@@ -125,7 +156,7 @@ def main():
         faster("two jobs against one, at a hundred times", *timings(two, one, rounds=1), 1.7)
 
 
-if sys.argv[1:]:
+if sys.argv[2:]:
     print(visit(sys.argv[2], QUERIES[sys.argv[1]][1]))
 elif DATA is None:
     sys.exit("Set CHESSLOGIC_DATA to the folder that holds master-games.pgn.")

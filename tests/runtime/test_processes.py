@@ -113,7 +113,7 @@ def test_a_second_run_of_a_script_parses_solves_and_compiles_nothing(own_cache, 
     (moves, _, modules), (moves_again, _, modules_again) = first.rpartition("]"), second.rpartition("]")
     heavy = {"lark", "constraint", "chesslogic.language.checker", "chesslogic.compiler.codegen.hooks"}
     assert moves == moves_again
-    assert heavy <= set(modules.split())
+    assert heavy - {"lark"} <= set(modules.split())
     assert not heavy & set(modules_again.split())
 
 

@@ -1,5 +1,6 @@
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -10,6 +11,7 @@ from support import EXHAUSTIVE, ROOT
 
 from chesslogic.language import library
 from chesslogic.model.source import Source
+from chesslogic.syntax import grammars
 from chesslogic.syntax.grammars import parser, tables_of
 from chesslogic.syntax.lalr import Failure, Parsed, Parser
 from chesslogic.syntax.rules import parse_rules
@@ -64,6 +66,14 @@ def test_shipped_files_are_read_as_lark_reads_them_and_saved_whole():
         assert outcome(ours, source.text) == outcome(larks, source.text)
         library.statements.__wrapped__(source)
         assert library.statements.__wrapped__(source) == parse_rules(source)
+
+
+def test_tables_are_made_anew_for_an_edited_grammar(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "grammar" / "tables", tmp_path / "tables")
+    (tmp_path / "fen.lark").write_text('rank: NAME "if" NAME\nNAME: /[a-z]+/\n%ignore " "')
+    monkeypatch.setattr(grammars, "shipped", lambda folder: tmp_path)
+    monkeypatch.setattr(grammars, "parser", parser.__wrapped__)
+    assert Parser(tables_of("fen", "rank")).parse("a if b").children == ["a", "b"]
 
 
 def test_a_value_too_deep_to_save_is_still_given():

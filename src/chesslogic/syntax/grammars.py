@@ -1,9 +1,15 @@
-"""Having Lark turn a .lark file into LALR tables. They are plain data, so Lark is imported only to make them."""
+"""Having Lark turn a .lark file into LALR tables. They are plain data, so Lark is imported only to make them.
+
+That takes longer than most first answers do, so the package comes with them, in `grammar/tables/`.
+"""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from chesslogic.system.cache import digest
 from chesslogic.system.files import shipped
 
 if TYPE_CHECKING:
@@ -20,12 +26,12 @@ class Terminal(NamedTuple):
     is_literal: bool
     initial: str
     """The character that it must begin with, where that is plain to see."""
-    literals: tuple[str, ...]
+    literals: Sequence[str]
     """The literal terminals that it matches too, and gives way to."""
 
 
 class Tables(NamedTuple):
-    states: dict[int, dict[str, int]]
+    states: list[dict[str, int]]
     """By state and symbol, the next state; or else the complement of the number of a rule to reduce by."""
     rules: list[tuple[str, str, bool, tuple[int, ...]]]
     """Its symbol, the name of its tree, whether a lone child stands for that, and what becomes of each child."""
@@ -36,40 +42,66 @@ class Tables(NamedTuple):
     last: int
 
 
+def _text(grammar: str) -> str:
+    return (shipped("grammar") / f"{grammar}.lark").read_text(encoding="utf-8")
+
+
 @cache
 def parser(grammar: str, start: str, strict: bool = False) -> "Lark":
     """Lark's own parser for one start rule."""
     import lark.lexer
 
-    text = (shipped("grammar") / f"{grammar}.lark").read_text(encoding="utf-8")
     # Where interegular is installed, Lark would check the terminals for collisions at every start.
     # That costs more than building the parser, and the tests do it with `strict`.
     checks_collisions = lark.lexer.has_interegular
     lark.lexer.has_interegular = checks_collisions and strict
     try:
-        return lark.Lark(text, parser="lalr", start=start, propagate_positions=True, strict=strict)
+        return lark.Lark(_text(grammar), parser="lalr", start=start, propagate_positions=True, strict=strict)
     finally:
         lark.lexer.has_interegular = checks_collisions
 
 
 def tables_of(grammar: str, start: str) -> Tables:
+    saved = shipped_tables(grammar, start) or made_tables(grammar, start)
+    states = [
+        {symbol: int(to) for to, symbols in row.items() for symbol in symbols.split()}
+        for row in saved["states"]
+    ]
+    rules = [(symbol, name, may_vanish, tuple(fates)) for symbol, name, may_vanish, fates in saved["rules"]]
+    terminals = {name: Terminal(*fields) for name, *fields in saved["terminals"]}
+    return Tables(states, rules, terminals, frozenset(saved["ignored"]), *saved["ends"])
+
+
+def shipped_tables(grammar: str, start: str) -> dict[str, Any] | None:
+    """None if the grammar has been edited since they were written."""
+    import json
+
+    path = shipped("grammar") / "tables" / f"{grammar}.{start}.json"
+    saved: dict[str, Any] = json.loads(path.read_bytes()) if path.exists() else {}
+    return saved if saved.get("digest") == [digest(_text(grammar))] else None
+
+
+def made_tables(grammar: str, start: str) -> dict[str, list[Any]]:
+    """As JSON can hold them. A state has each of its actions with the symbols that lead to it."""
     built = parser(grammar, start)
-    found, numbers = (
-        built.parse_interactive("").parser_state.parse_conf,
-        {r: n for n, r in enumerate(built.rules)},
-    )
-    states = {
-        state: {str(symbol): to if isinstance(to, int) else ~numbers[to] for symbol, (_, to) in row.items()}
-        for state, row in found.states.items()
-    }
+    table = built.parse_interactive("").parser_state.parse_conf
+    numbers, states = {rule: ~at for at, rule in enumerate(built.rules)}, []
+    for _, row in sorted(table.states.items()):
+        actions = defaultdict(list)
+        for symbol, (_, to) in sorted(row.items()):
+            actions[to if isinstance(to, int) else numbers[to]].append(symbol)
+        states.append({to: " ".join(symbols) for to, symbols in actions.items()})
     tried = sorted(
         built.terminals, key=lambda t: (-t.priority, -t.pattern.max_width, -len(t.pattern.value), t.name)
     )
-    terminals = {str(each.name): _terminal(each, tried) for each in tried}
-    ignored = frozenset(map(str, built.lexer_conf.ignore))
-    return Tables(
-        states, list(map(_rule, built.rules)), terminals, ignored, found.start_state, found.end_state
-    )
+    return {
+        "digest": [digest(_text(grammar))],
+        "ends": [table.start_state, table.end_state],
+        "ignored": list(map(str, built.lexer_conf.ignore)),
+        "terminals": [(str(each.name), *_terminal(each, tried)) for each in tried],
+        "rules": list(map(_rule, built.rules)),
+        "states": states,
+    }
 
 
 def _rule(rule: Any) -> tuple[str, str, bool, tuple[int, ...]]:
