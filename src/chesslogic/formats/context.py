@@ -55,22 +55,19 @@ def _notation(engine: "Engine") -> "MoveNotation":
     return MoveNotation(engine)
 
 
-def _checked(recipe: Recipe) -> CheckedRules:
+def _loaded(recipe: Recipe) -> Context:
     """From the cache, unless a shipped file has changed. The recipe itself has the text of any other."""
     name = f"rules {recipe}"
-    ruleset: CheckedRules | None = cache.load(name)
+    ruleset, texts = cache.load(name) or (None, {})
     with suppress(OSError, ValueError):
-        shipped = (
-            [file for file in ruleset.program.files.values() if file.location.is_shipped] if ruleset else []
-        )
-        if ruleset and all(
-            Path(file.location.path).read_text("utf-8") == file.source.text for file in shipped
-        ):
-            return ruleset
+        if ruleset and all(Path(path).read_text("utf-8") == text for path, text in texts.items()):
+            return Context(ruleset, eager=False)
     from chesslogic.language.checker import check
 
-    cache.save(name, ruleset := check(relink(recipe)))
-    return ruleset
+    context = Context(check(program := relink(recipe)))
+    texts = {path: file.source.text for path, file in program.files.items() if file.location.is_shipped}
+    cache.save(name, (context.ruleset, texts))
+    return context
 
 
 _contexts: dict[Hashable, tuple[Recipe, Context]] = {}
@@ -83,7 +80,7 @@ def context_of(recipe: Recipe) -> Context:
     with _lock:
         known = _contexts.pop(key, None)
         if not known or known[0] != recipe:
-            known = recipe, Context(_checked(recipe))
+            known = recipe, _loaded(recipe)
         _contexts[key] = known
         if len(_contexts) > _MOST_CONTEXTS:
             del _contexts[next(iter(_contexts))]

@@ -1,5 +1,6 @@
 """A checked rule set: the pieces and the whole-game rules, ready for the solver."""
 
+import pickle
 from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
 from operator import or_
@@ -274,6 +275,17 @@ class CheckedRules:
 
     def rules_of(self, keyword: str) -> list[Rule]:
         return self.rules.get(keyword, [])
+
+    def __getstate__(self) -> dict[str, object]:
+        """Most of it is the program's syntax trees, which play never reads, and so they are loaded apart."""
+        slow = ("digest", "is_deep", "asks_as_another_piece", "has_hands", "tracks_promoted", "unmoved_codes")
+        state = {name: getattr(self, name) for name in ("program", *slow)} | vars(self)
+        return {"_saved_program": pickle.dumps(state.pop("program"))} | state
+
+    @cached_property
+    def program(self) -> Program:
+        saved: Program = pickle.loads(vars(self)["_saved_program"])
+        return saved
 
     @cached_property
     def digest(self) -> str:

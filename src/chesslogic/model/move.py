@@ -1,10 +1,8 @@
 """A move as users hold it, and the result of a game."""
 
-from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 
-@dataclass(slots=True, eq=False, repr=False, match_args=False)
 class Move:
     """A legal move of some position. Moves with the same coordinates are equal.
 
@@ -13,14 +11,22 @@ class Move:
     the squares that a move of several legs lands on before its `target`.
     """
 
-    _text: str
-    piece: str | None
-    origin: str | None
-    target: str | None
-    promotion: str | None
-    wall: str | None = None
-    gate: tuple[str, str] | None = None
-    stops: tuple[str, ...] = ()
+    # Written out, since importing `dataclasses` would add a tenth to a short script's time.
+    __slots__ = ("_text", "piece", "origin", "target", "promotion", "wall", "gate", "stops")  # noqa: RUF023
+
+    def __init__(
+        self,
+        text: str,
+        piece: str | None,
+        origin: str | None,
+        target: str | None,
+        promotion: str | None,
+        wall: str | None = None,
+        gate: tuple[str, str] | None = None,
+        stops: tuple[str, ...] = (),
+    ) -> None:
+        self._text, self.piece, self.origin, self.target = text, piece, origin, target
+        self.promotion, self.wall, self.gate, self.stops = promotion, wall, gate, stops
 
     @property
     def path(self) -> tuple[str, ...]:
@@ -47,7 +53,7 @@ class Move:
         return hash(self._text)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Move, tuple(getattr(self, field.name) for field in fields(Move))
+        return Move, tuple(getattr(self, name) for name in Move.__slots__)
 
 
 class Outcome(NamedTuple):

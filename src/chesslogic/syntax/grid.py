@@ -9,7 +9,6 @@ from chesslogic.model.board import Board
 from chesslogic.model.errors import PositionError
 from chesslogic.model.layout import file_letters, lines_of_cells, rank_begun
 from chesslogic.model.source import Source, Span
-from chesslogic.syntax.arrays import array_rows
 from chesslogic.syntax.parser import branches, parse, span_of, token, tokens, word_of
 from chesslogic.syntax.symbols import HOLE_SIGN, WALL_SIGN, plain_symbol
 from chesslogic.syntax.tree import Word
@@ -79,6 +78,8 @@ def _with_blanks_filled(text: Span, board: Board) -> Span:
 
 def parse_grid(text: Span, board: Board, known: Callable[[str], bool], boards: int = 1) -> Grid:
     """Read a grid for `board`, or for so many side by side. `known` tells a piece's symbol from a title's letter."""
+    from chesslogic.syntax.arrays import array_rows
+
     rows = [_Row(list(map(_array_cell, items)), None, span) for items, span in array_rows(text, board)]
     if rows:
         return Grid(_by_square(rows, board, None, []), stated_turn(lines_of(text)))

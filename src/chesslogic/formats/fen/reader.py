@@ -25,12 +25,10 @@ from chesslogic.system.cache import kept
 if TYPE_CHECKING:
     from chesslogic.syntax.problems import ListedPiece
 
-_PIECE_LIST = re.compile(
-    r"\s*(pieces\s+)?(white|black|neutral):?\s+[\w()]*[a-z]\d+\b(?![^\n]*\n[^\n]*[_/])", re.IGNORECASE
-)
-_WITH_ATTRIBUTES = re.compile(
-    r"\s*(pieces\s+)?(white|black|neutral):?\s+(?!to\s)([a-z_]+[ \t]+)+[\w()]*[a-z]\d+\b[^/]*\Z",
-    re.IGNORECASE,
+# These two are slow to compile, and are needed only for a text that begins with a side.
+_PIECE_LIST = r"(?i)\s*(pieces\s+)?(white|black|neutral):?\s+[\w()]*[a-z]\d+\b(?![^\n]*\n[^\n]*[_/])"
+_WITH_ATTRIBUTES = (
+    r"(?i)\s*(pieces\s+)?(white|black|neutral):?\s+(?!to\s)([a-z_]+[ \t]+)+[\w()]*[a-z]\d+\b[^/]*\Z"
 )
 """A piece list that begins with attributes, or a grid's title."""
 _AFTER_THE_TURN = re.compile(r"(?<=[^\s/_.]\s[wbr])\s.*")
@@ -112,7 +110,9 @@ class PositionReader:
             message = "this is Popeye's input; read it with chesslogic.read_problems"
             raise PositionError(message, lines[0])
         has_rows = len(lines) > 1 and self._has_rows(lines)
-        if _PIECE_LIST.match(text.written) or (_WITH_ATTRIBUTES.match(text.written) and not has_rows):
+        forms = [_PIECE_LIST, *[_WITH_ATTRIBUTES] * (not has_rows)]
+        is_worded = text.text.lower().startswith(("pieces", "white", "black", "neutral"))
+        if is_worded and any(re.match(form, text.written) for form in forms):
             from chesslogic.syntax.problems import parse_piece_list
 
             return self._problem(parse_piece_list(text))
