@@ -36,6 +36,18 @@ def _squares(word: Word, _: PieceNamer) -> list[str]:
     return [square.text for square in squares_in(word)]
 
 
+def _group(word: Word, piece: PieceNamer) -> list[str]:
+    return [_list(_squares(word, piece))]
+
+
+def _segment(word: Word, _: PieceNamer) -> list[str]:
+    """`hb23` runs across three squares from the lower left corner of b2, and `vb23` up them."""
+    way, file, rank, length = word.text.lower()
+    x, y = ord(file) - ord("a"), int(rank) - 1
+    end = (x + int(length), y) if way == "h" else (x, y + int(length))
+    return [_list([str((x, y)), str(end)])]
+
+
 def _lines(word: Word, _: PieceNamer) -> list[str]:
     lines = (f"(0, {c})" if c.isdigit() else f"({ord(c) - ord('a') + 1}, 0)" for c in word.text.lower())
     return [_list(list(lines))]
@@ -45,7 +57,8 @@ _CODE = "[a-z0-9]{1,2}"
 PLACEHOLDERS = {
     "<square>": Placeholder("[a-h][1-8]", _squares),
     "<squares>": Placeholder(SQUARES.pattern, _squares, is_list=True),
-    "<groups>": Placeholder(SQUARES.pattern, lambda word, piece: [_list(_squares(word, piece))], True),
+    "<two_squares>": Placeholder(r"([a-h][1-8])(?!\1)[a-h][1-8]", _group),
+    "<groups>": Placeholder(SQUARES.pattern, _group, is_list=True),
     "<number>": Placeholder("[0-9]{1,9}", lambda word, _: [str(int(word.text))]),
     "<hundredths>": Placeholder(
         r"[0-9]{1,7}(\.[0-9]{0,2})?|\.[0-9]{1,2}", lambda word, _: [str(int(Decimal(word.text) * 100))]
@@ -53,5 +66,5 @@ PLACEHOLDERS = {
     "<piece>": Placeholder(_CODE, lambda word, piece: [piece(word)]),
     "<pieces>": Placeholder(_CODE, lambda word, piece: [piece(word)], is_list=True),
     "<lines>": Placeholder("[a-h1-8]+", _lines),
-    "<ignored>": Placeholder("[hv][a-h][1-8][1-8]", lambda *_: [], is_list=True),
+    "<segments>": Placeholder("[hv][a-h][1-8][1-8]", _segment, is_list=True),
 }
