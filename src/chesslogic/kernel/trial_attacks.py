@@ -59,7 +59,7 @@ def _passes_rules(
     while not work.fault:
         after = staged.clone()
         _, record, choice = attempt(game, work, staged, after, move, choice, depth)
-        if record and not game.obeyed_bans(game, work, staged, after, depth, record, 0):
+        if record and not game.obeyed_bans(game, work, staged, after, depth, record | game.threat_flag, 0):
             return True
         if not choice:
             break

@@ -2,26 +2,61 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import filterfalse
+from typing import TypeGuard
 
 from chesslogic.language import contexts
+from chesslogic.language.analysis import form_of
 from chesslogic.language.contexts import Place
-from chesslogic.language.core import ANY, KIND, PAIR, Node
+from chesslogic.language.core import ANY, KIND, PAIR, Node, rewritten
 from chesslogic.language.effects import steps_and_effects
 from chesslogic.language.expressions import Checker
 from chesslogic.language.ops import Op
-from chesslogic.language.ruleset import Borrowing, Clause
+from chesslogic.language.ruleset import Borrowing, Clause, EffectRule
 from chesslogic.model import limits
 from chesslogic.model.errors import RuleError, suggestion
+from chesslogic.model.ways import Effect
 from chesslogic.syntax import tree
 from chesslogic.syntax.tree import Word
 
 Moves = tuple[Clause | Borrowing, ...]
+_HINTS = {
+    "castles": "; 'castles as' takes a piece's name alone, in a named piece",
+    "joins": "; 'joins as' takes 'mover' alone, in 'extend every piece'",
+}
 
 
 def _within_limit(moves: Moves, piece: tree.PieceText) -> Moves:
     if len(moves) > limits.CLAUSES_PER_PIECE:
         raise RuleError(limits.TOO_MANY_CLAUSES, piece.name.span)
     return moves
+
+
+def _takes_friends(text: tree.MoveText) -> TypeGuard[tree.BorrowingText]:
+    """Whether it is `joins as mover`, with nothing more."""
+    return (
+        isinstance(text, tree.BorrowingText)
+        and (text.mode, text.kind.form, text.kind.words) == ("joins", "name", ("mover",))
+        and not (text.start or text.goal or text.instead or text.guard or text.loops or text.effects)
+    )
+
+
+def _on_friends(clause: Clause, text: tree.BorrowingText) -> Clause:
+    """A clause that captures, with friends for its victims in place of enemies."""
+    clause = clause._replace(label=text.label or clause.label)
+    if clause.mode in ("captures", "goes"):
+        to = Node(Op.TUPLE, (Node(Op.VAR, (), PAIR, text.span, "to"),), ANY, text.span)
+        capture = EffectRule(Effect.REMOVE, False, Node(Op.LIST, (to,), ANY, text.span), 1)
+        return clause._replace(mode="joins", effects=(capture, *clause.effects))
+    victims = {form_of(rule.arguments[0]) for rule in clause.effects if rule.effect is Effect.REMOVE}
+
+    def befriended(node: Node) -> Node:
+        is_victim = node.op == Op.ENEMY and form_of(node.args[0]) in victims
+        return Node(Op.FRIEND, node.args, node.type, node.span, None, node.reads) if is_victim else node
+
+    effects = (rule._replace(operand=1) if rule.effect is Effect.REMOVE else rule for rule in clause.effects)
+    steps = (rewritten(step, befriended) for step in clause.steps)
+    return clause._replace(steps=tuple(steps), effects=tuple(effects))
 
 
 class MoveChecker:
@@ -31,11 +66,14 @@ class MoveChecker:
 
     @cached_property
     def _of_every_piece(self) -> Moves:
-        return self._listed(self.program.every_piece, [])
+        return self._listed(filterfalse(_takes_friends, self.program.every_piece), [])
 
     def of_piece(self, text: tree.PieceText) -> Moves:
-        shared = self._of_every_piece
-        return _within_limit(self._own(text, []) + shared, text)
+        shared, own = self._of_every_piece, self._own(text, [])
+        for each in filter(_takes_friends, self.program.every_piece):
+            captures = (move.borrowed("captures") for move in own if isinstance(move, Clause))
+            shared += tuple(_on_friends(clause, each) for clause in captures if clause)
+        return _within_limit(own + shared, text)
 
     def _own(self, text: tree.PieceText, likers: list[str]) -> Moves:
         if id(text) not in self._moves:
@@ -86,7 +124,7 @@ class MoveChecker:
 
     def _check_mode(self, text: tree.BorrowingText, modes: tuple[str, ...]) -> None:
         if text.mode not in modes:
-            hint = "; 'castles as' takes a piece's name alone, in a named piece" * (text.mode == "castles")
+            hint = _HINTS.get(text.mode, "")
             self.fail(f"before this 'as' comes 'moves', 'captures' or 'goes'{hint}", text.span)
 
     def _borrowing(self, text: tree.BorrowingText) -> Borrowing:

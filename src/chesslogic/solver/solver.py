@@ -37,7 +37,8 @@ class Solver(ClauseSolver):
         bans = [rule for rule in obeyed if not is_skipped(rule.reads, rule.bit, depth)]
         for played in StagedMove(self, setup, route, depth).outcomes():
             worlds = ((rule, BoardWorld(self, played.after, depth | rule.bit, setup)) for rule in bans)
-            against = (ban for ban, world in worlds if evaluator.value(ban.condition, world, **played.facts))
+            facts = played.facts | {"threat": True}
+            against = (ban for ban, world in worlds if evaluator.value(ban.condition, world, **facts))
             yield played, None if played.refusal else next(against, None)
 
     def attack(

@@ -76,7 +76,7 @@ class ShortcutFinder:
         return any(self._may_hold(restraints, **self._facts(piece, m), threat=False) for m in manners)
 
     def _verdict(self, piece: Piece, manner: Manner) -> Verdict:
-        facts = self._facts(piece, manner)
+        facts = {**self._facts(piece, manner), "threat": False}
         side_effect = self._side_effects({**facts, "promotion": False})
         if is_always_legal(self.piece_set):
             side_effect &= SideEffect.DECIDES
