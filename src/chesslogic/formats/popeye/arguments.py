@@ -42,7 +42,7 @@ def _group(word: Word, piece: PieceNamer) -> list[str]:
 
 def _segment(word: Word, _: PieceNamer) -> list[str]:
     """`hb23` runs across three squares from the lower left corner of b2, and `vb23` up them."""
-    way, file, rank, length = word.text.lower()
+    way, file, rank, length = list(word.text.lower())
     x, y = ord(file) - ord("a"), int(rank) - 1
     end = (x + int(length), y) if way == "h" else (x, y + int(length))
     return [_list([str((x, y)), str(end)])]
