@@ -19,7 +19,7 @@ from types import SimpleNamespace
 
 from measure import DATA, ROOT, children_cpu, compile_bytecode, within
 
-from chesslogic.syntax.problems import parse_stipulation
+from chesslogic.syntax.stipulations import parse_stipulation
 
 sys.path.append(str(ROOT / "tests"))
 from popeye_solutions import differences, rows

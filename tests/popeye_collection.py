@@ -26,6 +26,9 @@ from chesslogic.model.source import Source
 from chesslogic.syntax.popeye import parse_problems
 from chesslogic.syntax.popeye_words import keywords
 
+_MOST_SOLUTIONS = re.compile(r"\bmax[sl]", re.IGNORECASE)
+"""Which solutions come first is each program's own affair."""
+
 
 def problems_in(paths):
     """Each problem's name, and an input that holds it alone."""
@@ -92,7 +95,7 @@ def compare(text, answers, arguments):
             solutions.append(solution := answer.run())
             if arguments.show:
                 print(*answer.label, *answer.lines(), sep="\n")
-            if not solution.complete:
+            if not (solution.complete or (solution.has_most and not _MOST_SOLUTIONS.search(text))):
                 return "stopped by an option" if solution.has_most else "too long for us", []
     except TimeoutError:
         return "too long for us", []

@@ -53,11 +53,14 @@ def meaning(text):
 
 
 def _moves(text):
-    return _MOVE.findall(re.sub(r"(?<!\S)\d+\.+", "", text))
+    return _MOVE.findall(re.sub(r"(?<!\S)\d+\.+| c81\b", "", text))
 
 
 def _our_lines(solutions, with_set_play=False):
     for solution in solutions:
+        if solution.parsed_stipulation.is_after_key and not solution.whole_lines:
+            yield from ([play.text.removesuffix(" +")] for play in solution.play if play.refutes)
+            continue
         for play in [*solution.play, *(solution.set_play or []) * (with_set_play and solution.whole_lines)]:
             for path in paths(play) if solution.whole_lines else [[play]]:
                 yield [each.text.removesuffix(" +") for each in path]
@@ -80,6 +83,10 @@ def differences(row, solutions):
 
 
 def output_differences(output, solutions):
-    """Likewise for Popeye's own output, in which a whole line is indented by two and a key by three."""
-    theirs = re.findall(r"^  1\..*|^   1\.[^.].* !(?= |$)", output, re.MULTILINE)
+    """Likewise for Popeye's own output, in which a whole line is indented by two and a key by three.
+
+    After a key, it compares the refutations.
+    """
+    theirs = re.findall(r"^  1\.(?!.*\?!\?).*|^   1\.[^.].* !(?= |$)", output, re.MULTILINE)
+    theirs += re.findall(r"^ +1\.\.\..*(?=\n +refutes|\n +widerlegt)", output, re.MULTILINE)
     return _differences(_our_lines(solutions, with_set_play=True), map(_moves, theirs))

@@ -12,7 +12,7 @@ from chesslogic.runtime.records import PythonRecord
 from chesslogic.runtime.sessions import PythonSession
 from chesslogic.search.problems.goals import WIN
 from chesslogic.search.problems.last_moves import keep_promising
-from chesslogic.search.problems.state import ProofState
+from chesslogic.search.problems.state import StepRecord
 
 ENDGAMES = [
     ("shogi", "8k/9/6SG1/9/9/9/9/9/K7R[P] w"),
@@ -30,10 +30,10 @@ ENDGAMES = [
 def promising(position):
     engine, state = position.playable()
     work, there = PythonSession(engine.states).work, engine.states.unpack(state)
-    proof = PythonRecord(engine.compiled.memory, ProofState)
-    proof.fill(goal=WIN)
+    step = PythonRecord(engine.compiled.memory, StepRecord)
+    step.fill(goal=WIN, confines=True)
     select(engine.game, work, there, LISTING)
-    keep_promising(engine.game, work, there, proof.argument, 0)
+    keep_promising(engine.game, work, there, step.argument, 0)
     return {engine.moves[work.moves[at]].uci() for at in range(work.listed)}
 
 

@@ -14,7 +14,8 @@ from chesslogic.search.problems.distances import CHECKS, FLIGHTS, NO_BOUND, PLAC
 from chesslogic.search.problems.pruning import goal_squares
 from chesslogic.search.problems.solutions import Wanted
 from chesslogic.search.problems.solver import ProblemSolver
-from chesslogic.syntax.problems import parse_stipulation
+from chesslogic.search.problems.state import MOVES
+from chesslogic.syntax.stipulations import parse_stipulation
 
 CONDITIONS = sorted(path.stem for path in (ROOT / "rules" / "conditions").glob("*.rules"))
 
@@ -64,9 +65,12 @@ def assert_no_line_is_cut(position, chance, plies):
             proof = solver.search._records(session)[0].argument
         bounds = proof.bounds
         proof.king_squares[plies + 1] = engine.game.everywhere
+        steps = {step.plies: step for step in proof.steps.values() if step.kind == MOVES}
         for left in range(plies, 0, -1) if bounds.bound else ():
             there = engine.states.unpack(line[plies - left])
-            proof.king_squares[left] = goal_squares(engine.game, session.work, there, proof, left, True)
+            proof.king_squares[left] = goal_squares(
+                engine.game, session.work, there, proof, steps[left], True
+            )
             assert proof.king_squares[left], (position.rules.context.writer.fen(solver.start), goal, left)
 
 
@@ -120,7 +124,7 @@ def test_no_last_move_is_overlooked(seed, rules_of):
             solver = solver_for(position, f"{goal}1", line, native=False)
             with solver._searching():
                 solver.engine.prepare(solver.root)  # Where an ending wins, it has an engine of its own.
-                can_end = solver.search.can_end(solver.root)
+                can_end = solver.search.holds(solver.root, solver.plan.first)
             assert can_end, (position.rules.context.writer.fen(solver.start), goal)
 
 

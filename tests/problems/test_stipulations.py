@@ -4,7 +4,7 @@ import pytest
 from support import needs_llvm
 
 import chesslogic
-from chesslogic.syntax.problems import parse_stipulation
+from chesslogic.syntax.stipulations import parse_stipulation
 
 
 @pytest.mark.parametrize(

@@ -112,8 +112,8 @@ class Collection:
         """The user's rule files that no problem has needed so far, by path."""
 
     def new_warnings(self, problem: Problem) -> list[str]:
-        """About the mixes of rules that it needs."""
-        found: list[str] = []
+        """About its options, and the mixes of rules that it needs."""
+        found = problem.solvable.warnings()
         for rules in (RuleSet(part.recipe) for part in problem.solvable.parts):
             found += [warning for warning in dict.fromkeys(rules.warnings()) if warning not in self._warned]
             self._warned.update(found)

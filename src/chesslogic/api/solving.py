@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from chesslogic.formats.context import context_of
-from chesslogic.formats.popeye.problems import Twin, options_of
+from chesslogic.formats.popeye.move_numbers import chosen_moves, is_numbered
+from chesslogic.formats.popeye.options import RANGE, number_of, options_of
+from chesslogic.formats.popeye.problems import Twin
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.errors import PositionError
 from chesslogic.render.problem_moves import MoveWriter
@@ -104,16 +106,46 @@ class Solvable:
         wanted = wanted._replace(
             intended=intended or (self._text.intended if self._text else 1),
             set_play=wanted.set_play or "SetPlay" in options,
-            tries=bool(wanted.tries or options.get("Try") or options.get("Defence")),
-            refutations=options.get("Defence") or 1,
-            most=options.get("MaxSolutions", wanted.most),
+            tries=wanted.tries or "Try" in options or options.get("Defence", (0,)) != (0,),
+            refutations=number_of(options, "Defence") or 1,
+            most=number_of(options, "MaxSolutions") or wanted.most,
+            stops_on_short="StopOnShortSolutions" in options,
         )
-        seconds = options.get("MaxTime") if wanted.seconds is None else wanted.seconds
+        seconds = number_of(options, "MaxTime") if wanted.seconds is None else wanted.seconds
         for part, label in zip(self.parts, self._labels(), strict=True):
             left = max(0.0, seconds - (time.monotonic() - started)) if seconds and self._text else seconds
             halves = (each for each in self.parts if each.twin == part.twin and each.swapped != part.swapped)
             is_excused = bool(part.objection) and not all(each.objection for each in halves)
-            yield Answer(part, label, wanted._replace(seconds=left), self._language(notation), is_excused)
+            its_own = self._in_range(part, wanted._replace(seconds=left))
+            yield Answer(part, label, its_own, self._language(notation), is_excused)
+
+    def _in_range(self, part: Twin, wanted: Wanted) -> Wanted:
+        """A range of move numbers also leaves out the shorter lines, as in Popeye."""
+        if self._options.keys().isdisjoint(RANGE):
+            return wanted
+        context, options = context_of(part.recipe), self._options
+        chosen = (
+            chosen_moves(context, part.setup, options)
+            if is_numbered(context, part.stipulation, options)
+            else None
+        )
+        return wanted._replace(first_moves=chosen, skips_short="Intelligent" not in options)
+
+    def warnings(self) -> list[str]:
+        """About the options that don't do what they say."""
+        if self._text is None:
+            return []
+        found = [(each, "stands after a twin, where it has no effect") for each in self._text.late_options]
+        for option in (each for each in self._text.options if each.name in RANGE):
+            if not all(
+                is_numbered(context_of(each.recipe), each.stipulation, self._options) for each in self.parts
+            ):
+                found.append(
+                    (option, "counts moves in an order of Popeye's own, so every first move is tried")
+                )
+            elif self._options[option.name][1:]:
+                found.append((option, "is followed for the first move alone"))
+        return [f"{option.span.citation}: the option {option.name} {cause}" for option, cause in found]
 
     def _labels(self) -> Iterator[list[str]]:
         parts = self.parts

@@ -7,7 +7,8 @@ from typing import Any
 from chesslogic.search.problems.solutions import Play, Solution, paths
 
 _INDENT = "    "
-_SIGNED_GOALS = ("#", "=", "==", "x", "z", "dia", "a=>b")
+_UNSIGNED_GOALS = ("", "+", "ep", "00", "~", "{}")
+_MATES = ("#", "##", "##!")
 _IN_A_SUMMARY = {"fewer": "with too few solutions", "illegal": "with an illegal twin"}
 
 
@@ -19,7 +20,9 @@ def solution_lines(solution: Solution, long: bool = False) -> list[str]:
     if solution.tries is not None:
         tries = [line for play in solution.tries for line in writer.attempt(play)]
         lines += ["Tries:", *(tries or [f"{_INDENT}none"]), ""]
-    return [*lines, *writer.play(solution.play), verdict_line(solution)]
+    is_after_key = solution.parsed_stipulation.is_after_key and not solution.whole_lines
+    play = writer.after_key(solution.missing_key) if is_after_key else writer.play(solution.play)
+    return [*lines, *play, verdict_line(solution)]
 
 
 def verdict_of(solution: Solution) -> str:
@@ -31,14 +34,16 @@ def verdict_of(solution: Solution) -> str:
 
 def verdict_line(solution: Solution) -> str:
     verdict = verdict_of(solution)
-    found = _counted(solution.count, "solution" if solution.whole_lines else "key")
+    has_keys = not (solution.whole_lines or solution.parsed_stipulation.is_after_key)
+    found = _counted(solution.count, "key" if has_keys else "solution")
+    narrowed = " in the play that its options leave" * solution.is_narrowed
     if solution.objection:
         return f"{solution.stipulation}: {verdict} ({solution.objection})"
     if verdict == "incomplete":
         return f"{solution.stipulation}: incomplete. The search was cut short, with {found} found so far."
     if verdict == "unsolvable":
-        return f"{solution.stipulation}: {verdict} (no solution)"
-    details = [found if solution.complete else f"{found} at least"]
+        return f"{solution.stipulation}: {verdict} (no solution{narrowed})"
+    details = [found + narrowed if solution.complete else f"{found} at least"]
     details += [f"fewer than the {solution.intended} intended"] * (
         solution.complete and solution.count < solution.intended
     )
@@ -68,6 +73,17 @@ class _PlayWriter:
         for play in plays:
             yield from self._lines(play, False) if self._whole_lines else self._attack(play, 1, 0, "!")
 
+    def after_key(self, key: Play) -> Iterator[str]:
+        if key.threats:
+            yield self._threats(key, 1).strip()
+        yield from self._after(key, [reply for reply in key.replies if not reply.refutes], 1, 0)
+        if refutations := self._refutations(key):
+            yield refutations.strip()
+
+    def _refutations(self, play: Play) -> str:
+        moves = ", ".join(self._move(reply, "!") for reply in play.replies if reply.refutes)
+        return f" but 1...{self._gap}{moves}" * bool(moves)
+
     def set_play(self, plays: Sequence[Play]) -> Iterator[str]:
         if self._whole_lines:
             return (_INDENT + line for play in plays for line in self._lines(play, True))
@@ -75,15 +91,14 @@ class _PlayWriter:
 
     def attempt(self, play: Play) -> Iterator[str]:
         """A try with its refutation, and then its variations."""
-        refutations = ", ".join(self._move(reply, "!") for reply in play.replies if reply.refutes)
         head = f"{_INDENT}1.{self._gap}{self._move(play, '?')}{self._threats(play, 1)}"
-        yield head + f" but 1...{self._gap}{refutations}" * bool(refutations)
+        yield head + self._refutations(play)
         yield from self._after(play, [reply for reply in play.replies if not reply.refutes], 1, 1)
 
     def _move(self, play: Play, mark: str = "") -> str:
-        text, goal = play.text, self._stipulation.goal
-        if self._long and play.ends and goal in _SIGNED_GOALS:
-            text = f"{text.rstrip(' +#') if goal == '#' else text} {goal}"
+        text, goal = play.text, play.goal
+        if self._long and goal not in _UNSIGNED_GOALS:
+            text = f"{text.rstrip(' +#') if goal in _MATES else text} {goal}"
         return f"{text} {mark}" if self._long and mark else text + mark
 
     def _threats(self, play: Play, number: int) -> str:
@@ -151,4 +166,7 @@ def solution_json(solution: Solution) -> dict[str, Any]:
         "play": tree(solution.play),
         "set_play": tree(solution.set_play),
         "tries": tree(solution.tries),
-    } | ({"error": solution.objection} if solution.objection else {})
+        **({"threats": tree(solution.threats)} if solution.parsed_stipulation.is_after_key else {}),
+        **({"narrowed": True} if solution.is_narrowed else {}),
+        **({"error": solution.objection} if solution.objection else {}),
+    }

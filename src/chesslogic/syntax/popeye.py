@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from chesslogic.model.errors import PositionError, suggestion
 from chesslogic.model.source import Source, Span
 from chesslogic.syntax.popeye_pieces import game_array, piece_code, read_forsyth, read_sides
-from chesslogic.syntax.popeye_words import LANGUAGES, TwinWords, Words, sole_meaning
+from chesslogic.syntax.popeye_words import LANGUAGES, TwinWords, Words, meanings, sole_meaning
 from chesslogic.syntax.problems import Command, ListedPiece
 from chesslogic.syntax.tree import Word
 
@@ -19,6 +19,7 @@ _ENDS = ("NextProblem", "EndProblem")
 _TEXTS = ("Remark", "Author", "Origin", "Title", "Award", "Protocol", "LaTeX")
 """Commands that take the rest of their line."""
 _LACKS_LENGTH = re.compile(r".*([^0-9]|00|z[a-z][0-9]{1,2})", re.IGNORECASE)
+_GOES_ON = re.compile(r"(^|[-&|:]|(?<!##)!|(^|[-!&|: ])[1-9][0-9]*)$")
 _SHORTEST_COMMAND = 3
 """Within a line, a shorter word is more likely a piece's code."""
 _WITH_SQUARES = ("move", "exchange", "shift", "remove")
@@ -37,6 +38,8 @@ class ProblemText:
     conditions: list[Word] = field(default_factory=list)
     """As written, since only the rule files know them."""
     options: list[Command] = field(default_factory=list)
+    late_options: list[Command] = field(default_factory=list)
+    """Those after a twin, which Popeye doesn't read."""
     stipulation: Word | None = None
     twins: list[list[Command]] = field(default_factory=list)
     zero_position: bool = False
@@ -113,6 +116,8 @@ def _read_command(words: Words, problem: ProblemText) -> None:
     elif name == "Twin" or (name == "ZeroPosition" and not problem.twins):
         problem.zero_position |= name == "ZeroPosition"
         problem.twins.append(read_changes(words, word.span))
+    elif name == "Option" and problem.twins:
+        problem.late_options += read_options(words)
     elif name == "Option":
         problem.options += read_options(words)
     elif problem.twins:
@@ -124,8 +129,8 @@ def _read_command(words: Words, problem: ProblemText) -> None:
         problem.pieces = {piece.square: piece for piece in game_array(word.span)}
     elif name == "Condition":
         problem.conditions += _conditions(words, in_twin=False)
-    elif name == "Stipulation":
-        problem.stipulation = read_stipulation(words)
+    elif name in ("Stipulation", "SStipulation"):
+        problem.stipulation = read_stipulation(words) if name == "Stipulation" else _structured(words)
         if "a=>b" in problem.stipulation.text.lower():
             problem.first_pieces, problem.pieces = problem.pieces, {}
     else:
@@ -152,13 +157,33 @@ def read_stipulation(words: Words) -> Word:
     return Word(text, words.since(first))
 
 
+def _structured(words: Words) -> Word:
+    """With its side in English. It may have spaces, and ends with the first word that nothing can follow."""
+    side, first = words.next_as("colour"), words.peek().span
+    if side not in ("White", "Black"):
+        raise PositionError("a structured stipulation begins with the side to move", first)
+    words.take()
+    text = ""
+    while not _at_command(words):
+        is_open = sum(map(text.count, "([{")) > sum(map(text.count, ")]}")) or _GOES_ON.search(text)
+        if not is_open and not words.peek().text.startswith(tuple("&|[{")):
+            break
+        text += " " + words.take().text
+    return Word(side.lower() + text, words.since(first))
+
+
 def _conditions(words: Words, in_twin: bool) -> list[Word]:
-    found = []
+    """The first may also be short for a command, as `prot` is."""
+    found = [words.take()] if words.peek().text and not words.at_new_line and _is_condition(words) else []
     while not _at_command(words) and not (in_twin and _next_change(words)):
         found.append(words.take())
     if not found:
         raise PositionError("a condition is missing here", words.peek().span)
     return found
+
+
+def _is_condition(words: Words) -> bool:
+    return bool(meanings(words.peek().text, words.known("condition")))
 
 
 def read_options(words: Words) -> Iterator[Command]:
@@ -168,7 +193,7 @@ def read_options(words: Words) -> Iterator[Command]:
         if name is None:
             hint = suggestion(word.text, words.known("option"))
             raise PositionError(f"the option '{word.text}' is not known{hint}", word.span)
-        while words.peek().text.isdigit():
+        while words.peek().text.replace(":", "").isdigit():
             operands.append(words.take())
         yield Command(name, word.span, (*operands, *words.take_squares()))
 
@@ -209,7 +234,7 @@ def _change(words: Words, name: str) -> Command:
         case "stipulation":
             operands = [read_stipulation(words)]
         case "sstipulation":
-            raise PositionError("SStipulation is not supported", span)
+            operands = [_structured(words)]
         case "substitute":
             operands = [Word(piece_code(word, words), word.span) for word in (words.take(), words.take())]
         case "rotate" | "mirror":

@@ -6,6 +6,7 @@ from chesslogic.formats.context import Context, context_of
 from chesslogic.formats.fen.piece_lists import kind_coded, pieces_of, with_castling, with_pieces
 from chesslogic.formats.fen.reader import Reading
 from chesslogic.formats.popeye.codes import shipped_codes
+from chesslogic.formats.popeye.mechanics import with_mechanics
 from chesslogic.formats.popeye.problems import Twin
 from chesslogic.formats.popeye.rules import recipe_for
 from chesslogic.formats.popeye.twins import TwinDiagram, twinned
@@ -15,7 +16,8 @@ from chesslogic.model.setup import Setup
 from chesslogic.model.source import Source
 from chesslogic.syntax.popeye import parse_changes
 from chesslogic.syntax.popeye_words import LANGUAGES
-from chesslogic.syntax.problems import DIAGRAM, Command, Stipulation, parse_stipulation
+from chesslogic.syntax.problems import Command
+from chesslogic.syntax.stipulations import DIAGRAM, Stipulation, parse_stipulation
 from chesslogic.syntax.tree import Word
 
 
@@ -38,15 +40,27 @@ def parts_of_position(context: Context, reading: Reading, text: str, twins: Sequ
 
 def _starter(stipulation: Stipulation, setup: Setup) -> int:
     """Convention says who begins help play, an introduction and a proof game. Elsewhere the position does."""
-    is_conventional = stipulation.is_helped or stipulation.introduction or stipulation.goal == DIAGRAM
+    is_conventional = (
+        stipulation.is_helped
+        or stipulation.introduction
+        or stipulation.structure
+        or stipulation.goal == DIAGRAM
+    )
     return stipulation.first_side if is_conventional else setup.turn
 
 
 def _part(context: Context, setup: Setup, stipulation: Stipulation) -> Twin:
-    recipe, turn = context.ruleset.program.recipe, _starter(stipulation, setup)
+    recipe, turn = with_mechanics(context.ruleset.program.recipe, stipulation), _starter(stipulation, setup)
+    if recipe != context.ruleset.program.recipe:
+        setup = _carried(context, setup, context_of(recipe))
     if turn == setup.turn:
         return Twin(recipe, setup, stipulation)
     return Twin(recipe, setup._replace(turn=turn, marked=0), stipulation, set_marks=setup.marked)
+
+
+def _carried(context: Context, setup: Setup, into: Context) -> Setup:
+    """The same position under other rules."""
+    return into.reader.read(Source("the twin's position", context.writer.fen(setup))).setup
 
 
 def _with_names(ruleset: CheckedRules, change: Command) -> Command:
@@ -72,9 +86,8 @@ def _twin(context: Context, diagram: Setup, twin: TwinDiagram) -> Twin:
     if twin.conditions:
         codes = shipped_codes().with_own(context.ruleset)
         defender = _starter(stipulation, setup) ^ stipulation.defending_side
-        fen = context.writer.fen(setup)
-        context = context_of(recipe_for(codes, [], twin.conditions, LANGUAGES[0], defender))
-        setup = context.reader.read(Source("the twin's position", fen)).setup
+        mixed = context_of(recipe_for(codes, [], twin.conditions, LANGUAGES[0], defender))
+        context, setup = mixed, _carried(context, setup, mixed)
     return _part(context, setup, stipulation)._replace(twin=twin.twin)
 
 

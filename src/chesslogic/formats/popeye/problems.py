@@ -6,6 +6,8 @@ from typing import NamedTuple
 from chesslogic.formats.context import Context, context_of
 from chesslogic.formats.fen.piece_lists import setup_of
 from chesslogic.formats.popeye.codes import Codes
+from chesslogic.formats.popeye.mechanics import with_mechanics
+from chesslogic.formats.popeye.options import Numbers, options_of, stipulation_options
 from chesslogic.formats.popeye.rules import in_rules_terms, recipe_for
 from chesslogic.formats.popeye.twins import TwinDiagram
 from chesslogic.language.linker import Recipe
@@ -14,18 +16,10 @@ from chesslogic.model.errors import ChessLogicError, PositionError
 from chesslogic.model.setup import Setup
 from chesslogic.model.source import Span
 from chesslogic.syntax.popeye import ProblemText
-from chesslogic.syntax.problems import A_TO_B, DIAGRAM, Command, Stipulation, parse_stipulation
+from chesslogic.syntax.problems import Command
+from chesslogic.syntax.stipulations import A_TO_B, DIAGRAM, Stipulation, parse_stipulation
 from chesslogic.syntax.tree import Word
 
-_BARE = (
-    *("Duplex", "HalfDuplex", "WhiteToPlay", "SetPlay", "Try", "NoWk", "NoBk", "NoBoard"),
-    # These change Popeye's layout or its speed, and no solution.
-    *("KeepMatingPiece", "Variations", "MoveNumbers", "NoThreat", "NoShortVariations"),
-    *("TrivialTriesAvoid", "MatesIn1", "SuppressGrid", "WriteGrid"),
-)
-_NUMBERED = ("Beep", "Intelligent", "MaxTime", "MaxSolutions", "Defence")
-_MOST_DIGITS = 9
-_WITH_SQUARES = ("NoCastling", "EnPassant")
 _DOUBLE_STEPS = {"3": "234", "6": "765"}
 """Older files give en passant by the passed square alone. These are the move's ranks, by that square's."""
 
@@ -49,33 +43,9 @@ class Twin(NamedTuple):
     """The marks, such as en passant's, that hold if the other side begins."""
 
 
-def options_of(problem: ProblemText) -> dict[str, int]:
-    """Their names, each with its number or 1, once it is sure that none asks for what the solver can't do."""
-    found = {}
-    for name, span, words, *_ in problem.options:
-        squares = [word for word in words if not word.text.isdigit()]
-        if name in _WITH_SQUARES:
-            if len(squares) < max(len(words), 1):
-                raise PositionError(f"the option {name} takes squares", span)
-        elif name not in _BARE + _NUMBERED:
-            raise PositionError(f"the option {name} is not supported", span)
-        elif squares or words[name in _NUMBERED :]:
-            raise PositionError(f"the option {name} is not supported with '{words[-1].text}'", words[-1].span)
-        elif name.startswith("Max") and not (words and _number(words[0])):
-            raise PositionError(f"the option {name} takes a number above 0", span)
-        found[name] = _number(words[0]) if words and name in _NUMBERED else 1
-    return found
-
-
-def _number(word: Word) -> int:
-    if not word.text.isascii() or len(word.text) > _MOST_DIGITS:
-        raise PositionError(f"a number of at most {_MOST_DIGITS} digits is expected here", word.span)
-    return int(word.text)
-
-
 def parts_of(problem: ProblemText, diagram: TwinDiagram, codes: Codes) -> list[Twin]:
-    options, stipulation = options_of(problem), _stipulation(problem, diagram)
-    span = diagram.stipulation.span
+    options = options_of(problem)
+    stipulation, span = _stipulation(problem, diagram, options), diagram.stipulation.span
     if (stipulation.goal == A_TO_B) != bool(problem.first_pieces):
         raise PositionError("a=>b needs pieces before the problem's stipulation, and others after it", span)
     boards = [pieces.values() for pieces in (problem.first_pieces, diagram.pieces) if pieces is not None]
@@ -86,7 +56,7 @@ def parts_of(problem: ProblemText, diagram: TwinDiagram, codes: Codes) -> list[T
         turn = first ^ swapped
         defender = turn ^ stipulation.defending_side
         recipe = recipe_for(codes, chain(*boards), diagram.conditions, problem.language, defender)
-        context = context_of(recipe)
+        context = context_of(recipe := with_mechanics(recipe, stipulation, problem.options))
         setup, *targets = (setup_of(context.reader, map(in_rules_terms, pieces)) for pieces in boards)
         setup, idle = (_with_past(context, setup._replace(turn=side), problem) for side in (turn, 1 - turn))
         target, marks = next(iter(targets), None), idle.marked
@@ -94,22 +64,16 @@ def parts_of(problem: ProblemText, diagram: TwinDiagram, codes: Codes) -> list[T
     return parts
 
 
-def _stipulation(problem: ProblemText, diagram: TwinDiagram) -> Stipulation:
+def _stipulation(problem: ProblemText, diagram: TwinDiagram, options: Numbers) -> Stipulation:
     text, span = diagram.stipulation
     try:
-        stipulation = parse_stipulation(text)
+        stipulation = parse_stipulation(text)._replace(options=stipulation_options(options))
     except ChessLogicError as error:
         raise PositionError(f"the stipulation '{text}' is not supported: {error.message}", span) from None
     for option in problem.options:
-        if option.name == "WhiteToPlay":
-            if stipulation.series or stipulation.goal == DIAGRAM:
-                raise PositionError(
-                    f"the option WhiteToPlay is not supported with {stipulation}", option.span
-                )
-            # Elsewhere it takes no move away, as in Popeye.
-            if stipulation.is_helped and not (stipulation.has_target or stipulation.numbers_from_second):
-                return stipulation.without_first_ply()
-    return stipulation
+        if option.name == "WhiteToPlay" and (stipulation.series or stipulation.goal == DIAGRAM):
+            raise PositionError(f"the option WhiteToPlay is not supported with {stipulation}", option.span)
+    return stipulation.without_first_ply() if "WhiteToPlay" in options else stipulation
 
 
 def _with_past(context: Context, setup: Setup, problem: ProblemText) -> Setup:

@@ -41,7 +41,7 @@ def diagram_of(problem: ProblemText) -> TwinDiagram:
         raise problem.error
     if problem.stipulation is None:
         raise PositionError("this problem has no stipulation", problem.span)
-    if not problem.pieces:
+    if not problem.pieces and not {"NoWk", "NoBk"} <= {option.name for option in problem.options}:
         raise PositionError("this problem has no pieces", problem.span)
     return TwinDiagram(problem.pieces, tuple(problem.conditions), problem.stipulation)
 
@@ -67,7 +67,7 @@ def twinned(diagram: TwinDiagram, twins: Iterable[list[Command]]) -> Iterator[Tw
 def _changed(diagram: TwinDiagram, change: Command) -> TwinDiagram:
     if change.name == "condition":
         return diagram._replace(conditions=change.words)
-    if change.name == "stipulation":
+    if change.name in ("stipulation", "sstipulation"):
         return diagram._replace(stipulation=change.words[0])
     if change.name in ("rotate", "mirror", "shift"):
         return _moved(diagram, change)

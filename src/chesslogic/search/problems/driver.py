@@ -1,7 +1,7 @@
 """Putting a stipulation's questions to the kernel's search."""
 
 import threading
-from typing import Any
+from typing import Any, NamedTuple
 
 from chesslogic.model.errors import RuleError
 from chesslogic.runtime.engine import Engine
@@ -11,10 +11,18 @@ from chesslogic.runtime.searches import KernelSearch
 from chesslogic.runtime.sessions import PythonSession, Session
 from chesslogic.runtime.states import State
 from chesslogic.search.problems.proof import decide
-from chesslogic.search.problems.state import ENDLESS, MOST_EXTRA_MOVES, PlyGoal, ProofState
+from chesslogic.search.problems.state import ENDLESS, FACTS_SHIFT, MOST_EXTRA_MOVES, OUTCOME, ProofState
+from chesslogic.search.problems.steps import Step
 from chesslogic.search.problems.tt import FEWEST_SLOTS, TranspositionTable
 
 _SLOT_BYTES = {NativeRecord: 8, PythonRecord: 120}
+
+
+class Outcome(NamedTuple):
+    kind: int
+    """FAILS, GOES_ON or ENDS."""
+    state: State
+    facts: int
 
 
 class ProofSearch(KernelSearch):
@@ -22,35 +30,23 @@ class ProofSearch(KernelSearch):
 
     def __init__(self, engine: Engine, native: bool | None, fields: dict[str, Any], table_bytes: int) -> None:
         super().__init__(engine, native, (decide,))
-        self.steps: list[PlyGoal] = fields["steps"]
         self._fields, self._table_bytes = fields, table_bytes
         self._own: dict[Session, tuple[AnyRecord, AnyRecord]] = {}
         self._tables: dict[type, AnyRecord] = {}
         self._lock = threading.Lock()
-
-    def set_steps(self, steps: list[PlyGoal]) -> None:
-        """Only between questions."""
-        self.steps = self._fields["steps"] = steps
-        for proof, _ in self._own.values():
-            proof.fill(steps=steps)
 
     def forget(self) -> None:
         """Give the memory back now, so that the next problem's table does not come on top of this one's."""
         self._own.clear()
         self._tables.clear()
 
-    def reaches(self, state: State, plies: int) -> bool:
-        """Whether the play works from the step with `plies` left."""
-        return bool(self._run(self._decide, state, plies, 0, 0))
+    def holds(self, state: State, step: Step, facts: int = 0) -> bool:
+        """Whether the play works from a step, after a move with these facts."""
+        return bool(self._run(self._decide, state, step.number, 0, facts))
 
-    def can_end(self, state: State) -> bool:
-        """Whether the side to move can reach the goal at once."""
-        return self.reaches(state, 0)
-
-    def outcome(self, state: State, move: EngineMove, plies: int) -> tuple[int, State]:
-        """FAILS, GOES_ON or ENDS, and the position in which the next step would begin."""
-        found = self._run(self._decide, state, plies, move.word, move.choice)
-        return found, self._local.session.result()
+    def outcome(self, state: State, move: EngineMove, step: Step) -> Outcome:
+        found = self._run(self._decide, state, step.number, move.word, move.choice)
+        return Outcome(found & OUTCOME, self._local.session.result(), found >> FACTS_SHIFT)
 
     def _decide(self, session: Session, state: State, *numbers: int) -> int:
         proof, tt = self._own.get(session) or self._own.setdefault(session, self._records(session))

@@ -13,19 +13,19 @@ from chesslogic.kernel.python_subset import Mask, Static, bit, inline, squares
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
 from chesslogic.kernel.threats import may_hit
-from chesslogic.search.problems.goals import CHECK, MATE, STUCK, WIN
-from chesslogic.search.problems.state import ProofState
+from chesslogic.search.problems.goals import CHECK, MATE
+from chesslogic.search.problems.state import StepRecord
 
 _MOST_REPLIES = 2
 """By pieces that are not royal. More would leave little but the checks, as these do."""
 
 
-def keep_promising(game: GameData, work: Work, state: State, proof: ProofState, first: int) -> None:
+def keep_promising(game: GameData, work: Work, state: State, step: StepRecord, first: int) -> None:
     """Drop from the list some moves that can't reach the goal."""
-    goal, royals = proof.goal, royals_of(game, state, 1 - state.turn)
+    goal, royals = step.goal, royals_of(game, state, 1 - state.turn)
     if game.own_check or game.overlooks:
         return
-    confines = (goal <= STUCK or goal == WIN) and not proof.may_be_stopped
+    confines = step.confines != 0
     if game.safety_matters or game.samples or game.exclusions or game.has_neutrals:
         confines = False  # No reply is legal for certain.
     if confines:

@@ -5,7 +5,7 @@ from chesslogic.kernel.board import bit_or_none, pass_turn
 from chesslogic.kernel.game_data import GameData
 from chesslogic.kernel.make import make
 from chesslogic.kernel.move_encoding import origin_of
-from chesslogic.kernel.move_list import choice_at, swap_moves
+from chesslogic.kernel.move_list import choice_at, keep_move, swap_moves
 from chesslogic.kernel.movegen.generator import generate
 from chesslogic.kernel.movegen.legal_moves import is_stopped, select
 from chesslogic.kernel.movegen.plain_moves import LISTING
@@ -13,10 +13,23 @@ from chesslogic.kernel.python_subset import inline, rare
 from chesslogic.kernel.scratch import HALTED, Work
 from chesslogic.kernel.state import State
 from chesslogic.search.problems.distances import PLACEMENT
-from chesslogic.search.problems.goals import WIN, reaches_goal
+from chesslogic.search.problems.goals import COUNTERMATE, NONE, OWN_MATE, POSITION_QUERY, WIN, reaches_goal
 from chesslogic.search.problems.last_moves import keep_promising
 from chesslogic.search.problems.pruning import goal_squares
-from chesslogic.search.problems.state import ENDLESS, ENDS, FAILS, GOES_ON, MOST_EXTRA_MOVES, ProofState
+from chesslogic.search.problems.state import (
+    ALWAYS,
+    ENDLESS,
+    ENDS,
+    FACTS_SHIFT,
+    FAILS,
+    GOAL,
+    GOES_ON,
+    MOST_EXTRA_MOVES,
+    MOVES,
+    OUTCOME,
+    ProofState,
+    StepRecord,
+)
 from chesslogic.search.problems.tt import UNKNOWN, TranspositionTable, probe, store
 from chesslogic.search.verdicts import DRAWN, UNDECIDED, WON
 
@@ -31,28 +44,24 @@ def decide(
     state: State,
     proof: ProofState,
     tt: TranspositionTable,
-    plies: int,
+    number: int,
     move: int,
     choice: int,
 ) -> int:
-    """What comes of a move with `plies` left; its position, ready for the next step, is left in `work.result`.
+    """What comes of a move of the step with that `number`, with its facts; its position is left in `work.result`.
 
-    With no move, whether the play works from here. With no plies either, whether some move reaches the goal.
+    With no move, whether the step holds, and `choice` is the facts of the move before.
     """
-    proof.king_squares[plies], proof.king_squares[plies + 1] = game.everywhere, game.everywhere
+    step, after = proof.steps[number], state.clone()
+    proof.king_squares[step.plies], proof.king_squares[step.plies + 1] = game.everywhere, game.everywhere
     outcome, proof.extra_moves = FAILS, 0
     if move:
-        step, after = proof.steps[plies], state.clone()
-        is_free = not (step.obliged != 0 and _finishes(game, work, state, proof, False))
-        concedes = step.concedes & is_free
-        outcome = _play(game, work, state, after, proof, move, choice, step.ends != 0, concedes)
-        if outcome == GOES_ON and not (is_free and _goes_on(game, work, after, proof, tt, plies)):
-            outcome = FAILS
+        outcome = _play(game, work, state, after, proof, step, move, choice)
+        if outcome & OUTCOME == GOES_ON and not _goes_on(game, work, after.clone(), proof, tt, step, outcome):
+            outcome -= GOES_ON
         work.result.assign(after)
-    elif plies:
-        outcome = GOES_ON if _reaches(game, work, state, proof, tt, plies) else FAILS
-    elif _finishes(game, work, state, proof, False):
-        outcome = ENDS
+    elif _holds(game, work, after, proof, tt, number, choice):
+        outcome = GOES_ON
     if game.repeats_turns and proof.extra_moves > MOST_EXTRA_MOVES:
         work.fault = 0
         return ENDLESS
@@ -66,69 +75,139 @@ def _play(
     state: State,
     after: State,
     proof: ProofState,
+    step: StepRecord,
     move: int,
     choice: int,
-    tests: bool,
-    concedes: int,
 ) -> int:
-    """Make a move. ENDS if it `tests` for the goal and reaches it, and FAILS if the game is over in another way."""
+    """Make a move. ENDS if it reaches the step's goal, and FAILS if the game is over in another way."""
     victims, record, _ = make(game, work, state, after, move, choice, 0)
     after.clock, after.number = 0, 0  # No stipulation reads them, and they would hide transpositions.
-    if proof.goal != WIN:
-        is_reached = tests and reaches_goal(game, work, state, after, proof, move, victims, record)
-        return ENDS if is_reached else GOES_ON
+    if step.goal != NONE and step.goal != WIN:
+        if reaches_goal(game, work, state, after, proof, step, state.turn, move, victims, record):
+            return ENDS
+    outcome = GOES_ON
+    for at in range(proof.fact_count if step.facts else 0):
+        fact = proof.steps[proof.facts[at]]
+        if step.facts & fact.facts:
+            if reaches_goal(game, work, state, after, proof, fact, state.turn, move, victims, record):
+                outcome |= fact.facts << FACTS_SHIFT
+    if not proof.has_verdicts:
+        return outcome
     verdict = game.asks(game, work, after, after, 0, move, 0)  # An ending reads one position.
-    if verdict == UNDECIDED or verdict == DRAWN:  # A series may lift a stalemate.
-        return FAILS if verdict == DRAWN and not proof.is_series else GOES_ON
+    if verdict == UNDECIDED or (verdict == DRAWN and proof.is_series):  # A series may lift a stalemate.
+        return outcome
     has_won = (verdict == WON) == (after.turn == state.turn)
-    return ENDS if (tests if has_won else concedes != 0) else FAILS
+    if verdict != DRAWN and (step.goal == WIN if has_won else step.concedes != 0):
+        return ENDS
+    return outcome if step.facts else FAILS  # A later step may ask about this very ending.
 
 
 @inline
-def _ends(game: GameData, work: Work, state: State, proof: ProofState, at: int) -> bool:
+def _ends(game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord, at: int) -> bool:
     """Whether a listed move reaches the goal."""
-    move, choice = work.moves[at], choice_at(game, work, at)
-    return _play(game, work, state, state.clone(), proof, move, choice, True, 0) == ENDS
+    return (
+        _play(game, work, state, state.clone(), proof, step, work.moves[at], choice_at(game, work, at))
+        == ENDS
+    )
 
 
 @inline
 def _goes_on(
-    game: GameData, work: Work, state: State, proof: ProofState, tt: TranspositionTable, plies: int
+    game: GameData,
+    work: Work,
+    state: State,
+    proof: ProofState,
+    tt: TranspositionTable,
+    step: StepRecord,
+    outcome: int,
 ) -> bool:
-    """Whether the play works after a move of the step with `plies` left."""
-    if game.repeats_turns and state.turn == proof.steps[plies].side:
+    """Whether the play works after a move of this step."""
+    if game.repeats_turns and state.turn == step.side:
         proof.extra_moves += 1
         if proof.extra_moves > MOST_EXTRA_MOVES:
             work.fault = HALTED
-        works = _reaches(game, work, state, proof, tt, plies)
+        works = _reaches(game, work, state, proof, tt, step)
         proof.extra_moves -= not work.fault
         return works
-    if plies == 1:
-        return False
-    if state.turn != proof.steps[plies - 1].side:
-        # In a series the other side is passed over, which it can't be while in check.
-        if in_check(game, work, state, state.turn):
-            return False
-        pass_turn(state)
-        state.clock, state.number = 0, 0
-    return _reaches(game, work, state, proof, tt, plies - 1)
+    return _holds(game, work, state, proof, tt, step.then, outcome >> FACTS_SHIFT)
+
+
+def _holds(
+    game: GameData,
+    work: Work,
+    state: State,
+    proof: ProofState,
+    tt: TranspositionTable,
+    number: int,
+    facts: int,
+) -> bool:
+    """Whether a step works, after a move with these facts. It may pass the turn in `state`."""
+    while number > ALWAYS:
+        step = proof.steps[number]
+        if state.turn != step.side:
+            if in_check(game, work, state, state.turn):
+                return False
+            pass_turn(state)
+            state.clock, state.number = 0, 0
+        if step.kind == MOVES:
+            return _reaches(game, work, state, proof, tt, step)
+        if step.kind == GOAL:
+            if step.goal > POSITION_QUERY:
+                return facts & step.facts != 0
+            return reaches_goal(game, work, state, state, proof, step, 1 - step.side, 0, 0, 0)
+        _widen(game, proof, step, step.test)
+        number = (
+            step.then if _holds(game, work, state.clone(), proof, tt, step.test, facts) else step.otherwise
+        )
+        _widen(game, proof, step, number)
+    return number == ALWAYS
+
+
+@inline
+def _widen(game: GameData, proof: ProofState, step: StepRecord, number: int) -> None:
+    """A shorter branch would inherit the squares of some other line."""
+    if game.go_by_own_ways and proof.steps[number].plies < step.plies:
+        proof.king_squares[proof.steps[number].plies + 1] = game.everywhere
 
 
 @rare
-def _list(game: GameData, work: Work, state: State) -> int:
-    return 0 if is_stopped(game, work, state) else select(game, work, state, LISTING)
+def _list(game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord) -> int:
+    if is_stopped(game, work, state):
+        return 0
+    if game.variable_count and step.goal >= OWN_MATE and step.goal != NONE:
+        if step.goal != COUNTERMATE or in_check(game, work, state, state.turn):
+            return _list_with_self_checks(game, work, state, proof, step)
+    return select(game, work, state, LISTING)
 
 
-def _finishes(game: GameData, work: Work, state: State, proof: ProofState, always: bool) -> bool:
-    """Whether some move reaches the goal or, if `always`, there are moves and each does."""
-    first = work.listed
-    result = _list(game, work, state) != 0 and always
+def _list_with_self_checks(
+    game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord
+) -> int:
+    """The legal moves, and those that leave their side in check but reach the goal."""
+    first, lenient = work.listed, state.clone()
+    lenient.variables[step.operand] = 1
+    select(game, work, lenient, LISTING)
+    kept = first
+    for at in range(first, work.listed):
+        after = state.clone()
+        outcome = _play(game, work, state, after, proof, step, work.moves[at], choice_at(game, work, at))
+        if outcome == ENDS or not in_check(game, work, after, state.turn):
+            keep_move(game, work, at, kept)
+            kept += 1
+    work.listed = kept
+    return kept - first
+
+
+def _finishes(game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord) -> bool:
+    """Whether some move reaches the goal or, if the step resists, there are moves and each does."""
+    first, always = work.listed, step.resists != 0
+    result = _list(game, work, state, proof, step) != 0 and always
     if not always:
-        keep_promising(game, work, state, proof, first)
+        keep_promising(game, work, state, step, first)
     elif result and not in_check(game, work, state, state.turn):
         proof.least_mobile = _least_mobile(game, work, first)
     for at in range(first, work.listed):
-        if _ends(game, work, state, proof, at) != always:
+        if _ends(game, work, state, proof, step, at) != always:
             result = not always
             break
     work.listed = first
@@ -147,13 +226,13 @@ def _least_mobile(game: GameData, work: Work, first: int) -> int:
     return found
 
 
-def _can_avoid_goal(game: GameData, work: Work, state: State, proof: ProofState) -> bool:
+def _can_avoid_goal(game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord) -> bool:
     """Whether one piece, chosen for having few moves, can avoid the goal. That spares listing the others'."""
     first, found = work.listed, False
     if not game.is_selective[state.turn] and not in_check(game, work, state, state.turn):
         generate(game, work, state, bit_or_none(game, proof.least_mobile), False, LISTING)
     for at in range(first, work.listed):
-        found = found or not _ends(game, work, state, proof, at)
+        found = found or not _ends(game, work, state, proof, step, at)
     work.listed = first
     return found
 
@@ -175,33 +254,30 @@ def _bring_forward(game: GameData, work: Work, at: int, end: int, plies: int) ->
 
 
 def _reaches(
-    game: GameData, work: Work, state: State, proof: ProofState, tt: TranspositionTable, plies: int
+    game: GameData, work: Work, state: State, proof: ProofState, tt: TranspositionTable, step: StepRecord
 ) -> bool:
-    step = proof.steps[plies]
     if work.fault:
         return False
-    if game.go_by_own_ways and proof.bounds.bound:
-        if not goal_squares(game, work, state, proof, plies, False):
-            return False
-    is_last = plies == 1 and not game.repeats_turns
-    if is_last and step.resists:
-        return not _can_avoid_goal(game, work, state, proof) and _finishes(game, work, state, proof, True)
-    if is_last and proof.is_contested:  # Here the table would seldom repay its reading.
-        return _finishes(game, work, state, proof, False)
+    plies, has_bounds = step.plies, game.go_by_own_ways and proof.bounds.bound != 0
+    if has_bounds and step.is_bounded and not goal_squares(game, work, state, proof, step, False):
+        return False
+    is_last = step.is_last != 0 and not game.repeats_turns
+    if is_last and step.resists and _can_avoid_goal(game, work, state, proof, step):
+        return False
+    if is_last and step.is_contested:  # Here the table would seldom repay its reading.
+        return _finishes(game, work, state, proof, step)
     key = state.fingerprint() ^ step.salt
     known = probe(tt, key, plies)
     if known != UNKNOWN:
         return known != 0
-    if game.go_by_own_ways and proof.bounds.bound and plies > 1:
+    if has_bounds and plies > 1:
         proof.king_squares[plies] = game.everywhere
-        if proof.bounds.bound != PLACEMENT:
-            proof.king_squares[plies] = goal_squares(game, work, state, proof, plies, True)
+        if step.is_bounded and proof.bounds.bound != PLACEMENT:
+            proof.king_squares[plies] = goal_squares(game, work, state, proof, step, True)
     if is_last:
-        result = _finishes(game, work, state, proof, False)
-    elif step.obliged and _finishes(game, work, state, proof, False):
-        result = step.ends != 0
+        result = _finishes(game, work, state, proof, step)
     else:
-        result = _tries_moves(game, work, state, proof, tt, plies)
+        result = _tries_moves(game, work, state, proof, tt, step)
     if not work.fault:
         store(tt, proof, key, plies, result)
     return result
@@ -209,22 +285,25 @@ def _reaches(
 
 @inline
 def _tries_moves(
-    game: GameData, work: Work, state: State, proof: ProofState, tt: TranspositionTable, plies: int
+    game: GameData, work: Work, state: State, proof: ProofState, tt: TranspositionTable, step: StepRecord
 ) -> bool:
-    step, first, ordering = proof.steps[plies], work.listed, proof.is_contested != 0
-    seeks, tests = not step.resists, step.ends != 0 and not step.obliged
-    end = first + _list(game, work, state)
-    result = end > first and not seeks
+    first, ordering, seeks, spare = work.listed, step.is_contested != 0, not step.resists, step.spare
+    end = first + _list(game, work, state, proof, step)
+    result, plies = end > first and not seeks, step.plies
     for at in range(first, end):
         ordering = ordering and at < first + _MOST_ORDERED and _bring_forward(game, work, at, end, plies) > 0
         move, choice, after = work.moves[at], choice_at(game, work, at), state.clone()
-        outcome = _play(game, work, state, after, proof, move, choice, tests, step.concedes)
-        works = outcome == ENDS or (outcome == GOES_ON and _goes_on(game, work, after, proof, tt, plies))
+        outcome = _play(game, work, state, after, proof, step, move, choice)
+        works = outcome == ENDS or (
+            outcome != FAILS and _goes_on(game, work, after, proof, tt, step, outcome)
+        )
         if works == seeks:
-            if proof.is_contested:
+            if step.is_contested:
                 work.killers[plies] = move
                 work.history[_history_slot(game, move)] += plies
-            result = seeks
-            break
+            if not spare:
+                result = seeks
+                break
+            spare -= 1
     work.listed = first
     return result

@@ -7,7 +7,7 @@ from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
 from chesslogic.search.problems.distances import PLACEMENT, BoundTables, ensure_distances, measure_pieces
 from chesslogic.search.problems.mate_bounds import mate_squares
-from chesslogic.search.problems.state import ProofState
+from chesslogic.search.problems.state import ProofState, StepRecord
 from chesslogic.search.problems.target_bounds import may_arrive
 
 _BOTH = 2
@@ -15,15 +15,15 @@ _BOTH = 2
 
 @rare
 def goal_squares(
-    game: GameData, work: Work, state: State, proof: ProofState, plies: int, wants_all: bool
+    game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord, wants_all: bool
 ) -> Mask:
     """Nothing if the goal is out of range. Else squares where the royal piece may be mated, or the whole board.
 
     A move never brings a goal nearer by more than the move spent, so only the last position's squares are tried.
     """
-    bounds, step = proof.bounds, proof.steps[plies]
+    bounds = proof.bounds
     bounds.moves_left[proof.side], bounds.moves_left[1 - proof.side] = step.own_moves, step.other_moves
-    among = proof.king_squares[plies + 1]
+    among = proof.king_squares[step.plies + 1]
     measure_pieces(game, work, state, bounds)
     if bounds.bound != PLACEMENT:
         return _with_castling(game, work, state, bounds, _BOTH, among, wants_all, 0)

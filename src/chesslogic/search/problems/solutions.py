@@ -1,14 +1,14 @@
 """What is asked of the solver, and what it answers."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, islice
+from itertools import groupby
 from typing import NamedTuple
 
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.states import State
-from chesslogic.syntax.problems import Stipulation
+from chesslogic.syntax.stipulations import Stipulation
 
 TABLE_MEGABYTES = 256
 
@@ -24,9 +24,13 @@ class Play(NamedTuple):
     text: str = ""
     """As `Wanted.write` has it, or else the same as `san`."""
     side: int = 0
-    ends: bool = False
-    """Whether it reaches the goal."""
+    goal: str = ""
+    """The sign of the goal that it reaches."""
     refutes: bool = False
+
+    @property
+    def ends(self) -> bool:
+        return bool(self.goal)
 
 
 Path = tuple[Play, ...]
@@ -50,6 +54,10 @@ class Wanted(NamedTuple):
     """The most that a try may have."""
     most: int | None = None
     """The search stops once it has this many solutions."""
+    stops_on_short: bool = False
+    first_moves: Container[tuple[int, int, int]] | None = None
+    """Those to be tried, each by its two squares and the code that lands."""
+    skips_short: bool = False
     prunes: bool = True
 
 
@@ -60,13 +68,18 @@ class Solution:
     complete: bool = False
     """False if the search was cut short, so that there may be more to find."""
     has_most: bool = False
-    """Whether it was cut short for having as many solutions as were wanted."""
+    """Whether it was cut short for having as many solutions as were wanted, or short ones."""
+    is_narrowed: bool = False
+    """Whether options kept the search from some of the play, in which there may be more solutions."""
     lines: list[list[str]] = field(default_factory=list)
     """In coordinates: each key alone or, in help and series play, each whole line."""
     count: int = 0
-    """How many solutions there are. Lines that differ only in a last ply that is forced are one."""
+    """How many solutions there are. Lines that differ only by the defender's choice are one."""
     short: bool = False
     play: list[Play] = field(default_factory=list)
+    """Each key or first move. After the key, each defence."""
+    threats: list[Play] = field(default_factory=list)
+    """After the key."""
     set_play: list[Play] | None = None
     tries: list[Play] | None = None
     """The replies of each are its refutations, and then its variations."""
@@ -84,14 +97,20 @@ class Solution:
     @property
     def duals(self) -> int:
         """The defences, as deep as they are written, that have more than one quickest answer."""
-        return 0 if self.whole_lines else sum(map(_duals, self.play))
+        keys = [self.missing_key] if self.parsed_stipulation.is_after_key else self.play
+        return 0 if self.whole_lines else sum(map(_duals, keys))
+
+    @property
+    def missing_key(self) -> Play:
+        """Where play begins with a defence, a stand-in for the move before."""
+        return Play("", "", tuple(self.play), tuple(self.threats))
 
     @property
     def verdict(self) -> str:
         """`sound`, `cooked`, `short`, `unsolvable` or `incomplete`."""
         if (self.complete or self.has_most) and (self.short or self.count > self.intended):
             return "short" if self.short else "cooked"
-        return "incomplete" if not self.complete else "sound" if self.lines else "unsolvable"
+        return "incomplete" if not self.complete else "sound" if self.count else "unsolvable"
 
 
 def _duals(attack: Play) -> int:
@@ -114,9 +133,3 @@ def trees(lines: Iterable[Path]) -> tuple[Play, ...]:
     """The reverse of `paths`."""
     groups = groupby(filter(None, lines), lambda line: line[0])
     return tuple([play._replace(replies=trees(line[1:] for line in group)) for play, group in groups])
-
-
-def solutions_among(lines: Iterable[Path], stipulation: Stipulation, most: int | None) -> list[list[Path]]:
-    """The lines of each solution, of which there are several if the last ply is forced."""
-    groups = groupby(lines, lambda line: line[:-1] if stipulation.is_forced else line)
-    return [list(group) for _, group in islice(groups, most)]

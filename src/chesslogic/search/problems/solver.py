@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from chesslogic.explain.checks import royal_noun
@@ -19,11 +20,12 @@ from chesslogic.runtime.states import State
 from chesslogic.search.problems.bounds import BoundFinder
 from chesslogic.search.problems.distances import FAR
 from chesslogic.search.problems.driver import ProofSearch
-from chesslogic.search.problems.goal_queries import goal_query, is_won_by_mate, verdict_query
-from chesslogic.search.problems.solutions import Path, Play, Solution, Wanted, solutions_among, trees
-from chesslogic.search.problems.stipulations import goal_fields, lengths, ply_limits, steps_of
-from chesslogic.search.problems.variations import Variations
-from chesslogic.syntax.problems import A_TO_B, DIAGRAM, QUERY, Stipulation
+from chesslogic.search.problems.goal_queries import is_won_by_mate
+from chesslogic.search.problems.records import Records
+from chesslogic.search.problems.solutions import Play, Solution, Wanted, trees
+from chesslogic.search.problems.steps import Kind, Plan
+from chesslogic.search.problems.variations import Entry, Lines, Variations, lengths
+from chesslogic.syntax.stipulations import A_TO_B, DIAGRAM, Stipulation
 from chesslogic.system import cancellation
 
 T = TypeVar("T")
@@ -33,8 +35,8 @@ _BRIEF = 3
 
 
 class _Findings(NamedTuple):
-    solutions: list[tuple[list[Path], int]]
-    """The lines of each, or its key alone, and the plies that it needs."""
+    solutions: list[Lines]
+    """The lines of each, or its key alone."""
     tries: list[Play]
 
 
@@ -104,50 +106,51 @@ class ProblemSolver:
         self._context, self.stipulation, self.wanted = context, stipulation, wanted
         self.start = start_of(context, setup, stipulation)
         self._target = setup if stipulation.goal == DIAGRAM else target
-        self._query = verdict_query(context.ruleset) if stipulation.mate else None
-        if stipulation.goal == QUERY:
-            self._query = goal_query(context.ruleset, stipulation.argument)
-        self._set_marks = set_marks
+        self._set_marks, self._last_side = set_marks, self.start.turn ^ stipulation.ending_side
+        self.plan = Plan(stipulation, self.start.turn)
+        self._records = Records(context.ruleset, stipulation, self.plan, self._last_side)
         self.solution = Solution(stipulation, wanted.intended)
+        self.solution.is_narrowed = (
+            self.plan.is_narrowed or wanted.first_moves is not None or wanted.skips_short
+        )
 
     @contextmanager
     def _searching(self) -> Iterator[None]:
         """Make the `search`, and give its memory back afterwards."""
-        context, wanted, target = self._context, self.wanted, self._target
+        context, wanted, target, first = self._context, self.wanted, self._target, self.plan.first
         more_codes = (*target.cells, *target.hands) if target else ()
-        self.engine = engine = context.engine(self.start, more_codes, (self._query,) if self._query else ())
+        self.engine = engine = context.engine(self.start, more_codes, self._records.queries)
         self.root = engine.states.state(self.start)
-        fields = goal_fields(engine, self.stipulation, self.start.turn, target)
-        if wanted.prunes and _BRIEF < self.stipulation.plies < FAR:
+        fields = self._records.fields(engine, target)
+        if wanted.prunes and _BRIEF < first.plies < FAR:
             bounds = BoundFinder(engine.compiled.piece_set, context.solver, self.start)
-            first = fields["steps"][-1]
-            fields["bounds"] = bounds.fields(fields["goal"], fields["side"])
-            fields["bounds"]["horizons"] = [first.own_moves, first.other_moves]
+            fields["bounds"] = bounds.fields(self._records.chief_goal, self._last_side)
+            fields["bounds"]["horizons"] = [first.moves[self._last_side], first.moves[1 - self._last_side]]
             if target:
                 fields["bounds"]["target"] = fields["target"]
         self.search = ProofSearch(engine, wanted.native, fields, wanted.table_megabytes << 20)
-        self._variations = Variations(self.search, context.notation(engine), self.stipulation, wanted)
+        self._variations = Variations(self.search, self._records, context.notation(engine), wanted)
         try:
             yield
         finally:
             self.search.forget()
 
     def _in_threads(self, work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-        is_deep = self.stipulation.plies > limits.DEPTH or self.engine.game.repeats_turns
+        is_deep = self.plan.first.plies > limits.DEPTH or self.engine.game.repeats_turns
         return self.search.in_threads(work, items, self.wanted.jobs, is_deep)
 
     def main_line(self, among: Container[str] | None) -> list[str] | None:
-        """Of contested play, with the quickest key that is `among` these moves."""
+        """Of direct play, with the quickest key that is `among` these moves."""
 
         def quickest(root: State) -> list[str] | None:
-            variations = self._variations
+            variations, first = self._variations, self.plan.first
             self.engine.prepare(root)
-            moves = [move for move in variations.moves(root) if among is None or move.uci() in among]
-            for plies in ply_limits(self.stipulation.plies):
-                self.search.expect(plies)
-                for turn in variations.turns(root, plies, moves):
-                    if variations.needed(turn, plies):
-                        return variations.main_line(turn, plies)
+            moves = [move for move in variations.moves(root, first) if among is None or move.uci() in among]
+            for step in lengths(first):
+                self.search.expect(step.plies)
+                for turn in variations.turns(root, step, moves):
+                    if variations.needed(turn, step):
+                        return variations.main_line(turn, step)
             return None
 
         with self._searching():
@@ -157,7 +160,8 @@ class ProblemSolver:
     def run(self, report: Callable[[int, int], None] = lambda done, total: None) -> Solution:
         wanted, solution = self.wanted, self.solution
         deadline = math.inf if wanted.seconds is None else time.monotonic() + wanted.seconds
-        solution.tries = [] if wanted.tries and not self.stipulation.lists_lines else None
+        has_keys = not (self.stipulation.lists_lines or self.stipulation.is_after_key)
+        solution.tries = [] if wanted.tries and has_keys else None
         with (
             suppress(TimeoutError),
             cancellation.until(lambda: time.monotonic() > deadline),
@@ -168,69 +172,107 @@ class ProblemSolver:
 
     def _solve(self, report: Callable[[int, int], None]) -> bool:
         """Whether it went on to the end."""
-        (firsts,) = self._in_threads(self._first_moves, [self.root])
-        if self.wanted.set_play:
-            (self.solution.set_play,) = self._in_threads(self._set_play, [self.root])
-        for length in lengths(self.stipulation):
-            self.search.set_steps(steps_of(length, self.start.turn ^ self.stipulation.ending_side))
-            is_one_solution = length.plies == 1 and length.is_forced
-            shares = [firsts] if is_one_solution else [[move] for move in firsts]
-            for done, found in enumerate(self._in_threads(partial(self._examine, length.plies), shares), 1):
-                if length == self.stipulation:  # The shorter lengths take little of the time.
+        wanted, solution = self.wanted, self.solution
+        (openings,) = self._in_threads(self._openings, [self.root])
+        if wanted.set_play:
+            (solution.set_play,) = self._in_threads(self._set_play, [self.root])
+        if self.stipulation.is_after_key and not self.stipulation.lists_lines:
+            (_,) = self._in_threads(self._after_key, [[entry for entry, _ in openings]])
+            return True
+        for entry, shares in openings:
+            for done, found in enumerate(self._in_threads(partial(self._examine, entry), shares), 1):
+                if not entry.is_short:  # The shorter lengths take little of the time.
                     report(done, len(shares))
                 self._add(found)
-                if self.solution.count == self.wanted.most:
-                    self.solution.has_most = True
+                has_short = wanted.stops_on_short and solution.short and self.stipulation.lists_lines
+                if solution.count == wanted.most or (
+                    has_short and (done == len(shares) or not entry.is_short)
+                ):
+                    solution.has_most = True
                     return False
         return True
 
-    def _first_moves(self, root: State) -> list[EngineMove]:
-        engine, search = self.engine, self.search
-        search.expect(self.stipulation.plies)
+    def _openings(self, root: State) -> list[tuple[Entry, Sequence[EngineMove | None]]]:
+        """Where play begins for each length, with the first moves that can be examined apart."""
+        engine, search, variations, step = self.engine, self.search, self._variations, self.plan.first
+        search.expect(step.plies)
         engine.prepare(root)
-        moves, passed = self._variations.moves(root), self._variations.passed(root)
-        replies = len(engine.legal(passed)) if passed else 1
-        seeking = (step for step in search.steps[2:] if not step.resists)
-        widths = (len(moves) if step.side == self.start.turn else replies for step in seeking)
-        search.expect(self.stipulation.plies, math.prod(widths))
-        return moves
+        passed, positions = variations.passed(root), 1
+        widths = len(engine.legal(root)), len(engine.legal(passed)) if passed else 1
+        while step.plies > 1:
+            positions *= widths[step.side != self.start.turn] if step.kind is Kind.SOME else 1
+            step = max(step.otherwise, step.then, step.test, key=lambda each: each.plies)
+        search.expect(self.plan.first.plies, positions)
+        entries = variations.entries(root, self.plan.first)
+        return [
+            (entry, self._shares(entry))
+            for entry in entries
+            if not (entry.is_short and self.wanted.skips_short)
+        ]
 
-    def _examine(self, plies: int, moves: list[EngineMove]) -> _Findings:
-        """All that begins with these moves."""
-        variations, root, most = self._variations, self.root, self.wanted.most
-        if self.stipulation.lists_lines:
-            solutions = solutions_among(variations.lines(root, plies, moves), self.stipulation, most)
-            return _Findings([(lines, plies) for lines in solutions], [])
+    def _shares(self, entry: Entry) -> Sequence[EngineMove | None]:
+        if entry.step.kind is not Kind.SOME:
+            return [None]
+        chosen, moves = self.wanted.first_moves, self._variations.moves(entry.state, entry.step)
+        actions = ((move, (move.action.origin, move.action.target, move.action.lands)) for move in moves)
+        return [move for move, action in actions if chosen is None or action in chosen]
+
+    def _examine(self, entry: Entry, move: EngineMove | None) -> _Findings:
+        """All that begins with a move, or else all the play."""
+        variations, (state, step, _, is_short) = self._variations, entry
+        if move is None and self.stipulation.lists_lines:
+            return _Findings(list(islice(variations.lines(entry), self.wanted.most)), [])
+        if move is None:  # Several things must be done, which together are one solution.
+            parts = [part for part in variations.parts([entry]) if part.step.is_move]
+            keys = (self._examine(part, each) for part in parts for each in variations.moves(*part[:2]))
+            return _Findings(
+                [Lines([path for found in keys for key in found.solutions for path in key.paths])], []
+            )
         found = _Findings([], [])
-        for turn in variations.turns(root, plies, moves, self.wanted.tries):
-            if needed := variations.needed(turn, plies):
-                found.solutions.append(([(variations.attack(turn, needed, variations.depth),)], needed))
-            elif self.wanted.tries and (play := variations.attempt(turn, plies)):
+        for turn in variations.turns(state, step, [move], self.solution.tries is not None):
+            needed = variations.needed(turn, step) if step.is_contested else step
+            if needed and self.stipulation.lists_lines:
+                lines = variations.lines_from(turn, needed, is_short or needed is not step)
+                found.solutions.extend(islice(lines, self.wanted.most))
+            elif needed:
+                found.solutions.append(
+                    Lines([(variations.attack(turn, needed, variations.depth),)], needed is not step)
+                )
+            elif self.solution.tries is not None and (play := variations.attempt(turn, step)):
                 found.tries.append(play)
-            if len(found.solutions) == most:
+            if self.wanted.most and len(found.solutions) >= self.wanted.most:
                 break
         return found
 
     def _add(self, found: _Findings) -> None:
         solution, most = self.solution, self.wanted.most
         kept = found.solutions[: most and most - solution.count]
-        lines = [line for lines, _ in kept for line in lines]
+        lines = [line for each in kept for line in each.paths]
         solution.play += trees(lines) if self.stipulation.lists_lines else (key for (key,) in lines)
         solution.lines += ([move for play in line for move in play.uci.split()] for line in lines)
         solution.count += len(kept)
-        solution.short |= any(needed < self.stipulation.plies for _, needed in kept)
+        solution.short |= any(each.is_short for each in kept)
         if solution.tries is not None:
             solution.tries += found.tries
 
+    def _after_key(self, entries: list[Entry]) -> None:
+        """There is one solution if no defence refutes the key. The `lines` are then the defences that are written."""
+        variations, solution, depth = self._variations, self.solution, max(1, self.wanted.depth)
+        for entry in variations.parts(entries):
+            solution.count = int(self.search.holds(entry.state, entry.step, entry.facts))
+            solution.threats += (threats := variations.threats(entry, depth - 1))
+            solution.play += variations.defences(entry, depth, threats)
+            solution.play += () if solution.count else variations.refutations(entry)
+        solution.lines = [play.uci.split() for play in solution.play] * solution.count
+
     def _set_play(self, state: State) -> list[Play]:
-        """What would follow if the other side began. In series play, that is the play after the series."""
-        stipulation, variations = self.stipulation, self._variations
-        passed = variations.passed(state)
-        plies = stipulation.coda if stipulation.series else stipulation.plies - 1
-        if not passed or not plies or stipulation.introduction:
+        """What would follow if the other side began."""
+        variations = self._variations
+        if not (passed := variations.passed(state)):
             return []
         passed = self.engine.state(self.engine.setup(passed)._replace(marked=self._set_marks))
-        if not stipulation.lists_lines:
-            return list(variations.defences(passed, plies, max(1, self.wanted.depth), set()))
-        limits = ply_limits(plies, stipulation.exact or stipulation.series)
-        return [play for limit in limits for play in trees(variations.lines(passed, limit))]
+        entries = variations.entries(passed, self.plan.set_play)
+        if not self.stipulation.lists_lines:
+            depth = max(1, self.wanted.depth)
+            return [play for entry in variations.parts(entries) for play in variations.defences(entry, depth)]
+        return list(trees(path for lines in variations.lines_of(entries) for path in lines.paths))

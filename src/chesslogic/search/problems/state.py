@@ -8,26 +8,46 @@ from chesslogic.kernel.state import State
 from chesslogic.model import limits
 from chesslogic.search.problems.distances import BoundTables
 
-STEP_COUNT = limits.SERIES + 4
+MOST_PLIES, MOST_CONTESTED_PLIES, MOST_STEPS = limits.SERIES + 2, 2 * limits.MOVES + 2, 20_000
 FAILS, GOES_ON, ENDS, ENDLESS = range(4)
 """What comes of a move: it doesn't work; it works by the play that follows; it reaches the goal; or nothing can be
 said, since sides move again more than MOST_EXTRA_MOVES times in one line."""
 MOST_EXTRA_MOVES = 200
+OUTCOME, FACTS_SHIFT, MOST_FACTS = 3, 2, 56
+"""Above a move's outcome are its *facts*: a bit for each goal that it reaches, of those that a later step asks about."""
+NEVER, ALWAYS = range(2)
+"""The numbers of the two steps that need no search."""
+MOVES, GOAL, CHOICE = range(3)
+"""The kinds of step: the moves of a position; a goal; and `then` if `test` holds, else `otherwise`."""
 
 
 @dataclass(slots=True)
-class PlyGoal(Record):
-    """One ply of a stipulation. Where a side may move again, that is a whole turn."""
+class StepRecord(Record):
+    """A `Step` of the plan. Where a side may move again, its moves are whole turns."""
 
+    kind: int
     side: int
+    test: int
+    then: int
+    otherwise: int
+    plies: int
+    goal: int
+    """That of a GOAL, or the one by which a move works."""
+    operand: int
+    """The number of the goal's query, or that of the variable which lets a side leave itself in check."""
+    squares: Mask
+    facts: int
+    """Of a GOAL, its bit. Of moves, the bits that the steps after them ask about."""
     resists: int
-    """Whether every move must work, rather than some move. Either way there must be a move."""
-    ends: int
-    """Whether a move works by reaching the goal."""
+    spare: int
     concedes: int
-    """Whether a move works by losing the game."""
-    obliged: int
-    """Whether the side must reach the goal if it can. Unless the step `ends`, that spoils the play."""
+    is_contested: int
+    """Whether the order of moves matters."""
+    is_last: int
+    """Whether a move can work only by reaching the goal."""
+    confines: int
+    """Whether the goal leaves the other side no move."""
+    is_bounded: int
     own_moves: int
     other_moves: int
     """How many moves are left, this one included, to the side that makes the last ply and to the other."""
@@ -37,17 +57,13 @@ class PlyGoal(Record):
 
 @dataclass(slots=True)
 class ProofState(Record):
-    goal: int
     side: int
     """The side that makes the last ply."""
-    is_contested: int
-    """Whether some step resists, so that the order of moves matters."""
     is_series: int
-    may_be_stopped: int
-    """Whether play may end, or be won, while the side to move has moves."""
+    has_verdicts: int
+    """Whether the first query says how the game stands, since mate is not the whole story."""
     extra_moves: int
     """How often a side has moved again in the line that is being tried."""
-    square: int
     target: State
     compared_planes: int
     """A bit for each plane of attributes in which the target must be matched."""
@@ -56,8 +72,10 @@ class ProofState(Record):
     """The square of a piece that lately had few moves, where every move had to reach the goal."""
     stored: int
     """How many entries the shared table has yet to count."""
-    steps: Annotated[list[PlyGoal], STEP_COUNT]
-    """By the number of plies left."""
-    king_squares: Annotated[list[Mask], STEP_COUNT]
-    """Likewise, in the line being searched, the squares where the royal piece may still be mated."""
+    fact_count: int
+    facts: Annotated[list[int], MOST_FACTS]
+    """The step of each fact's goal."""
+    king_squares: Annotated[list[Mask], MOST_PLIES + 2]
+    """By the number of plies left in the line being searched, the squares where the royal piece may still be mated."""
     bounds: BoundTables
+    steps: Annotated[list[StepRecord], MOST_STEPS]
