@@ -300,3 +300,30 @@ def test_a_users_condition_of_no_colour_is_not_misread_where_white_defends(write
     assert black.solve()[0].complete
     with pytest.raises(chesslogic.PositionError, match="means WhiteUltraSchachZwang"):
         white.solve()
+
+
+MIXED = f"""Begin {MATE} Twin move a1 b1 Option Duplex
+Next {MATE} Condition Nonsense
+Next Pieces White Kf6 Rh1 Black Kh6 Stipulation #1 Twin move h1 a1
+Next {MATE} Condition Circe
+End"""
+
+
+@pytest.mark.parametrize("form", [(), ("--json",), ("--uci",)])
+def test_jobs_share_the_problems_and_change_no_output(solve, form):
+    alone, shared = solve(MIXED, *form), solve(MIXED, *form, "--jobs", "2")
+    assert (shared.status, shared.out) == (alone.status, alone.out)
+    assert shared.err.splitlines()[:-1] == alone.err.splitlines()[:-1] != []
+
+
+def test_a_cluster_solves_the_problems_in_order(solve):
+    distributed = pytest.importorskip("distributed")
+    local = {"processes": False, "dashboard_address": None, "protocol": "inproc"}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster:
+        shared = solve(MIXED, "--scheduler", cluster.scheduler_address)
+    assert shared.out == solve(MIXED).out
+
+
+def test_a_cluster_is_for_files_alone(cli):
+    status, _, err = cli("solve", "start", "#1", "--scheduler", "inproc://none")
+    assert (status, "--scheduler is for a file" in err) == (2, True)

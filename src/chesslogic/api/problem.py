@@ -2,11 +2,13 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from importlib import import_module
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from chesslogic.api.objects import Position, RuleSet, load, source_of
 from chesslogic.formats.popeye.codes import Codes, shipped_codes
@@ -22,6 +24,12 @@ from chesslogic.syntax.tree import Word
 if TYPE_CHECKING:
     from chesslogic.api.solving import Solvable
     from chesslogic.search.problems.solutions import Solution
+
+R = TypeVar("R")
+_BYTES_A_PROBLEM = 1 << 18
+"""A problem carries its file's text to a worker, so those of a large file travel several at a time."""
+_BATCHES_AHEAD = 64
+"""While one worker has a long problem, the others go on so far."""
 
 
 def read_problems(
@@ -46,6 +54,14 @@ def problems_of(
         Problem(replace(text, stipulation=given or text.stipulation, twins=text.twins + changes), codes)
         for text in problems_in(source)
     )
+
+
+class Needs(NamedTuple):
+    """What a problem's rules and options come with."""
+
+    warnings: list[str]
+    files: list[str]
+    """The paths of its rule files."""
 
 
 class Problem:
@@ -85,8 +101,20 @@ class Problem:
         """A solution for each twin and each half of a duplex. They share `time_limit`, in seconds."""
         return [answer.run() for answer in self.solvable.answers(seconds=time_limit)]
 
+    def needs(self) -> Needs:
+        mixes = [RuleSet(recipe) for recipe in dict.fromkeys(part.recipe for part in self.solvable.parts)]
+        warnings = dict.fromkeys(
+            [*self.solvable.warnings(), *(text for mix in mixes for text in mix.warnings())]
+        )
+        applied = (file.location.path for mix in mixes for file in mix.context.ruleset.program.applied)
+        return Needs(list(warnings), list(applied))
+
     def __repr__(self) -> str:
         return f"<Problem at {self._text.span.citation}>"
+
+
+def _each(work: Callable[[int, Problem], R], numbered: list[tuple[int, Problem]]) -> list[R]:
+    return [work(number, problem) for number, problem in numbered]
 
 
 class Collection:
@@ -107,19 +135,36 @@ class Collection:
         if last and last > len(found):
             raise PositionError(f"there is no problem {last}; the last in {source.name} is {len(found)}")
         self.problems = {number: found[number - 1] for number in chosen or range(1, len(found) + 1)}
+        self._size = len(source.text)
         self._warned = set(rules.warnings() if rules else ())
         self._unused = dict(found[0].codes.given)
         """The user's rule files that no problem has needed so far, by path."""
 
-    def new_warnings(self, problem: Problem) -> list[str]:
-        """About its options, and the mixes of rules that it needs."""
-        found = problem.solvable.warnings()
-        for rules in (RuleSet(part.recipe) for part in problem.solvable.parts):
-            found += [warning for warning in dict.fromkeys(rules.warnings()) if warning not in self._warned]
-            self._warned.update(found)
-            for file in rules.context.ruleset.program.applied:
-                self._unused.pop(file.location.path, None)
+    def new_warnings(self, needs: Needs) -> list[str]:
+        """Those of a problem that no earlier one has given."""
+        found = [warning for warning in needs.warnings if warning not in self._warned]
+        self._warned.update(found)
+        for path in needs.files:
+            self._unused.pop(path, None)
         return found
+
+    def shared(
+        self, work: Callable[[int, Problem], R], jobs: int, scheduler: str | None, warn: Callable[[str], None]
+    ) -> Generator[R, None, None]:
+        """What `work` makes of each problem and its number, in order, in so many processes or on a Dask cluster."""
+        from chesslogic.system.workers import process
+        from chesslogic.system.workers.cluster import Cluster
+        from chesslogic.system.workers.pool import Pool
+
+        import_module("chesslogic.api.solving")  # A fork then has it.
+        numbered, size = list(self.problems.items()), 1 + self._size // _BYTES_A_PROBLEM
+        batches = (partial(_each, work, numbered[at : at + size]) for at in range(0, len(numbered), size))
+        count = min(jobs, len(numbered))
+        with closing(
+            Cluster(scheduler, warn) if scheduler else Pool(count, count * process.CAN_FORK)
+        ) as workers:
+            for results in workers.results(batches, _BATCHES_AHEAD):
+                yield from results
 
     def last_warnings(self) -> list[str]:
         """Once every problem has given its own."""

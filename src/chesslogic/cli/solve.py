@@ -1,6 +1,8 @@
 """The command `solve`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -12,7 +14,7 @@ from chesslogic.model import limits
 from chesslogic.model.errors import ChessLogicError
 
 if TYPE_CHECKING:
-    from chesslogic.api.problem import Collection
+    from chesslogic.api.problem import Collection, Needs, Problem
     from chesslogic.api.solving import Solvable
 
 
@@ -28,6 +30,38 @@ class _Form(NamedTuple):
     @property
     def is_prose(self) -> bool:
         return not (self.uci or self.as_json)
+
+
+class _Console:
+    """Where a problem's answer goes as it is found."""
+
+    def write(self, call: Callable[..., None], *arguments: object) -> None:
+        call(*arguments)
+
+    def progress(self, job: str) -> AbstractContextManager[Callable[..., None]]:
+        return progress(job)
+
+
+class _Transcript(_Console):
+    """In a worker, what is to be written once the problem's turn has come."""
+
+    def __init__(self) -> None:
+        self.needs: list[Needs] = []
+        self.calls: list[Callable[[], None]] = []
+        self.verdict = ""
+
+    def write(self, call: Callable[..., None], *arguments: object) -> None:
+        self.calls.append(partial(call, *arguments))
+
+    def progress(self, job: str) -> AbstractContextManager[Callable[..., None]]:
+        return nullcontext(lambda done, total: None)
+
+    def replayed(self, warn: "Callable[[Needs], None]") -> str:
+        for needs in self.needs:
+            warn(needs)
+        for call in self.calls:
+            call()
+        return self.verdict
 
 
 @options.command("solve")
@@ -61,6 +95,7 @@ class _Form(NamedTuple):
 @options.time_limit("seconds")
 @options.native
 @options.jobs
+@click.option("--scheduler", metavar="ADDRESS", help="Solve a file's problems on this Dask cluster.")
 @options.rules
 @options.json
 def command(
@@ -68,6 +103,7 @@ def command(
     stipulation: str | None,
     twins: tuple[str, ...],
     chosen: tuple[int, ...],
+    scheduler: str | None,
     **wanted: Any,
 ) -> int:
     """Solve a problem, or each problem of a Popeye file or a YAML collection.
@@ -83,34 +119,71 @@ def command(
     form = _Form(wanted.pop("notation"), wanted.pop("diagram"), wanted.pop("uci"), given.as_json, wanted)
     wanted |= {"variations": not form.uci or form.as_json, "depth": wanted["depth"] - 1}
     if inputs.is_problem_file(source):
-        return _solve_all(Collection(source, own, chosen, stipulation, twins), form, bool(chosen))
-    if stipulation is None or chosen:
+        return _solve_all(Collection(source, own, chosen, stipulation, twins), form, bool(chosen), scheduler)
+    if stipulation is None or chosen or scheduler:
         hint = "A file of problems begins with BeginProblem, or is YAML with `algebraic` fields."
-        cause = "--problem is for a file of problems" if chosen else "Missing argument 'STIPULATION'"
+        option = "--problem" if chosen else "--scheduler" if scheduler else ""
+        cause = f"{option} is for a file of problems" if option else "Missing argument 'STIPULATION'"
         raise click.UsageError(f"{cause}. {hint}")
     problem = inputs.problem_in(given.rules, source, stipulation, twins, output.warn)
-    return _status([_solve(problem, form, "solve", {})])
+    return _status([_solve(problem, form, "solve", {}, _Console())])
 
 
-def _solve_all(collection: "Collection", form: _Form, are_chosen: bool) -> int:
+def _solve_all(collection: "Collection", form: _Form, are_chosen: bool, scheduler: str | None) -> int:
     """A problem that is refused leaves the others to be solved, and makes the status that of bad input."""
-    verdicts, count = list[str](), len(collection.problems)
+    verdicts, count, jobs = list[str](), len(collection.problems), form.wanted["jobs"]
+    of_all, is_shared = f" of {count}" * (not are_chosen), bool(scheduler) or min(jobs, count) > 1
+    form.wanted["jobs"] = jobs if scheduler else max(1, jobs // count)
+    transcripts = collection.shared(partial(_transcribed, form, of_all), jobs, scheduler, output.warn)
+
+    def warn(needs: "Needs") -> None:
+        output.warn(*collection.new_warnings(needs))
+
     try:
         for number, problem in collection.problems.items():
+            with progress(f"problem {number}{of_all}") if is_shared else nullcontext():
+                transcript = next(transcripts) if is_shared else None
             if form.is_prose or (not form.as_json and (are_chosen or count > 1)):
                 output.say(*[""] * bool(verdicts), *problem.heading(number, form.is_prose))
-            job, about = f"problem {number}" + f" of {count}" * (not are_chosen), problem.as_json(number)
-            try:
-                output.warn(*collection.new_warnings(problem))
-                verdicts.append(_solve(problem.solvable, form, job, about))
-            except ChessLogicError as error:
-                verdicts.append("refused")
-                _refuse(error, form, about)
+            verdicts.append(
+                transcript.replayed(warn)
+                if transcript
+                else _attempt(form, of_all, number, problem, _Console(), warn)
+            )
         if "refused" not in verdicts:
             output.warn(*collection.last_warnings())
     finally:
+        transcripts.close()
         output.note(collection.summary(verdicts))
     return _status(verdicts)
+
+
+def _transcribed(form: _Form, of_all: str, number: int, problem: "Problem") -> _Transcript:
+    transcript = _Transcript()
+    transcript.verdict = _attempt(form, of_all, number, problem, transcript, transcript.needs.append)
+    return transcript
+
+
+def _attempt(
+    form: _Form,
+    of_all: str,
+    number: int,
+    problem: "Problem",
+    console: _Console,
+    warn: "Callable[[Needs], None]",
+) -> str:
+    about = problem.as_json(number)
+    try:
+        warn(problem.needs())
+        return _solve(problem.solvable, form, f"problem {number}{of_all}", about, console)
+    except ChessLogicError as error:
+        failure = failures.failure_of(error)
+        if form.as_json:
+            console.write(output.answer, True, about | failure.as_json())
+        elif form.is_prose:
+            console.write(output.say, f"refused: {error.message}")
+        console.write(output.note, failure.report(form.as_json))
+        return "refused"
 
 
 def _status(verdicts: Sequence[str]) -> int:
@@ -118,23 +191,14 @@ def _status(verdicts: Sequence[str]) -> int:
     return failures.BAD_INPUT if is_bad else failures.INCOMPLETE * ("incomplete" in verdicts)
 
 
-def _refuse(error: ChessLogicError, form: _Form, about: dict[str, Any]) -> None:
-    failure = failures.failure_of(error)
-    if form.as_json:
-        output.answer(True, about | failure.as_json())
-    elif form.is_prose:
-        output.say(f"refused: {error.message}")
-    output.note(failure.report(form.as_json))
-
-
-def _solve(problem: "Solvable", form: _Form, job: str, about: dict[str, Any]) -> str:
+def _solve(problem: "Solvable", form: _Form, job: str, about: dict[str, Any], console: _Console) -> str:
     """Print each solution, and give the worst verdict. Ctrl-C still prints what has been found."""
     if form.is_prose and (problem.shows_diagram if form.diagram is None else form.diagram):
-        output.say(*problem.diagram_lines(form.notation))
+        console.write(output.say, *problem.diagram_lines(form.notation))
     answers, records, verdicts, interrupted = problem.answers(form.notation, **form.wanted), [], [], False
     for answer in answers:
         try:
-            with progress(job) as report:
+            with console.progress(job) as report:
                 answer.run(report)
         except KeyboardInterrupt:
             interrupted = True
@@ -142,20 +206,22 @@ def _solve(problem: "Solvable", form: _Form, job: str, about: dict[str, Any]) ->
         if form.as_json:
             records.append(answer.as_json())
         else:
-            output.say(*answer.label, *(map(" ".join, solution.lines) if form.uci else answer.lines()))
+            console.write(
+                output.say, *answer.label, *(map(" ".join, solution.lines) if form.uci else answer.lines())
+            )
         if answer.objection and answer.is_excused:
-            output.warn(f"{job}: {answer.objection.message}")
+            console.write(output.warn, f"{job}: {answer.objection.message}")
         else:
             verdicts.append(answer.verdict)
             if answer.objection:
-                output.note(failures.failure_of(answer.objection).report(form.as_json))
-            elif not form.is_prose and not (solution.complete and solution.lines):
-                output.note(f"{job}: " * bool(about) + answer.verdict_line())
+                console.write(output.note, failures.failure_of(answer.objection).report(form.as_json))
+            elif not form.is_prose and not (solution.complete and solution.count):
+                console.write(output.note, f"{job}: " * bool(about) + answer.verdict_line())
         if interrupted:
             break
     if form.as_json:
         has_several = len(records) > 1 or (interrupted and next(answers, None))
-        output.answer(True, about | ({"twins": records} if has_several else records[0]))
+        console.write(output.answer, True, about | ({"twins": records} if has_several else records[0]))
     if interrupted:
         raise KeyboardInterrupt
     return problem.worst(verdicts)

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from chesslogic.model.errors import ChessLogicError
-from chesslogic.system.workers.pool import in_order
+from chesslogic.system.workers.pool import AHEAD_PER_WORKER, in_order
 from chesslogic.system.workers.process import result_of
 
 R = TypeVar("R")
@@ -56,9 +56,9 @@ class Cluster:
         self._is_empty = False
         self._count_workers()
 
-    def results(self, jobs: Iterable[Callable[[], R]]) -> Iterator[R]:
+    def results(self, jobs: Iterable[Callable[[], R]], ahead: int = AHEAD_PER_WORKER) -> Iterator[R]:
         """In the order of the jobs."""
-        return in_order(map(self._submit, jobs), lambda: self._size)
+        return in_order(map(self._submit, jobs), lambda: self._size, ahead)
 
     def _submit(self, job: Callable[[], R]) -> Callable[[], R]:
         request = pickle.dumps((job, 0))

@@ -10,15 +10,15 @@ from typing import Any, TypeVar
 from chesslogic.system.workers.process import Fork, Worker, WorkerError
 
 R = TypeVar("R")
-_AHEAD_PER_WORKER = 4
+AHEAD_PER_WORKER = 4
 
 
-def in_order(waits: Iterable[Callable[[], R]], size: Callable[[], int]) -> Iterator[R]:
-    """The results of jobs that start as `waits` is read. Only a few for each worker are under way, to save memory."""
+def in_order(waits: Iterable[Callable[[], R]], size: Callable[[], int], ahead: int) -> Iterator[R]:
+    """The results of jobs that start as `waits` is read. To save memory, each worker has so many `ahead`."""
     started = deque[Callable[[], R]]()
     for wait in waits:
         started.append(wait)
-        if len(started) > _AHEAD_PER_WORKER * size():
+        if len(started) > ahead * size():
             yield started.popleft()()
     while started:
         yield started.popleft()()
@@ -40,9 +40,9 @@ class Pool:
         self._idle = [Worker(fork=each) for each in forked] or ([Worker(preload)] if preload else [])
         self._busy: set[Worker] = set()
 
-    def results(self, jobs: Iterable[Callable[[], R]]) -> Iterator[R]:
+    def results(self, jobs: Iterable[Callable[[], R]], ahead: int = AHEAD_PER_WORKER) -> Iterator[R]:
         """In the order of the jobs."""
-        return in_order((self.submit(job).result for job in jobs), lambda: self._size)
+        return in_order((self.submit(job).result for job in jobs), lambda: self._size, ahead)
 
     def submit(self, job: Callable[[], R], **options: Any) -> Future[R]:
         """The options are those of `Worker.run`."""
