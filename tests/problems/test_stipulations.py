@@ -32,7 +32,7 @@ def test_reading_and_writing(text, plies, first, ending):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("reci-h#2", "no stipulation"),
+        ("reci-s#2", "no stipulation"),
         ("#1.5", "half moves"),
         ("ser-h#2.5", "half moves"),
         ("2->#2", "introductory"),
