@@ -78,7 +78,7 @@ def test_a_proof_game():
         (f"{KINGS}stipulation: '+ black to move'", "'\\+ black to move' is not supported", 5),
         (f"{KINGS}stipulation: [h#2]", "text is expected", 5),
         (f"{GOOD}options: [Circe, Nonsense]", "'Nonsense' is not supported", 6),
-        (f"{GOOD}options: [Quodlibet]", "Quodlibet is not supported", 6),
+        (f"{GOOD}options: [Threat]", "Threat takes a number", 6),
         (f"{GOOD}conditions: [Circe]", "goes under 'options'", 6),
         (f"{GOOD}optoins: [Circe]", "goes under 'options'", 6),
         (f"{GOOD}intended_solutions: 2", "goes under 'intended-solutions'", 6),
