@@ -62,6 +62,16 @@ GAMES = {
     "gating": """use chess, mechanics/gating(kinds = [Queen])
         start "4k3/8/8/8/8/8/8/4K2R[Q] w K"  hands [Queen]
         test "each first move doubles" { perft 1 = 31 }""",
+    "null_moves": """use chess, mechanics/null_moves
+        test "not twice" { play "--" illegal "--" play "e5" legal "--" }""",
+    "exclusive_castlings": """use chess, mechanics/exclusive_castlings(pairs = [[a1, h8]])
+        test "one of the pair" { position "r3k2r/3p4/8/8/8/8/8/R3K2R w KQkq" play "O-O-O" illegal "O-O" legal "O-O-O" }
+        test "another rook" { position "r3k2r/5p2/8/8/8/8/8/R3K2R w KQkq" play "O-O" legal "O-O" }""",
+    "journeys": """use chess, mechanics/journeys
+        test "two change places" { play "Nf3 a6 Rg1 a5 Nh4 a4 Nf5 b6 Ng3 b5" expect "not place_exchange"
+          play "Nh1" expect "place_exchange and not circuit" }""",
+    "self_check": """use chess, mechanics/self_check  on finish then set may_stay_in_check to true
+        test "once it is set" { position "k7/8/8/8/8/8/r7/7K w" illegal "Kh2" play "Kg1 Kb8" legal "Kh2" }""",
 }  # fmt: skip
 
 
