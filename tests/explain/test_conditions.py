@@ -179,6 +179,11 @@ def test_any_pair_of_squares_under_a_shipped_condition(name):
     _agrees(position, chance, 0 if EXHAUSTIVE else 5)
 
 
+def test_a_castling_whose_formula_would_be_huge_is_still_explained():
+    position = chesslogic.load("assassin_anticirce").position("r3k3/8/8/8/8/8/8/3QK2R w Kq -")
+    assert not position.why("e1c1").holds
+
+
 @pytest.mark.parametrize("name", SHIPPED)
 @pytest.mark.sampled(2)
 def test_every_shipped_condition_gives_reasons(name):

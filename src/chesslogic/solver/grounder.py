@@ -17,7 +17,7 @@ from chesslogic.model.ways import Effect, Onto, Way
 from chesslogic.solver.actions import changes_of, facts_of
 from chesslogic.solver.branches import Branch
 from chesslogic.solver.division import Divider
-from chesslogic.solver.evaluator import Env, environment
+from chesslogic.solver.evaluator import BudgetError, Env, environment
 from chesslogic.solver.solver import Solver
 from chesslogic.solver.symbolic import OpenWorld, Symbolic, Undecidable, items_of
 from chesslogic.system.stack import stack_for
@@ -54,8 +54,8 @@ class Grounder:
         try:
             with stack_for(self.ruleset.is_deep):
                 return iter(list(self._clause_ways(code, origin, clause, number)))
-        except Undecidable:
-            # What an unknown ranges over, or what an effect names, has too many cases: keep the geometry.
+        except (Undecidable, BudgetError):
+            # There are too many cases for a formula, though one position may be quick to judge: keep the geometry.
             divider = Divider(self.solver)
             found = (way for d in divider.divisions(clause) for way in divider.solutions(d, code, origin))
             return (Way(each.action, clause.onto, UNKNOWN, number) for each in found)
