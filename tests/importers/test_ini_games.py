@@ -14,7 +14,10 @@ ROWS = [row for row in table("games.tsv") if row["from"] != "built in"]
 CONFIGURED = list(dict.fromkeys(row["game"] for row in ROWS))
 SEEDS, PLIES = (range(3), 120) if EXHAUSTIVE else ([1], 24)
 # In 26, pyffish lets one janggi cannon check another. In 48 and 80, an option names a type that was removed.
-SECTIONS = [seed for seed in range(90) if seed not in (26, 48, 80)]
+# 4, 37 and 81 meet the manual's differences for a pass, for a second promotion and for two sorts of promotion.
+SECTIONS = [seed for seed in range(90) if seed not in (4, 26, 37, 48, 80, 81)]
+BLASTED_WALLS = [("atomicduck", 2)]
+"""Games in which pyffish takes a new wall to be blown up with the piece that has just left its square."""
 
 # {a} and {b} are two of the parent's pieces, {top} its last rank and {mid} one in the middle.
 CHANGES = [
@@ -80,7 +83,8 @@ def invented(seed):
 
 def differences(rules, name, shuffled=False):
     allowed = Allowed(material=True, fields=4 if name == "atlantis" else None)
-    found = (first_difference(rules, name, seed, PLIES, shuffled=shuffled, allowed=allowed) for seed in SEEDS)
+    seeds = [seed for seed in SEEDS if (name, seed) not in BLASTED_WALLS]
+    found = (first_difference(rules, name, seed, PLIES, shuffled=shuffled, allowed=allowed) for seed in seeds)
     return next(filter(None, found), None)
 
 
@@ -123,6 +127,12 @@ def test_every_built_in_game_has_its_options(pyffish):
         assert built_in(name).word("startFen") == pyffish.start_fen(name)
 
 
+def drops_to_lose(position, move):
+    """The import bans a mating pawn drop, where some shipped games score it as a loss."""
+    outcome = move.origin is None and chesslogic.Game(position, position.play(move)).outcome()
+    return bool(outcome) and outcome.reason == "mated by a dropped pawn"
+
+
 @pytest.mark.parametrize("name", built_in_names() if EXHAUSTIVE else built_in_names()[7::45])
 def test_a_built_in_games_options_make_the_shipped_game(name, rules_of):
     """Compared on moves and on the board and hands, where the games that shipped first don't differ."""
@@ -130,5 +140,6 @@ def test_a_built_in_games_options_make_the_shipped_game(name, rules_of):
     position = shipped.start
     for ours, move in random_game(stated.start, random.Random(name), PLIES):
         assert ours.fen().split()[:2] == position.fen().split()[:2]
-        assert ucis(ours.legal_moves()) == ucis(position.legal_moves()), ours.fen()
+        allowed = [each for each in position.legal_moves() if not drops_to_lose(position, each)]
+        assert ucis(ours.legal_moves()) == ucis(allowed), ours.fen()
         position = position.play(move.uci()) if move else position
