@@ -18,9 +18,11 @@ from chesslogic.model.move import Move, Outcome
 
 if TYPE_CHECKING:
     from chesslogic.api.advice import Advice
-    from chesslogic.api.objects import Game, Note, Position, RuleSet, load, loads
+    from chesslogic.api.game import Game, Note
+    from chesslogic.api.position import Position
     from chesslogic.api.problem import Problem, read_problems
     from chesslogic.api.reading import read_games
+    from chesslogic.api.rule_set import RuleSet, load, loads
 
 __all__ = [
     "Advice",
@@ -46,14 +48,15 @@ __all__ = [
     "read_problems",
 ]
 
-# The `api` modules load on first use, so that pytest's plugin discovery stays quick. Most names are in `objects`.
-_HOMES = {"Advice": "advice", "Problem": "problem", "read_problems": "problem", "read_games": "reading"}
+# The `api` modules load on first use, so that pytest's plugin discovery stays quick.
+_HOMES = {"Advice": "advice", "Game": "game", "Note": "game", "Position": "position"}
+_HOMES |= {"Problem": "problem", "read_problems": "problem", "read_games": "reading"}
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'chesslogic' has no attribute {name!r}")
-    return getattr(import_module(f"chesslogic.api.{_HOMES.get(name, 'objects')}"), name)
+    return getattr(import_module(f"chesslogic.api.{_HOMES.get(name, 'rule_set')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from chesslogic.api.objects import RuleSet
 from chesslogic.api.reports import Report
+from chesslogic.api.rule_set import RuleSet
 from chesslogic.formats.context import Context
 from chesslogic.formats.sources import import_warnings, imported
 from chesslogic.language import library

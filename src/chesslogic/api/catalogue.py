@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from chesslogic.api.objects import RuleSet, load
 from chesslogic.api.reports import Report
+from chesslogic.api.rule_set import RuleSet, load
 from chesslogic.authoring import catalogue
 from chesslogic.authoring.catalogue import Group, Row
 from chesslogic.language import library

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from chesslogic.api.objects import Position, RuleSet, side_named
+from chesslogic.api.position import Position, side_named
+from chesslogic.api.rule_set import RuleSet
 from chesslogic.explain.diagrams import Diagram, attacks_diagram, piece_diagrams
 from chesslogic.formats.context import Context
 from chesslogic.model.errors import PositionError

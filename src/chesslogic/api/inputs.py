@@ -7,7 +7,9 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chesslogic.api.objects import Game, Position, RuleSet, source_of
+from chesslogic.api.game import Game
+from chesslogic.api.position import Position
+from chesslogic.api.rule_set import RuleSet, source_of
 from chesslogic.explain.checks import warnings_of
 from chesslogic.formats.fen.material import impossible_material
 from chesslogic.model import limits

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from chesslogic.api.advice import budget_of
-from chesslogic.api.objects import Game, Position
+from chesslogic.api.game import Game
+from chesslogic.api.position import Position
 from chesslogic.api.reports import Report
 from chesslogic.api.session import COMPUTER
 from chesslogic.authoring.playtest.findings import Findings

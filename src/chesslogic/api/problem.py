@@ -10,7 +10,8 @@ from importlib import import_module
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from chesslogic.api.objects import Position, RuleSet, load, source_of
+from chesslogic.api.position import Position
+from chesslogic.api.rule_set import RuleSet, load, source_of
 from chesslogic.formats.popeye.codes import Codes, shipped_codes
 from chesslogic.formats.popeye.problems import Twin, parts_of
 from chesslogic.formats.popeye.twins import diagram_of, twins_of

@@ -6,7 +6,9 @@ import warnings
 from collections.abc import Iterator
 from typing import IO, Any
 
-from chesslogic.api.objects import Game, Note, Position, RuleSet, load
+from chesslogic.api.game import Game, Note
+from chesslogic.api.position import Position
+from chesslogic.api.rule_set import RuleSet, load
 from chesslogic.formats.pgn.moves import LETTERS_TAG, refusal, respelt
 from chesslogic.formats.pgn.start_positions import Unreadable, start_position
 from chesslogic.formats.pgn.variants import variant_tag

@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from chesslogic.api.objects import Game, Position, RuleSet
+from chesslogic.api.game import Game
+from chesslogic.api.position import Position
+from chesslogic.api.rule_set import RuleSet
 from chesslogic.explain import checks
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.explanation import Reason

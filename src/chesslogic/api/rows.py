@@ -7,9 +7,10 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from chesslogic.api.game import Game
 from chesslogic.api.inputs import Warn, played
-from chesslogic.api.objects import Game, RuleSet
 from chesslogic.api.reports import Report
+from chesslogic.api.rule_set import RuleSet
 from chesslogic.model.errors import ChessLogicError, PositionError
 from chesslogic.syntax.problem_files import holds_problems
 from chesslogic.system.files import decode, is_file

@@ -9,8 +9,9 @@ from typing import Any
 
 from chesslogic.api.advice import Advice, budget_of
 from chesslogic.api.diagrams import Drawing
-from chesslogic.api.objects import Game, RuleSet, source_of
+from chesslogic.api.game import Game
 from chesslogic.api.reading import only_game
+from chesslogic.api.rule_set import RuleSet, source_of
 from chesslogic.model.errors import ChessLogicError, MoveError, PositionError
 from chesslogic.model.move import Move, Outcome
 from chesslogic.syntax.pgn import scan_games

@@ -12,7 +12,7 @@ from importlib.metadata import version
 from itertools import dropwhile, takewhile
 from pathlib import Path
 
-from chesslogic.api.objects import RuleSet, load
+from chesslogic.api.rule_set import RuleSet, load
 from chesslogic.authoring import catalogue
 from chesslogic.formats.context import Context, context_of
 from chesslogic.formats.pgn.variants import with_castling

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from chesslogic.api import inputs
-from chesslogic.api.objects import Game, RuleSet, load
+from chesslogic.api.game import Game
 from chesslogic.api.rows import Rows, gives_rows
+from chesslogic.api.rule_set import RuleSet, load
 from chesslogic.cli.output import note, warn
 from chesslogic.model import limits
 from chesslogic.model.errors import PositionError

@@ -5,7 +5,7 @@ from typing import Any
 
 from chesslogic.api.board.lines import Line, PlayedMove, start_of, step_after, step_at
 from chesslogic.api.board.named import salvaged
-from chesslogic.api.objects import RuleSet
+from chesslogic.api.rule_set import RuleSet
 from chesslogic.model.errors import ChessLogicError, PositionError
 from chesslogic.workbench.places import Json
 

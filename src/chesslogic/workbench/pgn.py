@@ -6,8 +6,9 @@ from itertools import islice, takewhile
 
 from chesslogic.api.board.lines import Line, PlayedMove
 from chesslogic.api.board.mixes import Choice
-from chesslogic.api.objects import Game, RuleSet
+from chesslogic.api.game import Game
 from chesslogic.api.reading import read_games
+from chesslogic.api.rule_set import RuleSet
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.workbench.lines import line_of
 from chesslogic.workbench.places import Json

@@ -6,7 +6,7 @@ from chesslogic.api.authoring import RuleTest, lint, rule_tests
 from chesslogic.api.board.description import described
 from chesslogic.api.board.display import failure_shown
 from chesslogic.api.board.mixes import Choice
-from chesslogic.api.objects import load
+from chesslogic.api.rule_set import load
 from chesslogic.workbench.places import Json, place_of
 
 

@@ -4,7 +4,7 @@ from chesslogic.api.board import choices, display, setups
 from chesslogic.api.board.description import described
 from chesslogic.api.board.lines import Line, PlayedMove, start_of
 from chesslogic.api.board.mixes import Choice
-from chesslogic.api.objects import Position
+from chesslogic.api.position import Position
 from chesslogic.model.errors import ChessLogicError, PositionError
 from chesslogic.workbench.lines import line_of
 from chesslogic.workbench.places import Json, error_of, place_of

@@ -3,7 +3,7 @@
 from typing import Any, cast
 
 from chesslogic.api.board.setups import HAND, code_named, with_turn_changed
-from chesslogic.api.objects import Position
+from chesslogic.api.position import Position
 from chesslogic.model.board import NOWHERE
 from chesslogic.model.explanation import Explanation
 from chesslogic.model.move import Move

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from chesslogic.api.objects import RuleSet
+from chesslogic.api.rule_set import RuleSet
 from chesslogic.formats.context import Context
 from chesslogic.language.ruleset import CheckedRules, Piece
 from chesslogic.render.boards import TITLES, joins, layout_of

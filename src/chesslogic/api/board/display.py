@@ -5,7 +5,8 @@ from typing import Any
 
 from chesslogic.api.authoring import RuleTest
 from chesslogic.api.board.setups import flags_on
-from chesslogic.api.objects import Game, Position
+from chesslogic.api.game import Game
+from chesslogic.api.position import Position
 from chesslogic.api.reports import Query
 from chesslogic.authoring.rule_tests import TestResult
 from chesslogic.explain.diagrams import Diagram, Sign, squares_depended_on

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 from chesslogic.api.board.named import texts_of
 from chesslogic.api.board.setups import with_turn_changed
-from chesslogic.api.objects import NULL_MOVE, Game, Position, RuleSet
+from chesslogic.api.game import Game
+from chesslogic.api.position import NULL_MOVE, Position
+from chesslogic.api.rule_set import RuleSet
 from chesslogic.api.solving import Answer
 from chesslogic.formats.pgn.writer import numbered_move
 from chesslogic.model.errors import ChessLogicError, PositionError

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any, NamedTuple
 
-from chesslogic.api.objects import RuleSet
+from chesslogic.api.rule_set import RuleSet
 from chesslogic.authoring import catalogue
 from chesslogic.authoring.catalogue import Group
 from chesslogic.language import library

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from chesslogic.api.objects import Position, RuleSet
+from chesslogic.api.position import Position
+from chesslogic.api.rule_set import RuleSet
 from chesslogic.formats.fen.pieces import OBSTACLES, obstacle_named
 from chesslogic.model.errors import ChessLogicError, PositionError
 from chesslogic.model.source import Source

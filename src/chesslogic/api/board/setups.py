@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from chesslogic.api.objects import Position
+from chesslogic.api.position import Position
 from chesslogic.formats.fen.pieces import NEUTRAL_BIT, square_fields
 from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model.board import bits, mask_of

@@ -1,0 +1,227 @@
+"""A game: positions in order, with tags and notes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, filterfalse, pairwise
+from typing import TYPE_CHECKING, Any
+
+from chesslogic.api.position import NULL_MOVE, Arrow, Position
+from chesslogic.model.errors import ChessLogicError, MoveError
+from chesslogic.model.move import Move, Outcome
+from chesslogic.model.tags import DECIDED, folded
+
+if TYPE_CHECKING:
+    from chesslogic.api.advice import Advice
+    from chesslogic.queries.questions import QueryResult, Question
+    from chesslogic.queries.worlds import StateWorld
+    from chesslogic.runtime.history import GameHistory, Ply
+    from chesslogic.search.alphabeta.driver import Budget
+    from chesslogic.syntax.movetext import WrittenLine
+
+_TAG_NAME = re.compile(r'[^\s"\[\]]+')
+
+
+@dataclass
+class Note:
+    """What is said of a move."""
+
+    comments: list[str] = field(default_factory=list)
+    nags: list[int] = field(default_factory=list)
+    """Numeric annotation glyphs: 1 is `!`, and 2 is `?`."""
+    variations: "list[Game]" = field(default_factory=list)
+    """What might have been played instead: each begins from the position before the move."""
+
+
+class Game:
+    """Unlike a position, a game changes as it is played."""
+
+    def __init__(self, position: Position, *later: Position, notes: Sequence[Note] = ()) -> None:
+        """Each of the `later` positions was reached from the one before."""
+        self._positions = [position, *later]
+        self._plies: list[Ply] = []
+        self._history: GameHistory | None = None
+        self.tags: dict[str, str] = {}
+        self.notes = list(notes) or [Note() for _ in self._positions]
+        """By ply. The first has only the comments that come before any move."""
+        self.errors: list[str] = []
+        """Why `read_games` could not read it whole."""
+        self._stated = ""
+        """The result that was read or given for these moves. It goes when they change."""
+        self._fen_tag: str | None = None
+        """Of a game that was read, the FEN tag that gave its first position."""
+
+    @property
+    def positions(self) -> list[Position]:
+        """By ply."""
+        return self._positions[:]
+
+    @property
+    def position(self) -> Position:
+        return self._positions[-1]
+
+    @property
+    def moves(self) -> list[Move]:
+        return [after.last_move for after in self._positions[1:] if after.last_move]
+
+    def play(self, moves: Move | str) -> Position:
+        """Play a move, or a line such as `"1. e4 e5 2. Nf3"`. If one is refused, none is played."""
+        line = [self.position]
+        for move in self.position.moves_in(moves) if isinstance(moves, str) else [moves]:
+            line.append(line[-1].play(move))
+        for position in line[1:]:
+            self._positions.append(position)
+            self.notes.append(Note())
+            self.reopen()
+        return self.position
+
+    def take_heading(self, tags: dict[str, str], result: str, fen_stands: bool) -> None:
+        """Of a game that was read. `fen_stands` says that the tags as they are give its first position."""
+        self.tags, self._stated = tags, result
+        self._fen_tag = tags.get("FEN", "") if fen_stands else None
+
+    def finish(self, outcome: Outcome) -> None:
+        """Record an ending, such as a resignation, with its reason as a comment. It stands until the moves change."""
+        self.tags["Result"] = self._stated = outcome.result
+        if outcome.reason and outcome.reason not in self.notes[-1].comments:
+            self.notes[-1].comments.append(outcome.reason)
+
+    def reopen(self, outcome: Outcome | None = None) -> None:
+        """Take back a result that was read or recorded, and the comment that `finish` makes of this `outcome`."""
+        if outcome and outcome.reason in self.notes[-1].comments:
+            self.notes[-1].comments.remove(outcome.reason)
+        if self._stated and "Result" in self.tags:
+            self.tags["Result"] = "*"
+        self._stated = ""
+
+    def undo(self) -> Position:
+        if len(self._positions) == 1:
+            raise MoveError("there is no move to take back")
+        self._positions.pop()
+        self.notes.pop()
+        self.reopen()
+        del self._plies[len(self._positions) :]
+        return self.position
+
+    def world(self, for_endings: bool = False) -> "StateWorld":
+        """The game keeps its own line, since a position forgets what lies far behind it."""
+        world = self.position.world(for_endings)
+        if len(self._positions) == 1:  # Its first position may have a last move of its own.
+            return world
+        from chesslogic.runtime.history import GameHistory, Ply
+
+        for position in self._positions[len(self._plies) :]:
+            past = (position.last_move, self._plies[-1]) if self._plies else ()
+            self._plies.append(Ply(position.ply.state, *past))
+        world.game_history = self._history = self._history or GameHistory(world.engine)
+        world.go_to(self._plies[-1])
+        return world
+
+    def repetitions(self) -> int:
+        """How often the present position has stood, this time included."""
+        return int(self.world().fact("repetitions"))
+
+    def outcome(self, *, claim: bool = False) -> Outcome | None:
+        """How the game has ended, if it has. With `claim`, draws that a player may claim count."""
+        return self.position.context.referee.outcome(self.world(for_endings=True), claim)
+
+    def best(
+        self,
+        *,
+        time_limit: float | None = None,
+        depth: int | None = None,
+        nodes: int | None = None,
+        native: bool | None = None,
+    ) -> "Advice":
+        """Like `Position.best`, with the whole history in view."""
+        from chesslogic.api.advice import budget_of
+
+        return self.advice(budget_of(time_limit, depth, nodes), native)
+
+    def advice(self, budget: "Budget", native: bool | None, salt: int = 0) -> "Advice":
+        return self.position.advice(self.world().ply, budget, native, salt)
+
+    def ask(self, query: str) -> Any:
+        """Like `Position.ask`, with the history in view."""
+        from chesslogic.queries.questions import Question
+
+        return self.answer(Question(self.position.context, query)).value
+
+    def answer(self, question: "Question") -> "QueryResult":
+        world = self.world()
+        if question.reads_tags:
+            tags = {name: str(value) for name, value in self.tags.items()}
+            world.tags = folded(tags | {"Result": self.result()})
+        return question.answer(world)
+
+    def result(self) -> str:
+        """As PGN has it: the one that is tagged or was read, or else what the rules say."""
+        if (tagged := self.tags.get("Result", "*")) in DECIDED:
+            return tagged
+        if self._stated:
+            return self._stated
+        outcome = self.outcome()
+        return outcome.result if outcome else "*"
+
+    def pgn(self) -> str:
+        """The game with its tags and notes, in a form that `read_games` reads back."""
+        from chesslogic.formats.pgn.start_positions import StartPosition
+        from chesslogic.formats.pgn.writer import heading
+        from chesslogic.syntax.movetext import game_text
+
+        tags, first = {name: str(value) for name, value in self.tags.items()}, self._positions[0]
+        for name in filterfalse(_TAG_NAME.fullmatch, tags):
+            raise ChessLogicError(f"{name!r} can't be a tag's name, which has no spaces, quotes or brackets")
+        start = StartPosition(first.context, first.setup, (), first.context)
+        tags = heading(start, tags, self._fen_tag == tags.get("FEN", ""))
+        return game_text(tags, self.written(), self.result())
+
+    def movetext(self) -> str:
+        """The numbered moves with their notes, as in `1. e4 e5 2. Nf3`."""
+        from chesslogic.syntax.movetext import words_of
+
+        return " ".join(words_of(self.written()))
+
+    def written(self, depth: int = 0) -> "WrittenLine":
+        from chesslogic.formats.pgn.writer import numbered_move
+        from chesslogic.syntax.movetext import DEEPEST_VARIATION, WrittenLine
+
+        if depth > DEEPEST_VARIATION:
+            raise ChessLogicError(f"variations are more than {DEEPEST_VARIATION} deep")
+        line = WrittenLine(self.notes[0].comments)
+        for (before, after), note in zip(pairwise(self._positions), self.notes[1:], strict=True):
+            (engine, state), played = before.playable(), after.last_move
+            text = before.context.notation(engine).san(state, played) if played else NULL_MOVE
+            move = numbered_move(engine, state, text)
+            firsts = (variation.positions[0] for variation in note.variations)
+            if any(first is not before and first != before for first in firsts):
+                raise ChessLogicError(
+                    f"a variation of {move.label} {text} must begin from the position before it"
+                )
+            move.glyphs, move.comments = note.nags, note.comments
+            move.variations = [variation.written(depth + 1) for variation in note.variations]
+            line.moves.append(move)
+        return line
+
+    def svg(self, *, flipped: bool = False, arrows: Iterable[Arrow] | None = None) -> str:
+        """A picture of the present position. Unless `arrows` are given, one shows the last move."""
+        if arrows is None and self._positions[1:] and self.position.last_move:
+            arrows = [self.position.last_move]
+        return self.position.svg(flipped=flipped, arrows=arrows or ())
+
+    def _repr_html_(self) -> str:
+        from chesslogic.render.html import template
+
+        return template("game.html").render(game=self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        moves = [str(after.last_move or NULL_MOVE) for after in self._positions[1:]]
+        kept = {name: getattr(self, name) for name in ("tags", "notes", "errors", "_stated", "_fen_tag")}
+        return _replayed, (self._positions[0], moves), kept
+
+    def __repr__(self) -> str:
+        return f"<Game of {len(self._positions) - 1} plies, at {self.position.fen()}>"
+
+
+def _replayed(start: Position, moves: list[str]) -> Game:
+    return Game(*accumulate(moves, Position.play_or_pass, initial=start))

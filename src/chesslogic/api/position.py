@@ -1,0 +1,398 @@
+"""A position, and all that can be asked of it. Imports are late so that a short job pays only for what it uses."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import partial, reduce
+from typing import TYPE_CHECKING, Any
+
+from chesslogic.explain import checks
+from chesslogic.formats.context import Context
+from chesslogic.formats.fen.reader import Reading
+from chesslogic.model import limits
+from chesslogic.model.board import SIDE_NAMES
+from chesslogic.model.errors import ChessLogicError, MalformedMoveError, MoveError, PositionError
+from chesslogic.model.explanation import Explanation
+from chesslogic.model.move import Move, Outcome
+from chesslogic.model.setup import Setup
+
+if TYPE_CHECKING:
+    from chesslogic.api.advice import Advice
+    from chesslogic.api.rule_set import RuleSet
+    from chesslogic.api.solving import Solvable
+    from chesslogic.explain.diagrams import Diagram
+    from chesslogic.queries.worlds import StateWorld
+    from chesslogic.runtime.engine import Engine
+    from chesslogic.runtime.history import Ply
+    from chesslogic.runtime.moves import EngineMove
+    from chesslogic.runtime.states import State
+    from chesslogic.search.alphabeta.driver import Budget
+    from chesslogic.search.alphabeta.opponent import Opponent
+    from chesslogic.search.problems.solutions import Solution
+
+Arrow = Move | str | tuple[str, str]
+_SIDES = {name.lower(): side for side, name in enumerate(SIDE_NAMES)}
+_MOST_PLIES_KEPT = 2 * limits.EXPANDED_NESTING
+"""A position remembers as much of its past as any query can reach with `before`, and at most twice that."""
+NULL_MOVE = "--"
+_BETWEEN_MOVES = re.compile("[,/]")
+"""What may join the moves of one turn."""
+
+
+class Position:
+    """Immutable, hashable and picklable. Get one from `RuleSet.position` or `RuleSet.start`."""
+
+    # A position is its packed state. One that was read keeps the reading too, and is packed only when the
+    # kernel is first asked, so that a question for the solver alone compiles nothing.
+    __slots__ = ("_as_read", "_engine", "_named", "_numbers", "_ply", "_puzzle", "_rules")
+
+    def __init__(self, rules: "RuleSet", reading: Reading, puzzle: bool | None = None) -> None:
+        self._rules, self._puzzle = rules, puzzle
+        self._as_read: Reading | None = reading
+        self._ply: Ply | None = None
+        self._engine: Engine
+        self._numbers: Sequence[int] = ()
+        """The kernel's numbers for the legal moves, once they have been listed, if each number tells its name."""
+        self._named: dict[Move, EngineMove] | None = None
+        """Otherwise, the moves themselves."""
+
+    @classmethod
+    def packed(cls, rules: "RuleSet", engine: "Engine", ply: "Ply") -> "Position":
+        """One that the kernel has made."""
+        made: Position = cls.__new__(cls)
+        made._rules, made._engine, made._ply = rules, engine, ply
+        made._as_read, made._puzzle, made._named, made._numbers = None, None, None, ()
+        return made
+
+    @property
+    def context(self) -> Context:
+        return self._rules.context
+
+    @property
+    def setup(self) -> Setup:
+        return self._as_read.setup if self._as_read else self._engine.setup(self.ply.state)
+
+    @property
+    def reading(self) -> Reading:
+        return self._as_read or Reading(self.setup, True, False)
+
+    @property
+    def ply(self) -> "Ply":
+        if self._ply is None:
+            from chesslogic.runtime.history import Ply
+
+            self._engine = self.context.engine(self.setup)
+            self._ply = Ply(self._engine.state(self.setup))
+        return self._ply
+
+    @property
+    def last_move(self) -> "EngineMove | None":
+        return self._ply.move if self._ply else None
+
+    def playable(self) -> "tuple[Engine, State]":
+        """The position as the kernel has it."""
+        state = self.ply.state
+        return self._engine, state
+
+    def _as_asked(self) -> "tuple[Engine, State, Sequence[int]]":
+        """The state that questions about attacks are put to, which differs for a puzzle, and their sides."""
+        read = self._as_read
+        if read is None or (read.turn_given and not (read.is_grid or self._puzzle)):
+            state = (self._ply or self.ply).state
+            return self._engine, state, (state[self._engine.turn_at],)
+        setup, sides = self.subject()
+        engine = self.context.engine(setup)
+        return engine, engine.state(setup), sides
+
+    def subject(self) -> checks.Subject:
+        return checks.subject_of(self.context.solver, self.reading, self._puzzle)
+
+    @property
+    def rules(self) -> "RuleSet":
+        return self._rules
+
+    @property
+    def turn(self) -> str:
+        """`"white"` or `"black"`. A position that doesn't say is White's."""
+        turn = self._as_read.setup.turn if self._as_read else self.ply.state[self._engine.turn_at]
+        return "black" if turn else "white"
+
+    def warnings(self) -> list[str]:
+        """What is odd here, such as the side not to move being in check."""
+        return checks.warnings_of(self.context.solver, self.reading._replace(turn_given=True))
+
+    def is_valid(self) -> bool:
+        """Whether there are no `warnings`. That is no proof that play could reach the position."""
+        return not self.warnings()
+
+    def piece_at(self, square: str) -> tuple[str, str] | None:
+        """The colour, which may be `"neutral"`, and the name of the piece on a square."""
+        ruleset, read = self.context.ruleset, self._as_read
+        at = ruleset.board.square(square)
+        code = read.setup.cells[at] if read else self._engine.states.cell(self.ply.state, at)
+        if "neutral" in ruleset.attributes and self.setup.neutral >> at & 1:
+            return "neutral", ruleset.piece_of(code).name
+        return (SIDE_NAMES[code & 1].lower(), ruleset.piece_of(code).name) if code else None
+
+    def is_check(self) -> bool:
+        """Whether the side to move is in check; either side, if the position names none."""
+        engine, state, sides = self._as_asked()
+        return engine.in_check(state, sides[0]) or (len(sides) > 1 and engine.in_check(state, sides[1]))
+
+    def checks(self) -> list[str]:
+        """What the `check` command prints: `["R Check"]` or `["No Check"]`."""
+        return checks.verdict(self.context.solver, self.subject())
+
+    def why_check(self) -> Explanation:
+        return checks.explain_check(self.context.solver, self.subject())
+
+    def attackers(self, square: str, by: str | None = None) -> list[str]:
+        """The squares of the pieces that attack a square: of both sides, or of `"white"` or `"black"`."""
+        engine, state, _ = self._as_asked()
+        board = engine.ruleset.board
+        found = engine.attackers(state, board.square(square), None if by is None else side_named(by))
+        return list(board.names_in(found)) if found else []
+
+    def why_attacks(self, origin: str, target: str) -> Explanation:
+        solver, setup = self.context.solver, self.subject().setup
+        pair = solver.ruleset.board.square(origin), solver.ruleset.board.square(target)
+        if not setup.cells[pair[0]]:
+            raise PositionError(f"there is no piece on {origin}")
+        holds = solver.attack(setup, *pair) is not None
+        return Explanation(holds, str(holds).lower(), checks.attack_reasons(solver, setup, [pair]))
+
+    def legal_moves(self) -> list[Move]:
+        state = (self._ply or self.ply).state
+        numbers, has_namesakes = self._engine.legal_numbers(state)
+        moves = self._engine.named(state, numbers, has_namesakes)
+        if has_namesakes or self._engine.moves.need_position:
+            self._named = {move: move for move in moves}
+        else:
+            self._numbers = numbers
+        return moves  # type: ignore[return-value]
+
+    def _resolve(self, move: Move | str) -> "tuple[EngineMove, State]":
+        state, engine = (self._ply or self.ply).state, self._engine
+        own: EngineMove = move  # type: ignore[assignment]
+        if getattr(move, "home", None) is engine.moves and own.number in self._numbers and not own.via:
+            return own, engine.make(state, own)
+        if not isinstance(move, Move | str):
+            raise MalformedMoveError(f"a move is text or a Move, not {type(move).__name__}")
+        if self._named and isinstance(move, Move) and (known := self._named.get(move)):
+            return known, engine.make(state, known)
+        return self.context.notation(engine).play(state, str(move))
+
+    def move(self, text: Move | str) -> Move:
+        """The legal move that a text means."""
+        return self._resolve(text)[0]
+
+    def play(self, move: Move | str) -> "Position":
+        """The position after a move, given in algebraic notation, in coordinates, or as a Move."""
+        return self.followed_by(*self._resolve(move))
+
+    def followed_by(self, played: "EngineMove | None", state: "State") -> "Position":
+        ply = self._ply or self.ply
+        if ply.index == _MOST_PLIES_KEPT:
+            ply = ply.shortened(_MOST_PLIES_KEPT // 2)
+        return self.packed(self._rules, self._engine, type(ply)(state, played, ply))
+
+    def play_or_pass(self, word: str) -> "Position":
+        """A database may have a null move where the rules have no pass."""
+        from chesslogic.search.replay.matcher import played
+
+        engine, state = self.playable()
+        return self.followed_by(*played(engine, self.context.notation(engine).play, state, word))
+
+    def moves_in(self, line: str) -> list[str]:
+        """A line's moves one by one. If they can't be played as they stand, the whole line may show its notation."""
+        from chesslogic.syntax.moves import split_moves
+
+        ruleset, moves = self.context.ruleset, split_moves(line)
+        if ruleset.rules_of("again") and (parted := split_moves(_BETWEEN_MOVES.sub(" ", line))) != moves:
+            moves = max(moves, parted, key=lambda each: _legal_count(self, each) / max(1, len(each)))
+        if not (ruleset.dialects and moves[1:]):
+            return moves
+        from chesslogic.formats.san.dialects import standard_moves
+
+        standard = standard_moves(ruleset, moves, {"FEN": self.fen()})
+        return moves if standard == moves else max(moves, standard, key=partial(_legal_count, self))
+
+    def san(self, move: Move | str) -> str:
+        engine, state = self.playable()
+        return self.context.notation(engine).san(state, self._resolve(move)[0])
+
+    def why(self, move: Move | str) -> Explanation:
+        """Why a move is legal or not. Text that is no move at all raises MalformedMoveError."""
+        from chesslogic.explain.why import explain_move
+
+        return explain_move(self.context, self.setup, str(move))
+
+    def fen(self, *, shredder: bool = False) -> str:
+        """FEN, with castling rights as X-FEN has them or, if `shredder`, by file."""
+        return self.context.writer.fen(self.setup, shredder)
+
+    def outcome(self, *, claim: bool = False) -> Outcome | None:
+        """How the game has ended, if it has. With `claim`, draws that a player may claim count.
+
+        A lone position knows of no repetition; `Game.outcome` does.
+        """
+        return self.context.referee.outcome(self.world(for_endings=True), claim)
+
+    def perft(self, depth: int, native: bool | None = None, *, jobs: int = 1) -> int:
+        """The number of lines of play `depth` plies long.
+
+        `native=True` insists on machine code, `False` keeps to plain Python, and the default picks.
+        """
+        from chesslogic.runtime.perft import count
+
+        if type(depth) is not int or not 0 <= depth <= limits.DEPTH:
+            raise ChessLogicError(f"a depth is a whole number from 0 to {limits.DEPTH}, not {depth!r}")
+        return count(*self.playable(), depth, native, jobs) if depth else 1
+
+    def best(
+        self,
+        *,
+        time_limit: float | None = None,
+        depth: int | None = None,
+        nodes: int | None = None,
+        native: bool | None = None,
+    ) -> "Advice":
+        """The best move that a search finds within these limits; with none, in a second."""
+        from chesslogic.api.advice import budget_of
+
+        return self.advice(self.ply, budget_of(time_limit, depth, nodes), native)
+
+    def advice(self, ply: "Ply", budget: "Budget", native: bool | None, salt: int = 0) -> "Advice":
+        """`ply` is this position with its past. `salt` picks among moves that are equally good."""
+        from chesslogic.api.advice import advise
+
+        if not self.legal_moves():
+            outcome = self.outcome()
+            raise MoveError(f"the game is over: {outcome}" if outcome else "there is no legal move")
+        return advise(self.opponent(), ply, budget, native, salt)
+
+    def opponent(self) -> "Opponent":
+        from chesslogic.search.alphabeta.opponent import opponent_for
+
+        first, engine = self.ply.last(limits.LIST_ITEMS)[0], self._engine
+        return opponent_for(self.context, engine.compiled.piece_set, engine.setup(first.state))
+
+    def ask(self, query: str) -> Any:
+        """A query's value; with unknowns, a list of bindings. Squares, pieces and moves come by name."""
+        from chesslogic.queries.questions import Question
+
+        return Question(self.context, query).answer(self.world()).value
+
+    def world(self, for_endings: bool = False) -> "StateWorld":
+        from chesslogic.queries.worlds import EndingWorld, StateWorld
+
+        ply = self.ply
+        return (EndingWorld if for_endings else StateWorld)(self.context, self._engine, ply)
+
+    def solve(
+        self,
+        stipulation: str,
+        *,
+        twin: str = "",
+        variations: bool = True,
+        set_play: bool = False,
+        tries: bool = False,
+        native: bool | None = None,
+        jobs: int = 1,
+        time_limit: float | None = None,
+    ) -> "Solution":
+        """Solve a problem such as `"#2"` or `"h#3"`, or its twin such as `"move a1 b2"`."""
+        problem = self.problem(stipulation, [twin] * bool(twin), zero_position=bool(twin))
+        (answer,) = problem.answers(
+            variations=variations,
+            set_play=set_play,
+            tries=tries,
+            native=native,
+            jobs=jobs,
+            seconds=time_limit,
+        )
+        return answer.run()
+
+    def problem(self, stipulation: str, twins: Sequence[str] = (), zero_position: bool = False) -> "Solvable":
+        """With `zero_position`, only its twins are solved."""
+        from chesslogic.api.solving import Solvable
+        from chesslogic.formats.popeye.position_twins import parts_of_position
+
+        parts = parts_of_position(self.context, self.reading, stipulation, twins)
+        return Solvable(lambda: parts[0], parts[1:] if zero_position else parts)
+
+    def diagram(self, square: str | None = None, caption: str = "") -> "Diagram":
+        """The position under a caption, or the moves of the piece on `square`."""
+        from chesslogic.explain.diagrams import Diagram, moves_diagram
+
+        if square is None:
+            return Diagram(self.setup, {}, caption or f"{self.turn.capitalize()} to move")
+        if not self.piece_at(square):
+            raise PositionError(f"there is no piece on {square}")
+        return moves_diagram(self.context, self.setup, self.context.ruleset.board.square(square))
+
+    def svg(self, square: str | None = None, *, flipped: bool = False, arrows: Iterable[Arrow] = ()) -> str:
+        """A picture of the position, or of the moves of the piece on `square`. If `flipped`, Black is below."""
+        from chesslogic.render.svg import svg
+
+        ends = [self._ends(arrow) for arrow in ([arrows] if isinstance(arrows, str | Move) else arrows)]
+        return svg(
+            self.context.ruleset, self.diagram(square), flipped=flipped, pointers=[e for e in ends if e]
+        )
+
+    def _ends(self, arrow: Arrow) -> tuple[int, int] | None:
+        """A drop's arrow begins and ends on one square, and a pass has none."""
+        board = self.context.ruleset.board
+        if isinstance(arrow, str):
+            splits = ((arrow[:at], arrow[at:] or arrow) for at in range(2, len(arrow) + 1))
+            pairs = (pair for pair in splits if all(name in board.by_name for name in pair))
+            arrow = next(pairs, None) or self.move(arrow)
+        if isinstance(arrow, Move):
+            return self._ends((arrow.origin or arrow.target, arrow.target)) if arrow.target else None
+        if not isinstance(arrow, Sequence) or len(arrow) != 2:
+            raise ChessLogicError(f"an arrow is a move, a square or a pair of squares, not {arrow!r}")
+        return board.square(arrow[0]), board.square(arrow[1])
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position) or self._rules != other._rules:
+            return False
+        return self.context.writer.are_same(self.setup, other.setup)
+
+    def __hash__(self) -> int:
+        setup = self.setup
+        return hash((setup.cells, setup.turn, setup.hands, setup.number))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._ply and self._ply.previous:  # Keep the moves just played, which queries can see.
+            first, *later = self._ply.last(limits.NESTING + 1)
+            start = self._rules.position_of(self._engine.setup(first.state))
+            return reduce, (Position.play_or_pass, [str(ply.move or NULL_MOVE) for ply in later], start)
+        return Position, (self._rules, self.reading, self._puzzle)
+
+    def __repr__(self) -> str:
+        return f"<Position {self.fen()}>"
+
+    def __str__(self) -> str:
+        """A grid. Under a condition it has all that the FEN has, and reads back as the same position."""
+        from chesslogic.render.text import position_text
+
+        return position_text(self.context, self.setup)
+
+
+def _legal_count(position: Position, moves: list[str]) -> int:
+    """How many of the moves can be played."""
+    for count, move in enumerate(moves):
+        try:
+            position = position.play(move)
+        except MoveError:
+            return count
+    return len(moves)
+
+
+def side_named(name: str) -> int:
+    side = _SIDES.get(str(name).lower())
+    if side is None:
+        raise ChessLogicError(f"a side is 'white' or 'black', not {name!r}")
+    return side
