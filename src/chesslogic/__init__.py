@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from chesslogic.api.game import Game, Note
     from chesslogic.api.position import Position
     from chesslogic.api.problem import Problem, read_problems
-    from chesslogic.api.reading import read_games
+    from chesslogic.api.reading import read_games, read_tags
     from chesslogic.api.rule_set import RuleSet, load, loads
 
 __all__ = [
@@ -46,11 +46,12 @@ __all__ = [
     "loads",
     "read_games",
     "read_problems",
+    "read_tags",
 ]
 
 # The `api` modules load on first use, so that pytest's plugin discovery stays quick.
 _HOMES = {"Advice": "advice", "Game": "game", "Note": "game", "Position": "position"}
-_HOMES |= {"Problem": "problem", "read_problems": "problem", "read_games": "reading"}
+_HOMES |= {"Problem": "problem", "read_problems": "problem", "read_games": "reading", "read_tags": "reading"}
 
 
 def __getattr__(name: str) -> Any:

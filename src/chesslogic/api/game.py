@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from itertools import accumulate, filterfalse, pairwise
 from typing import TYPE_CHECKING, Any
 
-from chesslogic.api.position import NULL_MOVE, Arrow, Position
+from chesslogic.api.native.switch import with_native_methods
+from chesslogic.api.position import NULL_MOVE, AnyMove, Arrow, Position
 from chesslogic.model.errors import ChessLogicError, MoveError
 from chesslogic.model.move import Move, Outcome
 from chesslogic.model.tags import DECIDED, folded
@@ -22,19 +22,47 @@ if TYPE_CHECKING:
 _TAG_NAME = re.compile(r'[^\s"\[\]]+')
 
 
-@dataclass
 class Note:
     """What is said of a move."""
 
-    comments: list[str] = field(default_factory=list)
-    nags: list[int] = field(default_factory=list)
-    """Numeric annotation glyphs: 1 is `!`, and 2 is `?`."""
-    variations: "list[Game]" = field(default_factory=list)
-    """What might have been played instead: each begins from the position before the move."""
+    def __init__(
+        self,
+        comments: list[str] | None = None,
+        nags: list[int] | None = None,
+        variations: "list[Game] | None" = None,
+    ) -> None:
+        self.comments = [] if comments is None else comments
+        self.nags = [] if nags is None else nags
+        """Numeric annotation glyphs: 1 is `!`, and 2 is `?`."""
+        self.variations = [] if variations is None else variations
+        """What might have been played instead: each begins from the position before the move."""
+
+    def copy(self) -> "Note":
+        return Note(self.comments[:], self.nags[:], [variation.copy() for variation in self.variations])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Note) and vars(self) == vars(other)
+
+    def __repr__(self) -> str:
+        return f"Note(comments={self.comments!r}, nags={self.nags!r}, variations={self.variations!r})"
 
 
+@with_native_methods("play", "outcome")
 class Game:
     """Unlike a position, a game changes as it is played."""
+
+    __slots__ = (
+        "__dict__",
+        "__weakref__",
+        "_fen_tag",
+        "_history",
+        "_notes",
+        "_plies",
+        "_positions",
+        "_stated",
+        "errors",
+        "tags",
+    )
 
     def __init__(self, position: Position, *later: Position, notes: Sequence[Note] = ()) -> None:
         """Each of the `later` positions was reached from the one before."""
@@ -42,11 +70,11 @@ class Game:
         self._plies: list[Ply] = []
         self._history: GameHistory | None = None
         self.tags: dict[str, str] = {}
-        self.notes = list(notes) or [Note() for _ in self._positions]
-        """By ply. The first has only the comments that come before any move."""
+        self._notes = list(notes) or None
+        """None until some note is wanted."""
         self.errors: list[str] = []
         """Why `read_games` could not read it whole."""
-        self._stated = ""
+        self._stated: str | None = None
         """The result that was read or given for these moves. It goes when they change."""
         self._fen_tag: str | None = None
         """Of a game that was read, the FEN tag that gave its first position."""
@@ -57,6 +85,16 @@ class Game:
         return self._positions[:]
 
     @property
+    def notes(self) -> list[Note]:
+        """By ply. The first has only the comments that come before any move."""
+        self._notes = self._notes or [Note() for _ in self._positions]
+        return self._notes
+
+    @notes.setter
+    def notes(self, notes: list[Note]) -> None:
+        self._notes = notes
+
+    @property
     def position(self) -> Position:
         return self._positions[-1]
 
@@ -64,16 +102,31 @@ class Game:
     def moves(self) -> list[Move]:
         return [after.last_move for after in self._positions[1:] if after.last_move]
 
-    def play(self, moves: Move | str) -> Position:
+    def play(self, moves: AnyMove | str) -> Position:
         """Play a move, or a line such as `"1. e4 e5 2. Nf3"`. If one is refused, none is played."""
-        line = [self.position]
-        for move in self.position.moves_in(moves) if isinstance(moves, str) else [moves]:
-            line.append(line[-1].play(move))
-        for position in line[1:]:
-            self._positions.append(position)
-            self.notes.append(Note())
+        positions, count = self._positions, len(self._positions)
+        if isinstance(moves, str):
+            last = positions[-1]
+            positions += [last := last.play(move) for move in last.moves_in(moves)]
+        else:
+            positions.append(positions[-1].play(moves))
+        if self._notes:
+            self._notes += [Note() for _ in range(count, len(positions))]
+        if self._stated and len(positions) > count:
             self.reopen()
-        return self.position
+        return positions[-1]
+
+    def copy(self) -> "Game":
+        """A game that is the same so far, and whose moves, tags and notes change apart from this one's."""
+        copied = Game(*self._positions, notes=[note.copy() for note in self._notes or ()])
+        copied.tags, copied.errors = dict(self.tags), self.errors[:]
+        copied._stated, copied._fen_tag = self._stated, self._fen_tag
+        return copied
+
+    __copy__ = copy
+
+    def report(self, _: object, seconds: float) -> None:
+        self.position.report(None, seconds)
 
     def take_heading(self, tags: dict[str, str], result: str, fen_stands: bool) -> None:
         """Of a game that was read. `fen_stands` says that the tags as they are give its first position."""
@@ -92,13 +145,14 @@ class Game:
             self.notes[-1].comments.remove(outcome.reason)
         if self._stated and "Result" in self.tags:
             self.tags["Result"] = "*"
-        self._stated = ""
+        self._stated = None
 
     def undo(self) -> Position:
         if len(self._positions) == 1:
             raise MoveError("there is no move to take back")
         self._positions.pop()
-        self.notes.pop()
+        if self._notes:
+            self._notes.pop()
         self.reopen()
         del self._plies[len(self._positions) :]
         return self.position
@@ -143,9 +197,9 @@ class Game:
 
     def ask(self, query: str) -> Any:
         """Like `Position.ask`, with the history in view."""
-        from chesslogic.queries.questions import Question
+        from chesslogic.queries.questions import question_of
 
-        return self.answer(Question(self.position.context, query)).value
+        return self.answer(question_of(self.position.context, query)).value
 
     def answer(self, question: "Question") -> "QueryResult":
         world = self.world()
@@ -216,8 +270,8 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         moves = [str(after.last_move or NULL_MOVE) for after in self._positions[1:]]
-        kept = {name: getattr(self, name) for name in ("tags", "notes", "errors", "_stated", "_fen_tag")}
-        return _replayed, (self._positions[0], moves), kept
+        kept = {name: getattr(self, name) for name in ("tags", "_notes", "errors", "_stated", "_fen_tag")}
+        return _replayed, (self._positions[0], moves), (None, kept)
 
     def __repr__(self) -> str:
         return f"<Game of {len(self._positions) - 1} plies, at {self.position.fen()}>"

@@ -3,14 +3,21 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial, reduce
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
+from chesslogic.api.native.switch import report, with_native_methods
 from chesslogic.explain import checks
 from chesslogic.formats.context import Context
 from chesslogic.formats.fen.reader import Reading
 from chesslogic.model import limits
 from chesslogic.model.board import SIDE_NAMES
-from chesslogic.model.errors import ChessLogicError, MalformedMoveError, MoveError, PositionError
+from chesslogic.model.errors import (
+    ChessLogicError,
+    IllegalMoveError,
+    MalformedMoveError,
+    MoveError,
+    PositionError,
+)
 from chesslogic.model.explanation import Explanation
 from chesslogic.model.move import Move, Outcome
 from chesslogic.model.setup import Setup
@@ -29,39 +36,69 @@ if TYPE_CHECKING:
     from chesslogic.search.alphabeta.opponent import Opponent
     from chesslogic.search.problems.solutions import Solution
 
-Arrow = Move | str | tuple[str, str]
-_SIDES = {name.lower(): side for side, name in enumerate(SIDE_NAMES)}
-_MOST_PLIES_KEPT = 2 * limits.EXPANDED_NESTING
-"""A position remembers as much of its past as any query can reach with `before`, and at most twice that."""
+_COLOURS = tuple(name.lower() for name in SIDE_NAMES)
+_SIDES = {name: side for side, name in enumerate(_COLOURS)}
 NULL_MOVE = "--"
 _BETWEEN_MOVES = re.compile("[,/]")
 """What may join the moves of one turn."""
 
 
+class AnyMove(Protocol):
+    """A Move, or another library's."""
+
+    def uci(self) -> str: ...
+
+
+Arrow = AnyMove | str | tuple[str, str]
+
+
+@with_native_methods("is_check", "attackers", "legal_moves", "play", "san", "outcome", "fen", "is_valid")
 class Position:
     """Immutable, hashable and picklable. Get one from `RuleSet.position` or `RuleSet.start`."""
 
-    # A position is its packed state. One that was read keeps the reading too, and is packed only when the
+    # A position is its packed state. One that Python has read keeps the reading too, and is packed only when the
     # kernel is first asked, so that a question for the solver alone compiles nothing.
-    __slots__ = ("_as_read", "_engine", "_named", "_numbers", "_ply", "_puzzle", "_rules")
+    # `native.methods` makes positions too, and must fill every slot.
+    __slots__ = (
+        "_as_read",
+        "_engine",
+        "_is_from_fen",
+        "_is_ordinary",
+        "_listed",
+        "_ply",
+        "_puzzle",
+        "_rules",
+    )
 
     def __init__(self, rules: "RuleSet", reading: Reading, puzzle: bool | None = None) -> None:
-        self._rules, self._puzzle = rules, puzzle
+        self._rules, self._puzzle, self._is_from_fen = rules, puzzle, reading.start is not None
         self._as_read: Reading | None = reading
+        self._is_ordinary = reading.turn_given and not (reading.is_grid or puzzle or reading.warnings)
+        """Whether its state alone answers questions about attacks, and its text brought no warning."""
         self._ply: Ply | None = None
         self._engine: Engine
-        self._numbers: Sequence[int] = ()
-        """The kernel's numbers for the legal moves, once they have been listed, if each number tells its name."""
-        self._named: dict[Move, EngineMove] | None = None
-        """Otherwise, the moves themselves."""
+        self._listed: list[int] | dict[Move, EngineMove] | None = None
+        """The legal moves, once Python has listed them: the kernel's numbers, if each number tells its name."""
 
     @classmethod
     def packed(cls, rules: "RuleSet", engine: "Engine", ply: "Ply") -> "Position":
         """One that the kernel has made."""
         made: Position = cls.__new__(cls)
         made._rules, made._engine, made._ply = rules, engine, ply
-        made._as_read, made._puzzle, made._named, made._numbers = None, None, None, ()
+        made._as_read = made._puzzle = made._listed = None
+        made._is_from_fen, made._is_ordinary = False, True
         return made
+
+    def report(self, _: object, seconds: float, native: bool | None = None) -> None:
+        """Count some work toward machine code. No game is compiled for it that may serve this position alone."""
+        from chesslogic.compiler.piece_set import kinds_from
+
+        ruleset = self.context.ruleset
+        has_one_game = not ruleset.reads_diagram and len(kinds_from(ruleset, ())) == len(ruleset.pieces)
+        if self._ply or native or has_one_game:
+            engine = self.playable()[0]
+            self._rules.read_with(engine)
+            report(self.context, engine, seconds, native)
 
     @property
     def context(self) -> Context:
@@ -73,7 +110,8 @@ class Position:
 
     @property
     def reading(self) -> Reading:
-        return self._as_read or Reading(self.setup, True, False)
+        start = self.context.reader.start_setup if self._is_from_fen else None
+        return self._as_read or Reading(self.setup, True, False, start=start)
 
     @property
     def ply(self) -> "Ply":
@@ -95,8 +133,7 @@ class Position:
 
     def _as_asked(self) -> "tuple[Engine, State, Sequence[int]]":
         """The state that questions about attacks are put to, which differs for a puzzle, and their sides."""
-        read = self._as_read
-        if read is None or (read.turn_given and not (read.is_grid or self._puzzle)):
+        if self._is_ordinary:
             state = (self._ply or self.ply).state
             return self._engine, state, (state[self._engine.turn_at],)
         setup, sides = self.subject()
@@ -129,9 +166,61 @@ class Position:
         ruleset, read = self.context.ruleset, self._as_read
         at = ruleset.board.square(square)
         code = read.setup.cells[at] if read else self._engine.states.cell(self.ply.state, at)
-        if "neutral" in ruleset.attributes and self.setup.neutral >> at & 1:
-            return "neutral", ruleset.piece_of(code).name
-        return (SIDE_NAMES[code & 1].lower(), ruleset.piece_of(code).name) if code else None
+        return (
+            self._piece(code, "neutral" in ruleset.attributes and self.setup.neutral >> at & 1)
+            if code
+            else None
+        )
+
+    def _piece(self, code: int, is_neutral: int) -> tuple[str, str]:
+        return "neutral" if is_neutral else _COLOURS[code & 1], self.context.ruleset.piece_of(code).name
+
+    def pieces(self) -> dict[str, tuple[str, str]]:
+        """What `piece_at` gives for each square that has a piece, in the order of `RuleSet.squares`."""
+        setup, names = self.setup, self.context.ruleset.board.names
+        neutral = setup.neutral
+        return {
+            names[at]: self._piece(code, neutral >> at & 1) for at, code in enumerate(setup.cells) if code
+        }
+
+    def hand(self, side: str) -> dict[str, int]:
+        """How many pieces of each name a side has in hand."""
+        own, hands, piece_of = side_named(side), self.setup.hands, self.context.ruleset.piece_of
+        return {piece_of(code).name: hands.count(code) for code in dict.fromkeys(hands) if code & 1 == own}
+
+    @property
+    def clock(self) -> int:
+        """The plies since the clock was last reset, which in chess is by a capture or a pawn's move."""
+        return (
+            self._as_read.setup.clock
+            if self._as_read
+            else self._engine.states.number(self.ply.state, "clock")
+        )
+
+    @property
+    def move_number(self) -> int:
+        return (
+            self._as_read.setup.number
+            if self._as_read
+            else self._engine.states.number(self.ply.state, "number")
+        )
+
+    def counters(self, side: str) -> dict[str, int]:
+        """A side's value of each `counter` of the rules, such as the checks that it has given."""
+        values = self.setup.counters[side_named(side) :: 2]
+        return {
+            counter.name: value for counter, value in zip(self.context.ruleset.counters, values, strict=True)
+        }
+
+    def castling_rights(self, side: str) -> list[tuple[str, str]]:
+        """The pairs of a side's unmoved pieces that could castle together, by their squares: `("e1", "h1")`."""
+        own, setup, names = side_named(side), self.setup, self.context.ruleset.board.names
+        rights = self.context.reader.castling.possible(setup.cells, setup.unmoved, setup.neutral)
+        return [(names[a], names[b]) for a, b in rights if setup.belongs(a, own) and setup.belongs(b, own)]
+
+    def en_passant(self) -> list[str]:
+        """The squares that the last move has marked, if that makes a difference to what can happen next."""
+        return list(self.context.ruleset.board.names_in(self.context.reader.marks.live(self.setup)))
 
     def is_check(self) -> bool:
         """Whether the side to move is in check; either side, if the position names none."""
@@ -164,43 +253,48 @@ class Position:
         state = (self._ply or self.ply).state
         numbers, has_namesakes = self._engine.legal_numbers(state)
         moves = self._engine.named(state, numbers, has_namesakes)
-        if has_namesakes or self._engine.moves.need_position:
-            self._named = {move: move for move in moves}
-        else:
-            self._numbers = numbers
+        needs_names = has_namesakes or self._engine.moves.need_position
+        self._listed = {move: move for move in moves} if needs_names else numbers
         return moves  # type: ignore[return-value]
 
-    def _resolve(self, move: Move | str) -> "tuple[EngineMove, State]":
-        state, engine = (self._ply or self.ply).state, self._engine
+    def _resolve(self, move: AnyMove | str) -> "tuple[EngineMove, State]":
+        state, engine, listed = (self._ply or self.ply).state, self._engine, self._listed
         own: EngineMove = move  # type: ignore[assignment]
-        if getattr(move, "home", None) is engine.moves and own.number in self._numbers and not own.via:
-            return own, engine.make(state, own)
-        if not isinstance(move, Move | str):
-            raise MalformedMoveError(f"a move is text or a Move, not {type(move).__name__}")
-        if self._named and isinstance(move, Move) and (known := self._named.get(move)):
+        if isinstance(listed, list):
+            if getattr(move, "home", None) is engine.moves and own.number in listed and not own.via:
+                return own, engine.make(state, own)
+        elif listed and isinstance(move, Move) and (known := listed.get(move)):
             return known, engine.make(state, known)
-        return self.context.notation(engine).play(state, str(move))
+        return self.context.notation(engine).play(state, text_of(move))
 
-    def move(self, text: Move | str) -> Move:
+    def is_legal(self, move: AnyMove | str) -> bool:
+        """Text that is no move at all, or that fits several, raises an error."""
+        try:
+            return bool(self.play(move))
+        except IllegalMoveError:
+            return False
+
+    def move(self, text: AnyMove | str) -> Move:
         """The legal move that a text means."""
         return self._resolve(text)[0]
 
-    def play(self, move: Move | str) -> "Position":
+    def play(self, move: AnyMove | str) -> "Position":
         """The position after a move, given in algebraic notation, in coordinates, or as a Move."""
         return self.followed_by(*self._resolve(move))
 
     def followed_by(self, played: "EngineMove | None", state: "State") -> "Position":
-        ply = self._ply or self.ply
-        if ply.index == _MOST_PLIES_KEPT:
-            ply = ply.shortened(_MOST_PLIES_KEPT // 2)
-        return self.packed(self._rules, self._engine, type(ply)(state, played, ply))
+        ply = (self._ply or self.ply).followed_by(state, played)
+        return self.packed(self._rules, self._engine, ply)
 
     def play_or_pass(self, word: str) -> "Position":
         """A database may have a null move where the rules have no pass."""
-        from chesslogic.search.replay.matcher import played
+        try:
+            return self.play(word)
+        except MoveError:
+            from chesslogic.search.replay.matcher import played
 
-        engine, state = self.playable()
-        return self.followed_by(*played(engine, self.context.notation(engine).play, state, word))
+            engine, state = self.playable()
+            return self.followed_by(*played(engine, self.context.notation(engine).play, state, word))
 
     def moves_in(self, line: str) -> list[str]:
         """A line's moves one by one. If they can't be played as they stand, the whole line may show its notation."""
@@ -216,15 +310,15 @@ class Position:
         standard = standard_moves(ruleset, moves, {"FEN": self.fen()})
         return moves if standard == moves else max(moves, standard, key=partial(_legal_count, self))
 
-    def san(self, move: Move | str) -> str:
+    def san(self, move: AnyMove | str) -> str:
         engine, state = self.playable()
         return self.context.notation(engine).san(state, self._resolve(move)[0])
 
-    def why(self, move: Move | str) -> Explanation:
+    def why(self, move: AnyMove | str) -> Explanation:
         """Why a move is legal or not. Text that is no move at all raises MalformedMoveError."""
         from chesslogic.explain.why import explain_move
 
-        return explain_move(self.context, self.setup, str(move))
+        return explain_move(self.context, self.setup, text_of(move))
 
     def fen(self, *, shredder: bool = False) -> str:
         """FEN, with castling rights as X-FEN has them or, if `shredder`, by file."""
@@ -278,9 +372,9 @@ class Position:
 
     def ask(self, query: str) -> Any:
         """A query's value; with unknowns, a list of bindings. Squares, pieces and moves come by name."""
-        from chesslogic.queries.questions import Question
+        from chesslogic.queries.questions import question_of
 
-        return Question(self.context, query).answer(self.world()).value
+        return question_of(self.context, query).answer(self.world()).value
 
     def world(self, for_endings: bool = False) -> "StateWorld":
         from chesslogic.queries.worlds import EndingWorld, StateWorld
@@ -334,7 +428,8 @@ class Position:
         """A picture of the position, or of the moves of the piece on `square`. If `flipped`, Black is below."""
         from chesslogic.render.svg import svg
 
-        ends = [self._ends(arrow) for arrow in ([arrows] if isinstance(arrows, str | Move) else arrows)]
+        several: Any = [arrows] if isinstance(arrows, str) or hasattr(arrows, "uci") else arrows
+        ends = list(map(self._ends, several))
         return svg(
             self.context.ruleset, self.diagram(square), flipped=flipped, pointers=[e for e in ends if e]
         )
@@ -342,6 +437,8 @@ class Position:
     def _ends(self, arrow: Arrow) -> tuple[int, int] | None:
         """A drop's arrow begins and ends on one square, and a pass has none."""
         board = self.context.ruleset.board
+        if not isinstance(arrow, Move | Sequence) and hasattr(arrow, "uci"):
+            arrow = arrow.uci()
         if isinstance(arrow, str):
             splits = ((arrow[:at], arrow[at:] or arrow) for at in range(2, len(arrow) + 1))
             pairs = (pair for pair in splits if all(name in board.by_name for name in pair))
@@ -389,6 +486,15 @@ def _legal_count(position: Position, moves: list[str]) -> int:
         except MoveError:
             return count
     return len(moves)
+
+
+def text_of(move: AnyMove | str) -> str:
+    text = move.uci() if callable(getattr(move, "uci", None)) and not isinstance(move, str) else move
+    if not isinstance(text, str):
+        raise MalformedMoveError(
+            f"a move is text, or has a method `uci` that gives text, unlike this {type(move).__name__}"
+        )
+    return text
 
 
 def side_named(name: str) -> int:

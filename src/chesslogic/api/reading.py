@@ -3,7 +3,8 @@
 import io
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import IO, Any
 
 from chesslogic.api.game import Game, Note
@@ -15,11 +16,12 @@ from chesslogic.formats.pgn.variants import variant_tag
 from chesslogic.formats.pgn.writer import numbered_move
 from chesslogic.formats.san.letters import translation
 from chesslogic.model.errors import MoveError, PositionError
+from chesslogic.model.setup import Setup
 from chesslogic.model.source import Source
 from chesslogic.search.replay.chunks import Chunk, LineCounter, chunks, named_source
 from chesslogic.search.replay.records import Notice, Skipped
 from chesslogic.syntax.movetext import WrittenLine, read_line
-from chesslogic.syntax.pgn import GameText, Remark, result_of, scan
+from chesslogic.syntax.pgn import GameText, Remark, result_of, scan, scan_tags
 from chesslogic.system.files import is_file
 
 
@@ -34,19 +36,44 @@ def read_games(
     A `Variant` tag picks a game's rules, and `rules` serves the rest. A fault is a warning: the game is given
     as far as it could be read, and has the fault in its `errors`. One with no first position is left out.
     """
-    if isinstance(source, str) and not is_file(source) and len(source.split()) != 1:
-        source = io.StringIO(source)
     if letters:
         translation(letters)
-    return _games(chunks(named_source(source)), rules if isinstance(rules, RuleSet) else load(rules), letters)
+    return _games(_chunks(source), rules if isinstance(rules, RuleSet) else load(rules), letters)
+
+
+def read_tags(source: str | os.PathLike[str] | IO[Any]) -> Iterator[dict[str, str]]:
+    """The tags of each game, as they are written. The moves are not read, so a fault in them goes unnoticed."""
+    return _tags(_chunks(source))
+
+
+def _chunks(source: str | os.PathLike[str] | IO[Any]) -> Iterator[Chunk]:
+    is_text = isinstance(source, str) and not is_file(source) and len(source.split()) != 1
+    return chunks(named_source(io.StringIO(str(source)) if is_text else source))
+
+
+def _tags(parts: Iterator[Chunk]) -> Iterator[dict[str, str]]:
+    number = 0
+    for chunk in parts:
+        for tags in (
+            (each.tags for each in chunk.positions()) if chunk.is_position_list else scan_tags(chunk.text)
+        ):
+            number += 1
+            yield tags
+        _warn_of_flaw(chunk, number)
+
+
+def _warn_of_flaw(chunk: Chunk, games: int) -> None:
+    if chunk.flaw:
+        line = LineCounter(chunk)(len(chunk.text))
+        warnings.warn(str(Skipped(chunk.file, games + 1, line, chunk.flaw)), stacklevel=3)
 
 
 def _games(parts: Iterator[Chunk], rules: RuleSet, letters: str | None) -> Iterator[Game]:
-    number = 0
+    number, position_of = 0, lru_cache(1)(RuleSet.position_of)  # Most games share their first position.
     for chunk in parts:
         line_of = LineCounter(chunk)
         for item in chunk.positions() if chunk.is_position_list else scan(chunk.text):
-            reader = _Reader(chunk.text, rules, letters)
+            reader = _Reader(chunk.text, rules, letters, position_of)
             number += isinstance(item, GameText)
             game = reader.game(item) if isinstance(item, GameText) else None
             remarks = item.remarks if isinstance(item, GameText) else [item]
@@ -56,10 +83,7 @@ def _games(parts: Iterator[Chunk], rules: RuleSet, letters: str | None) -> Itera
             if game is not None:
                 game.errors = errors
                 yield game
-        if chunk.flaw:
-            warnings.warn(
-                str(Skipped(chunk.file, number + 1, line_of(len(chunk.text)), chunk.flaw)), stacklevel=2
-            )
+        _warn_of_flaw(chunk, number)
 
 
 def only_game(source: Source, rules: RuleSet) -> Game:
@@ -68,7 +92,7 @@ def only_game(source: Source, rules: RuleSet) -> Game:
     games = [item for item in items if isinstance(item, GameText)]
     if len(games) != 1:
         raise PositionError(f"{source.name} holds {len(games)} games; --resume takes a file with one")
-    reader, (written,) = _Reader(source.text, rules, None), games
+    reader, (written,) = _Reader(source.text, rules, None, RuleSet.position_of), games
     game = reader.game(written)
     if game is None or written.flaw or len(game.positions) <= len(written.moves):
         reason, at = reader.faults[-1]
@@ -85,8 +109,14 @@ def only_game(source: Source, rules: RuleSet) -> Game:
 
 
 class _Reader:
-    def __init__(self, text: str, rules: RuleSet, letters: str | None) -> None:
-        self._text, self._rules, self._letters = text, rules, letters
+    def __init__(
+        self,
+        text: str,
+        rules: RuleSet,
+        letters: str | None,
+        position_of: Callable[[RuleSet, Setup], Position],
+    ) -> None:
+        self._text, self._rules, self._letters, self._position_of = text, rules, letters, position_of
         self.faults: list[tuple[str, int]] = []
 
     def game(self, written: GameText) -> Game | None:
@@ -96,10 +126,8 @@ class _Reader:
             start = start_position(self._rules.recipe, written)
             written.remarks += (Remark(warning, written.start) for warning in start.warnings)
             rules = self._rules.under(start.context)
-            line = read_line(self._text, written)
-            for move, word in zip(line.moves, written.moves, strict=False):
-                move.text = word  # The scanner knows a move that the result touches.
-            game = self._line(rules.position_of(start.setup), line, written, [])
+            first = self._position_of(rules, start.setup)
+            game = self._only_moves(first, written) or self._with_notes(first, written)
         except Unreadable as cause:
             self.faults.append((cause.reason, cause.offset))
             return None
@@ -110,6 +138,22 @@ class _Reader:
             del tags["Format"]
         game.take_heading(tags, result_of(written) or "*", fen_stands=not written.record)
         return game
+
+    def _only_moves(self, first: Position, written: GameText) -> Game | None:
+        """None if there is more to the game than legal moves."""
+        if not written.has_only_moves(self._text):
+            return None
+        try:
+            moves = respelt(first.context.ruleset, written, written.moves, self._letters)
+            return Game(first, *[first := first.play(move) for move in moves])
+        except MoveError:
+            return None
+
+    def _with_notes(self, first: Position, written: GameText) -> Game:
+        line = read_line(self._text, written)
+        for move, word in zip(line.moves, written.moves, strict=False):
+            move.text = word  # The scanner knows a move that the result touches.
+        return self._line(first, line, written, [])
 
     def _line(self, first: Position, line: WrittenLine, written: GameText, earlier: list[str]) -> Game:
         positions, notes, ruleset = [first], [Note(line.comments)], first.context.ruleset

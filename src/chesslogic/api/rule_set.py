@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from chesslogic.api.game import Game
+from chesslogic.api.native.switch import with_native_methods
 from chesslogic.api.position import Position, side_named
 from chesslogic.formats.context import Context, context_of
 from chesslogic.formats.fen.reader import Reading
@@ -22,6 +23,7 @@ from chesslogic.model.tags import tag_tests
 from chesslogic.system.files import read_text, tidy
 
 if TYPE_CHECKING:
+    from chesslogic.runtime.engine import Engine
     from chesslogic.search.replay.records import Match, Skipped
 
 
@@ -67,8 +69,11 @@ def source_of(text: str | os.PathLike[str], name: str, limit: int = limits.FILE_
     raise PositionError(f"a {name} is text or a path, not {type(text).__name__}")
 
 
+@with_native_methods("position")
 class RuleSet:
     """The rules of one game. Get one from `load` or `loads`."""
+
+    __slots__ = ("__dict__", "__weakref__", "_engine")  # Machine code reads that one.
 
     def __init__(self, recipe: Recipe, doubts: Iterable[tuple[str, Span]] = ()) -> None:
         self.recipe, self._warnings = recipe, list(doubts)
@@ -83,6 +88,19 @@ class RuleSet:
     def pieces(self) -> list[str]:
         """The names of the pieces."""
         return [piece.name for piece in self.context.ruleset.pieces.values()]
+
+    @property
+    def squares(self) -> list[str]:
+        """The names of the squares: `a1`, `b1` and so on."""
+        board = self.context.ruleset.board
+        return [board.names[square] for square in board.cells]
+
+    def report(self, position: Position, seconds: float) -> None:
+        position.report(None, seconds)
+
+    def read_with(self, engine: "Engine") -> None:
+        """Let an engine's machine code read the FENs that fit its piece set."""
+        self._engine = engine
 
     @cached_property
     def start(self) -> "Position":

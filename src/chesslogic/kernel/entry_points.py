@@ -22,6 +22,7 @@ from chesslogic.kernel.threats import possible_attackers
 
 SHORT_CASTLING, LONG_CASTLING, DROP, COORDINATES = range(1, 5)
 FORM_SHIFT, _FIELD = 56, 1023
+SIGNS = ("", "+", "#")
 
 
 def prepare(game: GameData, work: Work, state: State) -> int:
@@ -77,14 +78,24 @@ def written_as(form: int, kind: int = 0, origin: int = 0, target: int = 0) -> in
     return form << FORM_SHIFT | (kind << 10 | origin) << 10 | target
 
 
+def with_target(text: int, target: int) -> int:
+    """A move that is written with a target, with another in its place."""
+    return text & ~_FIELD | target if text >> FORM_SHIFT else text & ~(_FIELD << 1) | target << 1
+
+
+def castling_form(game: GameData, move: int) -> int:
+    """0 for a move that is no castling."""
+    if not move & game.castling_flag:
+        return 0
+    origin, partner = origin_of(game, move), game.ways[way_of(game, move)].partner
+    gap = partner % game.files - origin % game.files
+    return SHORT_CASTLING if gap > 0 or (gap == 0 and partner > origin) else LONG_CASTLING
+
+
 def _may_be(game: GameData, move: int, text: int) -> bool:
     form, origin = text >> FORM_SHIFT, origin_of(game, move)
     if form <= LONG_CASTLING:
-        if not move & game.castling_flag:
-            return False
-        partner = game.ways[way_of(game, move)].partner
-        gap = partner % game.files - origin % game.files
-        return (gap > 0 or (gap == 0 and partner > origin)) == (form == SHORT_CASTLING)
+        return castling_form(game, move) == form
     kind, lands = text >> 20 & _FIELD, lands_of(game, move)
     if target_of(game, move) != text & _FIELD or origin != text >> 10 & _FIELD:
         return False
@@ -110,7 +121,7 @@ def replay_other(game: GameData, work: Work, state: State, text: int) -> int:
     return play(game, work, state, found, 0)
 
 
-def _may_reach(game: GameData, work: Work, state: State, code: int, target: int) -> Mask:
+def may_reach(game: GameData, work: Work, state: State, code: int, target: int) -> Mask:
     """The pieces of a code, without those whose tables show that they can't go to a square."""
     found, goal, occupied = state.pieces[code], bit(target), occupancy(game, state)
     for origin in squares(0 if game.borrows_or_overlooks or not found & found - 1 else found):
@@ -121,20 +132,24 @@ def _may_reach(game: GameData, work: Work, state: State, code: int, target: int)
     return found
 
 
+def list_among(game: GameData, work: Work, state: State, among: Mask) -> int:
+    """List the legal moves of some pieces, and perhaps those of others."""
+    if game.preferences or game.exclusions or game.has_paths:
+        return abs(legal(game, work, state))
+    work.listed, work.has_namesakes = 0, 0
+    count = 0 if is_stopped(game, work, state) else generate(game, work, state, among, False, LISTING)
+    work.listed = 0
+    return count
+
+
 def replay(game: GameData, work: Work, state: State, text: int) -> int:
     """Play the one legal move that fits what is written. 0 leaves any other case to the caller."""
     target, rank, file = text >> 1 & _FIELD, text >> 11 & _FIELD, text >> 21 & _FIELD
     code, lands = 2 * (text >> 31 & _FIELD) + state.turn, 2 * (text >> 41) + state.turn
-    if game.chooses or is_stopped(game, work, state):
-        return 0
-    work.listed = 0
-    if game.preferences or game.exclusions:
-        count = select(game, work, state, LISTING)
-    else:
-        count = generate(game, work, state, _may_reach(game, work, state, code, target), False, LISTING)
-    work.listed = 0
     found = 0
-    for at in range(count):
+    if game.chooses:
+        return 0
+    for at in range(list_among(game, work, state, may_reach(game, work, state, code, target))):
         move = work.moves[at]
         if target_of(game, move) != target or mover_of(game, move) != code or lands_of(game, move) != lands:
             continue
@@ -177,6 +192,17 @@ def is_decided(game: GameData, work: Work, state: State) -> bool:
     return bool(game.decides(game, work, state, state, 0, 0, state.turn))
 
 
+def check_sign(game: GameData, work: Work, state: State, move: int, choice: int) -> int:
+    """The index in SIGNS of what algebraic notation ends a move with."""
+    after = state.clone()
+    make(game, work, state, after, move, choice, 0)
+    checks = in_check(game, work, after, 1 - state.turn)
+    if is_decided(game, work, after):
+        return 2
+    must_answer = checks and after.turn != state.turn
+    return 2 if must_answer and (is_stopped(game, work, after) or not can_move(game, work, after)) else checks
+
+
 ENTRIES = (
     prepare,
     legal,
@@ -192,6 +218,7 @@ ENTRIES = (
     can_move,
     is_stopped,
     is_decided,
+    check_sign,
 )
 """All machine code has these. It also has the entries of one search, so that none pays for compiling another."""
 Entries = tuple[Callable[..., int], ...]

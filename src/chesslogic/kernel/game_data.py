@@ -236,6 +236,9 @@ class RuleFunctions:
     goes_again: Rule
     asks: Rule
     """The piece set's question of the given number."""
+    ending: Callable[..., int]
+    """The number, from 1, of the first ending that holds; claims count if it is given 1. It also takes a history,
+    and in place of a move the index of an entry, whose `has_no_move` must be set."""
 
 
 class GameData(

@@ -19,7 +19,7 @@ from chesslogic.model.setup import PROMOTED_BIT
 
 _KEY_FIELD = (1 << 62) - 1
 _SPREAD, _STIR = 0x2545F4914F6CDD1D, 0x1E3779B97F4A7C15
-_MOST_SQUARES = 1 << 10
+_MOST_SQUARES, _BUCKETS = 1 << 10, 1 << 12
 
 
 @record
@@ -49,7 +49,7 @@ class History(Record):
     length: int
     counted: int
     """How many entries have their repetitions counted."""
-    buckets: Annotated[list[Index], "history_length"]
+    buckets: Annotated[list[Index], _BUCKETS]
     """By part of a key, 1 more than the latest entry that has it."""
     entries: Annotated[list[Entry], "history_length"]
     states: Annotated[list[State], "history_length"]
@@ -70,7 +70,7 @@ def truncate(game: GameData, history: History, length: int) -> None:
     while history.counted > length:
         history.counted -= 1
         entry = history.entries[history.counted]
-        history.buckets[entry.key & game.history_length - 1] = entry.next_in_bucket
+        history.buckets[entry.key & _BUCKETS - 1] = entry.next_in_bucket
 
 
 def put(game: GameData, history: History, state: State, ply: int, move: int) -> None:
@@ -92,10 +92,16 @@ def counted(game: GameData, work: Work, history: History, at: int) -> int:
     while history.counted <= at:
         _count(game, work, history, history.counted)
         entry = history.entries[history.counted]
-        bucket = entry.key & game.history_length - 1
+        bucket = entry.key & _BUCKETS - 1
         history.counted += 1
         entry.next_in_bucket, history.buckets[bucket] = history.buckets[bucket], history.counted
     return at
+
+
+def count_as_new(history: History, at: int) -> None:
+    """In place of counting, for the last entry of a history in which nothing is to count as repeated."""
+    entry, history.counted = history.entries[at], at + 1
+    entry.repetitions, entry.first = 1, entry.ply
 
 
 def _count(game: GameData, work: Work, history: History, at: int) -> None:
@@ -103,7 +109,7 @@ def _count(game: GameData, work: Work, history: History, at: int) -> None:
     entry.board_key = _board_key(game, history, at)
     entry.key = _key(game, state, entry.board_key)
     entry.repetitions, entry.first, entry.cycle = 1, entry.ply, 0
-    other = history.buckets[entry.key & game.history_length - 1] - 1
+    other = history.buckets[entry.key & _BUCKETS - 1] - 1
     while other >= entry.oldest:
         earlier = history.entries[other]
         if earlier.key == entry.key and ago(history, at, entry.ply - earlier.ply) == other:
@@ -178,7 +184,7 @@ def have_same_rights(game: GameData, work: Work, one: State, other: State) -> bo
     if one.unmoved != other.unmoved and _live_unmoved(game, one) != _live_unmoved(game, other):
         return False
     return one.marked == other.marked or not (
-        _marks_matter(game, work, one) or _marks_matter(game, work, other)
+        marks_matter(game, work, one) or marks_matter(game, work, other)
     )
 
 
@@ -201,7 +207,7 @@ def _live_unmoved(game: GameData, state: State) -> Mask:
     return live
 
 
-def _marks_matter(game: GameData, work: Work, state: State) -> bool:
+def marks_matter(game: GameData, work: Work, state: State) -> bool:
     if not state.marked:
         return False
     unmarked = state.clone()

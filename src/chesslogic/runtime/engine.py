@@ -3,9 +3,10 @@
 import threading
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from chesslogic.compiler.game import CompiledGame
-from chesslogic.kernel.entry_points import Entries
+from chesslogic.kernel.entry_points import SIGNS, Entries
 from chesslogic.kernel.scratch import FIRST_SITE, HALTED, HAND_FULL, STACK_FULL
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import Clause, StageRule
@@ -32,9 +33,13 @@ class _PerThread(threading.local):
 class Engine:
     """Its `tiers` decide when the questions move from Python to machine code."""
 
+    __slots__ = ("__dict__", "__weakref__", "interface")  # Machine code reads that one.
+
     def __init__(self, compiled: CompiledGame, describe: Callable[[Setup], str] | None = None) -> None:
         """`describe` writes a position for a message."""
         self._describe = describe
+        self.interface: Any = None
+        """What `api.native` keeps for this game."""
         self.compiled, self.ruleset, self.game = compiled, compiled.ruleset, compiled.game
         self.states, self.moves = States(compiled), Moves(compiled)
         self.turn_at, self.setup = self.states.turn_at, self.states.setup
@@ -192,6 +197,9 @@ class Engine:
 
     def is_stopped(self, state: State) -> bool:
         return bool(self._ask("is_stopped", state)[0])
+
+    def check_sign(self, state: State, move: EngineMove) -> str:
+        return SIGNS[self._ask("check_sign", state, move.word, move.choice)[0]]
 
     def is_decided(self, state: State) -> bool:
         return bool(self._ask("is_decided", state)[0])

@@ -8,6 +8,7 @@ from typing import Any
 from chesslogic.kernel import history
 from chesslogic.kernel.memory_layout import blank
 from chesslogic.kernel.scratch import Work
+from chesslogic.model import limits
 from chesslogic.model.board import NOWHERE
 from chesslogic.model.ways import Action
 from chesslogic.runtime.engine import Engine
@@ -17,6 +18,8 @@ from chesslogic.runtime.states import State
 from chesslogic.solver.referee import HistoryFacts
 from chesslogic.system.stack import stack_for
 
+MOST_PLIES_KEPT = 2 * limits.EXPANDED_NESTING
+"""A position remembers as much of its past as any query can reach with `before`, and at most twice that."""
 _NULL = Action(0, NOWHERE, NOWHERE, 0, NOWHERE, ())
 
 
@@ -43,6 +46,12 @@ class Ply:
         for each in later:
             ply = Ply(each.state, each.move, ply)
         return ply
+
+    def followed_by(self, state: State, move: EngineMove | None) -> "Ply":
+        """For a position, which forgets what lies far behind it."""
+        return Ply(
+            state, move, self if self.index < MOST_PLIES_KEPT else self.shortened(MOST_PLIES_KEPT // 2)
+        )
 
 
 def follow(known: list[Ply], ply: Ply) -> list[Ply]:

@@ -19,10 +19,10 @@ class EngineMove(Move):
     __slots__ = ("action", "captures", "choice", "end", "home", "number", "via", "word")
 
     def __init__(self, home: "Moves", number: int, action: Action, name: Name) -> None:
-        ruleset, names = home.ruleset, home.ruleset.board.names
+        ruleset, names, path = home.ruleset, home.ruleset.board.names, action.path
         self.action = action
         """Without its effects."""
-        self.end = action.path[-1] if action.partner == NOWHERE else NOWHERE
+        self.end = path[-1] if action.partner == NOWHERE else NOWHERE
         """The square that algebraic notation writes it with. Castlings and passes have none."""
         self.home, self.number, self.via = home, number, name.via
         self.choice, self.word = divmod(number, 1 << CHOICE_SHIFT)
@@ -31,11 +31,11 @@ class EngineMove(Move):
             name.text,
             None if action.is_pass else ruleset.piece_of(action.code).name,
             None if action.origin == NOWHERE else names[action.origin],
-            None if action.is_pass else names[action.path[-1]],
+            None if action.is_pass else names[path[-1]],
             ruleset.piece_of(action.lands).name if action.lands != action.code else None,
             None if name.wall == NOWHERE else names[name.wall],
             (names[name.gate], ruleset.piece_of(name.gated).name) if name.gated else None,
-            tuple(names[square] for square in action.path[:-1]),
+            tuple([names[square] for square in path[:-1]]) if path[1:] else (),
         )
 
 
@@ -60,13 +60,14 @@ class Moves(dict[int, EngineMove]):
     def _action(self, number: int) -> Action:
         game, codes = self.game, self.codes
         code, lands = move_encoding.mover_of(game, number), move_encoding.lands_of(game, number)
-        squares = move_encoding.origin_of(game, number), move_encoding.target_of(game, number)
-        origin, target = (NOWHERE if square == game.size else square for square in squares)
-        if target == NOWHERE:
+        origin, target = move_encoding.origin_of(game, number), move_encoding.target_of(game, number)
+        if target == game.size:
             return Action(code, NOWHERE, NOWHERE, code, NOWHERE, ())
         way = move_encoding.way_of(game, number)
         partner = game.ways[way].partner if number & game.castling_flag else NOWHERE
-        return Action(codes[code], origin, target, codes[lands], partner, ())
+        return Action(
+            codes[code], NOWHERE if origin == game.size else origin, target, codes[lands], partner, ()
+        )
 
     def named(
         self, plain: list[EngineMove], actions: list[Action], before: Setup, after: Callable[[int], Setup]

@@ -97,10 +97,14 @@ class Referee:
         self.solver, self.ruleset = solver, solver.ruleset
         self.naming = Naming(self.ruleset)
 
-    def candidates(self, setup: Setup) -> Iterator[Route]:
+    def movers(self, setup: Setup) -> list[tuple[int, int]]:
+        """The code and the square of each piece that the side to move has, on the board or to drop."""
+        own = [(setup.code_for(origin, setup.turn), origin) for origin in setup.squares_of(setup.turn)]
+        return own + [(code, NOWHERE) for code in droppable(self.ruleset, setup)]
+
+    def candidates(self, setup: Setup, movers: Iterable[tuple[int, int]] | None = None) -> Iterator[Route]:
         """What the clauses allow the side to move, promotions and drops included."""
-        movers = [(setup.code_for(origin, setup.turn), origin) for origin in setup.squares_of(setup.turn)]
-        for code, origin in movers + [(code, NOWHERE) for code in droppable(self.ruleset, setup)]:
+        for code, origin in self.movers(setup) if movers is None else movers:
             for route in self.solver.piece_routes(setup, code, origin):
                 yield from self.landings(setup, route)
 
@@ -193,10 +197,7 @@ class Referee:
 
     def selections(self, setup: Setup, level: int = 0) -> Iterator[tuple[Rule | None, list[Played]]]:
         """The permitted moves, each once for each of its paths, and then what each rule that selects leaves of them."""
-        distinct: dict[tuple[str, Setup], Played] = {}
-        for played in self.permitted(setup, level):
-            distinct.setdefault((coordinates(self.ruleset, played.action), played.after), played)
-        plays = list(distinct.values())
+        plays = self._distinct(self.permitted(setup, level))
         yield None, plays
         for rule in self._in_force("forbid several", level):
             held = [self.holds_after(rule, played, level) for played in plays]
@@ -209,6 +210,12 @@ class Referee:
             best = max(scores, default=None)
             plays = [played for played, score in zip(plays, scores, strict=True) if score == best]
             yield rule, plays
+
+    def _distinct(self, plays: Iterable[Played]) -> list[Played]:
+        distinct: dict[tuple[str, Setup], Played] = {}
+        for played in plays:
+            distinct.setdefault((coordinates(self.ruleset, played.action), played.after), played)
+        return list(distinct.values())
 
     def can_move(self, setup: Setup, level: int = 0) -> bool:
         if self._in_force("forbid several", level):
@@ -226,6 +233,20 @@ class Referee:
         """The legal moves by their coordinates."""
         return {} if self.stopped_by(setup) else self.unopposed(setup)
 
+    def legal_to(self, setup: Setup, movers: Iterable[tuple[int, int]], target: int) -> dict[str, Played]:
+        """The castlings of some movers, and their legal moves to a square; but all, where moves bear on each other."""
+        ruleset = self.ruleset
+        if (
+            ruleset.passes
+            or ruleset.continues
+            or ruleset.rules_of("prefer")
+            or ruleset.rules_of("forbid several")
+        ):
+            return self.legal_moves(setup)
+        routes = self.candidates(setup, () if self.stopped_by(setup) else movers)
+        near = (route for route in routes if route.action.target == target or route.action.partner != NOWHERE)
+        return self._named(setup, self._distinct(self._unobjected(setup, near, 0)))
+
     def unopposed(self, setup: Setup, level: int = 0) -> dict[str, Played]:
         """The legal moves, endings aside."""
         plays = list(self.selections(setup, level))[-1][1]
@@ -233,6 +254,9 @@ class Referee:
             actions = with_all_paths(self.ruleset, [(played.action, played.after) for played in plays])
             pairs = zip(plays, actions, strict=True)
             plays = [played.by(action) for played, action in pairs if played.action.path == action.path]
+        return self._named(setup, plays)
+
+    def _named(self, setup: Setup, plays: list[Played]) -> dict[str, Played]:
         names = self.naming.names(setup, [each.action for each in plays], lambda at: plays[at].after)
         return {name.text: self.with_turn(played) for name, played in zip(names, plays, strict=True)}
 
@@ -242,7 +266,10 @@ class Referee:
         return next((ending for ending in endings if evaluator.value(ending.condition, world)), None)
 
     def outcome(self, world: World, claim: bool = False) -> Outcome | None:
-        if (ending := self.ending(world, claim)) is None:
-            return None
-        winner = SIDE_NAMES[world.turn ^ (ending.result == "loss")].lower()
-        return Outcome(ending.label, None if ending.result == "draw" else winner)
+        ending = self.ending(world, claim)
+        return outcome_of(ending, world.turn) if ending else None
+
+
+def outcome_of(ending: Ending, turn: int) -> Outcome:
+    winner = SIDE_NAMES[turn ^ (ending.result == "loss")].lower()
+    return Outcome(ending.label, None if ending.result == "draw" else winner)

@@ -24,6 +24,9 @@ _PLAIN_TAG = re.compile(r'\[(\w+) "([^"]*)"\]\n')
 _CLOSERS = (")", "]", "}")
 _NAMED_PIECE = r"\(\+?[A-Z][A-Z0-9]*\)"
 _FIRST_MOVE = re.compile(r"[ \t]*1(?:\.[ \t]*[^\s.…]|[ \t]+[A-Za-z])")
+_FIRST_MOVE_AGAIN = re.compile(rf"\n{_FIRST_MOVE.pattern}")
+_PLAIN_COMMENT, _UNUSUAL_MARKS = re.compile(r"\{[^{}]*\}"), ("{", "[", ";", "%", "\n\n")
+_ONLY_MOVES = re.compile(r"(?:(?:[0-9]+\.+[ \n]*)?[A-Za-z][-A-Za-z0-9=@+#]+[ \n]+)*+")
 _REPLY = re.compile(r"[ \t]*1\.?[ \t]*[^\s{]+\s*(?:\{[^{}]*\}\s*)*2\.")
 """A move numbered 1 that is Black's, since move 2 comes next."""
 _RUN = rf"(?:[^(){{}}\[\];%\n]+|\n(?!{_FIRST_MOVE.pattern})|{_NAMED_PIECE}(?=[a-z0-9@])|(?<=[=/]){_NAMED_PIECE})*+"
@@ -66,6 +69,14 @@ class GameText:
 
     def words(self, text: str) -> list[re.Match[str]]:
         return [found for run in self.runs for found in scanners().words.finditer(text, *run) if found[1]]
+
+    def has_only_moves(self, text: str) -> bool:
+        """Whether it plainly has no comment, glyph or variation."""
+        if len(self.runs) != 1 or self.flaw or self.afterword or self.lead != self.start:
+            return False
+        (start, end), head = self.runs[0], PLAIN_HEAD.match(text, self.start)
+        is_whole = head and head.end() == start and end + len(self.result) == self.end
+        return bool(is_whole and _ONLY_MOVES.fullmatch(text, start, end))
 
     def move_spans(self, text: str) -> list[tuple[int, int]]:
         return [word.span(1) for word in self.words(text) if not is_sign(word[1])]
@@ -113,6 +124,30 @@ def result_of(game: GameText) -> str:
 
 def scan_games(text: str) -> Iterator[GameText]:
     return (item for item in scan(text) if isinstance(item, GameText))
+
+
+def scan_tags(text: str) -> Iterator[dict[str, str]]:
+    """Each game's tags. Moves that plainly hold one game, and no more, are passed over unread."""
+    at = 0
+    while at < len(text):
+        if head := PLAIN_HEAD.match(text, at):
+            end = text.find("\n[", head.end()) % (len(text) + 1)
+            if _is_one_game(text[head.end() : end]):
+                yield plain_tags(head)
+                at = end
+                continue
+        game = next((item for item in scan(text, at) if isinstance(item, GameText)), None)
+        if game is None:
+            return
+        yield game.tags
+        at = game.end
+
+
+def _is_one_game(moves: str) -> bool:
+    words = (_PLAIN_COMMENT.sub("()", moves) if "{" in moves else moves).rsplit(None, 1)
+    if len(words) < 2 or words[1] not in ("1-0", "0-1", "1/2-1/2", "*") or _may_end(words[0]):
+        return False
+    return not (_FIRST_MOVE_AGAIN.search(words[0]) or any(map(words[0].__contains__, _UNUSUAL_MARKS)))
 
 
 def scan(text: str, at: int = 0) -> Iterator[GameText | Remark]:

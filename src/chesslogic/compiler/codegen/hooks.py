@@ -7,6 +7,7 @@ from chesslogic.compiler.analysis.side_effects import early_guards
 from chesslogic.compiler.codegen.clauses import ClauseHooks
 from chesslogic.compiler.codegen.dispatch import MOVERS_SIDE, Builder, Dispatcher
 from chesslogic.compiler.codegen.expressions import CodeGenerator
+from chesslogic.compiler.codegen.history import write_ending
 from chesslogic.compiler.codegen.program import GeneratedFunction
 from chesslogic.compiler.codegen.scopes import FALSE, IS_STUCK, TRUE, Scope, denied, joined
 from chesslogic.compiler.codegen.shifts import squares_where
@@ -37,6 +38,7 @@ class Hooks(Dispatcher):
         for name, is_leg in (("legs", True), ("stages", False)):
             rules = [rule for rule in self.ruleset.stages if (rule.stage == STAGES[0]) == is_leg]
             self.by_mover(name, partial(self._staged, rules))
+        write_ending(self)  # Last, since every function from here on takes a history.
 
     def _by_side(self, name: str, build: Builder, selector: str = MOVERS_SIDE, stuck: str = IS_STUCK) -> None:
         self.dispatch(name, selector, {side: self.condition(build, side, stuck) for side in (0, 1)})

@@ -38,23 +38,23 @@ class Marks:
                 route.action
                 for origin in setup.squares_of(setup.turn)
                 for code in [setup.code_for(origin, setup.turn)]
-                for clause in self._clauses_on_marks[code >> 1]
+                for clause in self.clauses_on_marks[code >> 1]
                 for route in self.runtime.solver.routes(setup._replace(marked=marked), code, origin, clause)
             }
 
         with_all = actions(setup.marked)
         usable = mask_of(s for s in bits(setup.marked) if actions(setup.marked & ~(1 << s)) != with_all)
-        return usable or (self.live(setup) if self._are_read_elsewhere else 0)
+        return usable or (self.live(setup) if self.are_read_elsewhere else 0)
 
     @cached_property
-    def _clauses_on_marks(self) -> dict[int, list[Clause]]:
+    def clauses_on_marks(self) -> dict[int, list[Clause]]:
         pieces = self.ruleset.pieces.items()
         return {kind: [c for c in piece.clauses if _read_marks(c.nodes())] for kind, piece in pieces}
 
     @cached_property
-    def _are_read_elsewhere(self) -> bool:
+    def are_read_elsewhere(self) -> bool:
         """Whether a mark can matter though it gives no piece a move of its own."""
-        own = {id(root) for clauses in self._clauses_on_marks.values() for c in clauses for root in c.nodes()}
+        own = {id(root) for clauses in self.clauses_on_marks.values() for c in clauses for root in c.nodes()}
         others = (root for root in self.ruleset.expressions() if id(root) not in own)
         return self.ruleset.borrows or _read_marks(others)
 

@@ -6,22 +6,62 @@ Every test errs on the side of silence: it asks only what the rules could possib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from chesslogic.compiler.piece_set import PieceSet, promotable
 from chesslogic.language.ruleset import CheckedRules, EffectRule
 from chesslogic.model.board import SIDE_NAMES
-from chesslogic.model.setup import Setup
+from chesslogic.model.setup import Setup, code_of
 from chesslogic.model.ways import Effect
 
 _MAKERS = (Effect.PUT, Effect.TURN, Effect.FLIP)
 
 
-def impossible_material(ruleset: CheckedRules, start: Setup, setup: Setup) -> list[str]:
-    """Rules that ask what is in the diagram are for problems, and rules that put or change pieces make their own."""
+class Allowance(NamedTuple):
+    """Material that keeps to this is possible for certain. Pieces in hand count."""
+
+    most: dict[int, int]
+    """By code. One that is not here has no limit."""
+    stocks: dict[int, int]
+    """By kind, the kind that is promoted to it, and whose own allowance pays for any excess."""
+    least_royals: list[int]
+    """By side."""
+    most_in_all: int | None
+
+
+def allowance(ruleset: CheckedRules, start: Setup | None) -> Allowance:
+    if start is None or _allows_anything(ruleset):
+        return Allowance({}, {}, [0, 0], None)
+    armies, sources, recruits = (
+        [_army(start, side) for side in (0, 1)],
+        _sources(ruleset),
+        bool(_takes(ruleset)),
+    )
+    limited = [piece.kind for piece in ruleset.pieces.values() if piece.royal or not recruits]
+    royals = [
+        piece.kind for piece in ruleset.pieces.values() if piece.royal and not _royals_may_fall(ruleset)
+    ]
+    firsts = {kind for kind in limited if sources[kind] == {kind} and not recruits}
+    return Allowance(
+        {code_of(kind, side): army[kind] for kind in limited for side, army in enumerate(armies)},
+        {kind: min(stocks) for kind in limited if (stocks := sources[kind] & firsts - {kind})},
+        [sum(army[kind] for kind in royals) for army in armies],
+        _count(start) if _keeps_total(ruleset) else None,
+    )
+
+
+@lru_cache(maxsize=32)
+def _allows_anything(ruleset: CheckedRules) -> bool:
+    """Rules that ask what is in the diagram are for problems, and rules that put or change pieces make their own.
+
+    With a supply, a drop may bring in any number of pieces, or another kind than was held.
+    """
     makes_pieces = any(rule.effect in _MAKERS for rule in ruleset.effects())
-    if ruleset.reads_diagram or ruleset.attributes or makes_pieces:
-        return []
-    if ruleset.supply:  # A drop may bring in any number of pieces, or another kind than was held.
+    return bool(ruleset.reads_diagram or ruleset.attributes or makes_pieces or ruleset.supply)
+
+
+def impossible_material(ruleset: CheckedRules, start: Setup, setup: Setup) -> list[str]:
+    if _allows_anything(ruleset):
         return []
     sources = _sources(ruleset)
     first = {code >> 1 for code in (*start.cells, *start.hands) if code}
@@ -41,6 +81,7 @@ def _army(setup: Setup, side: int) -> Counter[int]:
     return Counter(code >> 1 for code in (*setup.cells, *setup.hands) if code and code & 1 == side)
 
 
+@lru_cache(maxsize=32)
 def _takes(ruleset: CheckedRules) -> list[EffectRule]:
     return [rule for rule in ruleset.effects() if rule.effect is Effect.TAKE]
 
@@ -95,13 +136,20 @@ def _lost_royals(ruleset: CheckedRules, had: Counter[int], has: Counter[int]) ->
             yield "no " + " or ".join(piece.noun for piece in first)
 
 
-def _total_surplus(ruleset: CheckedRules, start: Setup, setup: Setup) -> Iterator[str]:
+def _keeps_total(ruleset: CheckedRules) -> bool:
     """Where each captured piece gives one for the hand, the two sides share what the start has."""
     takes = _takes(ruleset)
-    if len(takes) == 1 and "victim" in takes[0].items.free and takes[0].items.args[1:] == ():
-        count, most = (sum(map(bool, each.cells)) + len(each.hands) for each in (setup, start))
-        if count > most:
-            yield f"there are too many pieces on the board and in hand: {count}, where {ruleset.name} has {most}"
+    return len(takes) == 1 and "victim" in takes[0].items.free and takes[0].items.args[1:] == ()
+
+
+def _count(setup: Setup) -> int:
+    return sum(map(bool, setup.cells)) + len(setup.hands)
+
+
+def _total_surplus(ruleset: CheckedRules, start: Setup, setup: Setup) -> Iterator[str]:
+    count, most = _count(setup), _count(start)
+    if count > most and _keeps_total(ruleset):
+        yield f"there are too many pieces on the board and in hand: {count}, where {ruleset.name} has {most}"
 
 
 def _plurals(ruleset: CheckedRules, kinds: Iterable[int]) -> str:

@@ -19,11 +19,11 @@ class FenWriter:
         self._reader, self._diagrams = reader, DiagramReading(reader.runtime.solver)
 
     @cached_property
-    def _hand_order(self) -> list[int]:
+    def hand_order(self) -> list[int]:
         order = self.ruleset.hand_order
         return [*(self.runtime.solver.evaluators[0].value(order) if order else ()), *self.ruleset.pieces]
 
-    def _live_unmoved(self, setup: Setup) -> int:
+    def live_unmoved(self, setup: Setup) -> int:
         """The unmoved pieces whose being so can make a difference."""
         pieces = (setup.cells, setup.unmoved, setup.neutral)
         rights = mask_of(square for right in self.castling.possible(*pieces) for square in right)
@@ -42,7 +42,7 @@ class FenWriter:
         """A set-up without what can make no difference."""
         ruleset = self.ruleset
         live = setup._replace(
-            unmoved=self._live_unmoved(setup),
+            unmoved=self.live_unmoved(setup),
             marked=self._reader.marks.live(setup),
             promoted=setup.promoted | self._reader.faces(setup.cells),
             clock=0,
@@ -57,7 +57,7 @@ class FenWriter:
         implied = initial.unmoved
         for letter in rights.strip("-"):
             implied |= self.castling.unmoved_by(setup, letter)
-        unmoved = implied if self.ruleset.is_terse else self._live_unmoved(setup) | implied & setup.unmoved
+        unmoved = implied if self.ruleset.is_terse else self.live_unmoved(setup) | implied & setup.unmoved
         setup = setup._replace(promoted=setup.promoted & ~self._reader.faces(setup.cells))
         return [
             piece_text(
@@ -84,7 +84,7 @@ class FenWriter:
         rights = self.castling.written(setup, shredder)
         ruleset, placement = self.ruleset, self._placement(setup, rights)
         if ruleset.has_hands:
-            held = sorted(setup.hands, key=lambda code: (code & 1, self._hand_order.index(code >> 1)))
+            held = sorted(setup.hands, key=lambda code: (code & 1, self.hand_order.index(code >> 1)))
             placement += f"[{''.join(ruleset.symbols[code] for code in held)}]"
         counters = [
             f"{counter.limit - setup.counters[2 * at]}+{counter.limit - setup.counters[2 * at + 1]}"

@@ -1,9 +1,19 @@
 """Finding the legal move that a text means, and writing a move in algebraic notation."""
 
+import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from chesslogic.formats.san.patterns import MovePattern, castling_name, meant, pattern_of
-from chesslogic.kernel.entry_points import COORDINATES, DROP, LONG_CASTLING, SHORT_CASTLING, written_as
+from chesslogic.kernel.entry_points import (
+    COORDINATES,
+    DROP,
+    FORM_SHIFT,
+    LONG_CASTLING,
+    SHORT_CASTLING,
+    with_target,
+    written_as,
+)
 from chesslogic.kernel.entry_points import written as replay_number
 from chesslogic.model.board import FILE_LETTERS, NOWHERE
 from chesslogic.model.errors import AmbiguousMoveError, IllegalMoveError
@@ -13,6 +23,9 @@ from chesslogic.runtime.states import State
 from chesslogic.syntax.moves import MoveText
 
 _MOST_TEXTS, _MOST_OPTIONS = 20_000, 12
+_AROUND_TARGET = re.compile(
+    r"([A-Z]@|[A-Z]?(?:[a-w](?:[1-9][0-9]?)?|(?<=[A-Z])[1-9][0-9]?)?x?)([a-w][0-9]+)((?:=[A-Z]|[a-z])?[+#]?)"
+)
 
 
 class MoveNotation:
@@ -21,15 +34,30 @@ class MoveNotation:
     def __init__(self, engine: Engine) -> None:
         self.engine, self.ruleset = engine, engine.ruleset
         self._learnt = lru_cache(_MOST_TEXTS)(self._learn)
+        self.number_of = lru_cache(_MOST_TEXTS)(self._number_of)
+        self._by_frame: dict[tuple[str, str], int] = {}
         self._listed = lru_cache(1)(self._list)  # A position's moves are written one by one.
 
     def play(self, state: State, text: str) -> tuple[EngineMove, State]:
         """The move that a text means, and the state after it. The kernel finds an ordinary one by itself."""
-        pattern, number = self._learnt(text)
-        return (number and self.engine.replay(state, number)) or self._search(state, pattern)
+        number = self.number_of(text)
+        played = number and not number >> FORM_SHIFT and self.engine.replay(state, number)
+        return played or self._search(state, self._learnt(text)[0])
 
-    def number_of(self, text: str) -> int:
-        """A move as `kernel.entry_points` takes it; 0 if only `play` can settle it."""
+    def _number_of(self, text: str) -> int:
+        """A move as `kernel.entry_points` takes it; 0 if only `play` can settle it.
+
+        Of the moves that differ only in their target, the grammar reads the first.
+        """
+        parts = _AROUND_TARGET.fullmatch(text)
+        target = self.ruleset.board.by_name.get(parts[2]) if parts else None
+        if not parts or target is None:
+            return self.number_by_grammar(text)
+        if (number := self._by_frame.get(frame := (parts[1], parts[3]))) is None:
+            number = self._by_frame[frame] = self.number_by_grammar(text)
+        return number and with_target(number, target)
+
+    def number_by_grammar(self, text: str) -> int:
         pattern, number = self._learnt(text)
         written, kinds = pattern.written, self.engine.compiled.piece_set.own_kinds
         if number or self.engine.moves.need_position or written.via or written.promotes or written.demotes:
@@ -94,20 +122,15 @@ class MoveNotation:
         return meant(pattern, moves, lambda move: move.captures)
 
     def san(self, state: State, move: EngineMove) -> str:
-        engine = self.engine
-        after, other = engine.make(state, move), 1 - state[engine.turn_at]
-        check = engine.in_check(after, other)
-        must_answer = check and after[engine.turn_at] == other
-        wins = engine.is_decided(after) or (
-            must_answer and (engine.is_stopped(after) or not engine.can_move(after))
-        )
-        return f"{self._written(state, move)}{'#' if wins else '+' * check}"
+        others = self._listed(state)[0].get(move.end, ()) if move.origin else ()
+        return f"{self.written(move, others)}{self.engine.check_sign(state, move)}"
 
-    def _written(self, state: State, move: EngineMove) -> MoveText:
+    def written(self, move: EngineMove, others: Iterable[EngineMove]) -> MoveText:
+        """Without its check sign. The `others` are legal moves that have the same `end`."""
         ruleset, action, files = self.ruleset, move.action, self.ruleset.board.files
         if move.target is None:
             return MoveText(passes=True, via=move.via)
-        symbol, others = ruleset.symbols[action.code].upper(), self._listed(state)[0].get(move.end, ())
+        symbol = ruleset.symbols[action.code].upper()
         if action.partner != NOWHERE:
             wing, castlings = castling_name(action, files), {m.action for m in others if not m.is_pass}
             is_clear = sum(castling_name(each, files) == wing for each in castlings) <= 1

@@ -7,6 +7,7 @@ from typing import Any
 
 from chesslogic.kernel import python_subset
 from chesslogic.kernel.memory_layout import Layout
+from chesslogic.runtime.llvm import addresses
 from chesslogic.runtime.llvm.values import (
     BOOL,
     INT,
@@ -144,7 +145,18 @@ def _extreme(name: str) -> Callable[..., Value]:
     return extreme
 
 
+def _record_at(code: Instructions, record: Value, address: Value) -> Value:
+    return Value(code.memory.layout(record.constant), code.get(f"inttoptr {code.typed(INT, address)} to ptr"))
+
+
+def _call_at(code: Instructions, address: Value, *numbers: Value) -> Value:
+    callee = code.get(f"inttoptr {code.typed(INT, address)} to ptr")
+    return Value(INT, code.get(f"call i64 {callee}({', '.join(code.typed(INT, n) for n in numbers)})"))
+
+
 FUNCTIONS: dict[Any, Callable[..., Value]] = {
+    addresses.record_at: _record_at,
+    addresses.call_at: _call_at,
     python_subset.bit: _bit,
     python_subset.popcount: _popcount,
     python_subset.shifted: _shifted,

@@ -157,8 +157,12 @@ class _Module:
         if expression and result != NOTHING and len(passed) == len(args):
             return self._write_out(code, function, expression, passed)
         operands = ", ".join([f"{code.spelt(arg.type)} {arg.text}" for arg in passed.values()])
+        if placement == "linked":
+            return Value(INT, code.get(f"load i64, ptr {self._link(function.__name__)}"))
         if placement == "outside":
             callee = code.get(f"load ptr, ptr {self._link(function.__name__)}")
+            if result != NOTHING:
+                return Value(result, code.get(f"call {code.spelt(result)} {callee}({operands})"))
             code.do(f"call void {callee}({operands}) cold")
             return Value(NOTHING)
         code.calls.append(self.symbol((function, tuple(statics))))

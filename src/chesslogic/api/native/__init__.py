@@ -1,0 +1,1 @@
+"""The methods of the public classes that loops call, as machine code."""
