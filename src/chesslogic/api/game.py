@@ -197,9 +197,7 @@ class Game:
 
     def ask(self, query: str) -> Any:
         """Like `Position.ask`, with the history in view."""
-        from chesslogic.queries.questions import question_of
-
-        return self.answer(question_of(self.position.context, query)).value
+        return self.answer(self.position.rules.question(query)).value
 
     def answer(self, question: "Question") -> "QueryResult":
         world = self.world()

@@ -372,9 +372,7 @@ class Position:
 
     def ask(self, query: str) -> Any:
         """A query's value; with unknowns, a list of bindings. Squares, pieces and moves come by name."""
-        from chesslogic.queries.questions import question_of
-
-        return question_of(self.context, query).answer(self.world()).value
+        return self._rules.question(query).answer(self.world()).value
 
     def world(self, for_endings: bool = False) -> "StateWorld":
         from chesslogic.queries.worlds import EndingWorld, StateWorld

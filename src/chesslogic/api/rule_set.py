@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -23,8 +23,11 @@ from chesslogic.model.tags import tag_tests
 from chesslogic.system.files import read_text, tidy
 
 if TYPE_CHECKING:
+    from chesslogic.queries.questions import Question
     from chesslogic.runtime.engine import Engine
     from chesslogic.search.replay.records import Match, Skipped
+
+_MOST_QUESTIONS = 256
 
 
 def load(rules: str | os.PathLike[str] = "chess") -> "RuleSet":
@@ -94,6 +97,13 @@ class RuleSet:
         """The names of the squares: `a1`, `b1` and so on."""
         board = self.context.ruleset.board
         return [board.names[square] for square in board.cells]
+
+    @cached_property
+    def question(self) -> "Callable[[str], Question]":
+        """Queries are kept, since checking and compiling one takes longer than most answers."""
+        from chesslogic.queries.questions import Question
+
+        return lru_cache(_MOST_QUESTIONS)(partial(Question, self.context))
 
     def report(self, position: Position, seconds: float) -> None:
         position.report(None, seconds)

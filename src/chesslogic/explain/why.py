@@ -41,8 +41,19 @@ class _Inquiry:
         self.setup, self.pattern, self.names = setup, pattern, context.ruleset.board.names
         self.grounder = context.grounder
         self.mover = SIDE_NAMES[setup.turn]
-        self.legal = self.referee.legal_moves(setup)
+        self.legal = self.referee.legal_to(
+            setup, filter(self._may_move, self.referee.movers(setup)), pattern.target
+        )
         self.objections = Objections(self.referee, setup, self.legal)
+
+    def _may_move(self, mover: tuple[int, int]) -> bool:
+        """Coordinates may name a castling by its partner's square, and a text may have a second reading."""
+        (code, origin), pattern = mover, self.pattern
+        if (pattern.written.castles or pattern.written.is_coordinates) and not pattern.otherwise:
+            return any(c.partner for c in self.ruleset.piece_of(code).clauses) or (
+                origin != NOWHERE and pattern.origins == 1 << origin
+            )
+        return pattern.may_mean(code >> 1) or bool(pattern.otherwise)
 
     def found(self) -> list[Played]:
         moves = ((name, played.action, played) for name, played in self.legal.items())

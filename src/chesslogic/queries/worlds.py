@@ -33,6 +33,7 @@ class StateWorld(World):
 
     def go_to(self, ply: Ply) -> None:
         self.ply, self.state, self.turn = ply, ply.state, ply.state[self.engine.turn_at]
+        self._lifted: dict[int, StateWorld] = {}
 
     def _other(self, ply: Ply) -> "StateWorld":
         world = type(self)(self.context, self.engine, ply, self.game_history)
@@ -61,6 +62,9 @@ class StateWorld(World):
 
     def targets(self, origin: int, among: int, viewer: int) -> int:
         return among and self.engine.targets(self.state, origin, viewer) & among
+
+    def possible_attackers(self, target: int, among: int) -> int:
+        return among and self.engine.attackers(self.state, target) & among
 
     def hand(self, code: int) -> int:
         return self.engine.states.hand(self.state, code)
@@ -109,12 +113,17 @@ class StateWorld(World):
             case "tags":
                 return self.tags
             case Op.WITHOUT:
-                world = self._other(ply)
-                world.state = state if args[0] == NOWHERE else engine.states.without(state, args[0])
-                return world
+                return self._without(args[0])
         if name in (*AS_ANOTHER_PIECE, *RULE_CHOOSERS, Op.REPLIES, Op.AFTER_REPLY):
             return GameWorld(self.context.referee, self.snapshot()).fact(name, *args)
         return self.game_history.fact(ply, name) if self.game_history else getattr(HistoryFacts(), name)
+
+    def _without(self, square: int) -> "StateWorld":
+        """Loops over pieces ask for the same few again and again."""
+        if (world := self._lifted.get(square)) is None:
+            world = self._lifted[square] = self._other(self.ply)
+            world.state = self.state if square == NOWHERE else self.engine.states.without(self.state, square)
+        return world
 
     def _written(self, text: str, state: bytes | None) -> MoveValue:
         """A move that can't be played equals no other."""

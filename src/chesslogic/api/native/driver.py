@@ -73,7 +73,7 @@ def install(code: MachineCode, classes: Mapping[str, type], definitions: Mapping
         if code.tier > _installed_tier[0]:
             _installed_tier[0] = code.tier
             for name in (method.__name__ for method in METHODS):
-                kept = code, _shared, definitions
+                kept = code.address, _shared, definitions  # The first keeps the code, but not the game.
                 cpython.install(classes[name.partition("_")[0]], definitions[name], code.address(name), kept)
 
 
