@@ -53,6 +53,7 @@ def check_all(program: Program) -> tuple[CheckedRules, list[RuleError]]:
         builder.checker.errors.append(limit)
     errors = program.errors + builder.checker.errors
     errors.sort(key=lambda e: (e.span.source.name, e.span.start) if e.span else ("", 0))
+    errors.sort(key=lambda error: error not in builder.contradictions)  # Others may only follow from these.
     return builder.ruleset, errors
 
 
@@ -60,6 +61,7 @@ class _Builder:
     def __init__(self, program: Program) -> None:
         self.program, self.ruleset = program, CheckedRules(program, Board(8, 8))
         self.checker = Checker(self.ruleset)
+        self.contradictions: list[RuleError] = []
         self.moves, self.kinds, self.fail = MoveChecker(self.checker), self.checker.kinds, self.checker.fail
         self.board()
 
@@ -124,7 +126,8 @@ class _Builder:
         ruleset.clashes += leftovers(ruleset, self.checker.mentions)
         self.lets()
         self.letters()
-        self.checker.errors += contradictions(program)
+        self.contradictions = list(contradictions(program))
+        self.checker.errors += self.contradictions
         if not (program.errors or self.checker.errors):
             ruleset.endings = list(presumptions.confined_endings(ruleset))
             ruleset.clashes += mix_warnings(ruleset)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from chesslogic.model.errors import PositionError, suggestion
 from chesslogic.model.source import Source, Span
-from chesslogic.syntax.popeye_pieces import game_array, piece_code, read_forsyth, read_sides
+from chesslogic.syntax.popeye_pieces import Covered, game_array, piece_code, read_forsyth, read_sides
 from chesslogic.syntax.popeye_words import LANGUAGES, TwinWords, Words, meanings, sole_meaning
 from chesslogic.syntax.problems import Command, ListedPiece
 from chesslogic.syntax.tree import Word
@@ -35,6 +35,7 @@ class ProblemText:
     pieces: dict[str, ListedPiece] = field(default_factory=dict)
     first_pieces: dict[str, ListedPiece] | None = None
     """In `a=>b`, the pieces before the stipulation. `pieces` are then those after it."""
+    covered: list[Covered] = field(default_factory=list)
     conditions: list[Word] = field(default_factory=list)
     """As written, since only the rule files know them."""
     options: list[Command] = field(default_factory=list)
@@ -123,7 +124,9 @@ def _read_command(words: Words, problem: ProblemText) -> None:
     elif problem.twins:
         raise PositionError(f"{name} must come before the first twin", word.span)
     elif name in ("Pieces", "Forsyth"):
-        pieces = read_sides(words) if name == "Pieces" else read_forsyth(words)
+        pieces = read_sides(words, problem.covered) if name == "Pieces" else read_forsyth(words)
+        earlier = (problem.pieces[piece.square] for piece in pieces if piece.square in problem.pieces)
+        problem.covered[:0] = map(Covered, earlier)
         problem.pieces |= {piece.square: piece for piece in pieces}
     elif name == "InitialGameArray":
         problem.pieces = {piece.square: piece for piece in game_array(word.span)}

@@ -1,6 +1,7 @@
 """The pieces of a Popeye file, listed or in Forsyth's notation, under their English codes."""
 
 import re
+from typing import NamedTuple
 
 from chesslogic.model.board import FILE_LETTERS
 from chesslogic.model.errors import PositionError
@@ -26,16 +27,26 @@ def piece_code(word: Word, words: Words) -> str:
     return known.get(code.lower(), code)
 
 
-def read_sides(words: Words) -> list[ListedPiece]:
+class Covered(NamedTuple):
+    """A piece whose square was given to another. Only the rules can say whether it stays under that."""
+
+    piece: ListedPiece
+    error: PositionError | None = None
+    """What it is if they don't."""
+
+
+def read_sides(words: Words, covered: list[Covered] | None = None) -> list[ListedPiece]:
     pieces: dict[str, ListedPiece] = {}
     while colour := words.next_as("colour"):
-        read_side(words, Word(colour, words.take().span), pieces)
+        read_side(words, Word(colour, words.take().span), pieces, covered)
     if not pieces:
         raise PositionError("a colour is expected here", words.peek().span)
     return list(pieces.values())
 
 
-def read_side(words: Words, colour: Word, pieces: dict[str, ListedPiece]) -> None:
+def read_side(
+    words: Words, colour: Word, pieces: dict[str, ListedPiece], covered: list[Covered] | None = None
+) -> None:
     """Add the pieces that follow a colour, given in English. In a file, `Royal` holds for the first kind alone."""
     if colour.text == "TotalInvisible":
         raise PositionError(f"{colour.text} pieces are not supported", colour.span)
@@ -48,7 +59,10 @@ def read_side(words: Words, colour: Word, pieces: dict[str, ListedPiece]) -> Non
         code, squares = _group(words)
         for square in squares:
             if square.text in pieces:
-                raise PositionError(f"{square.text} is given two pieces", square.span)
+                error = PositionError(f"{square.text} is given two pieces", square.span)
+                if covered is None:
+                    raise error
+                covered.append(Covered(pieces[square.text], error))
             side, english = int(colour.text == "Black"), piece_code(code, words)
             pieces[square.text] = ListedPiece(side, english, square.text, code.span, tuple(attributes))
         attributes = [word for word in attributes if word.text != "Royal" or isinstance(words, TwinWords)]

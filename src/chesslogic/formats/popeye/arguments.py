@@ -23,9 +23,9 @@ class Placeholder(NamedTuple):
         count = next((at for at, fit in enumerate(fits) if not fit), len(words))
         return words[: count if self.is_list else min(count, 1)]
 
-    def value(self, words: Sequence[Word], piece: PieceNamer) -> str:
+    def values(self, words: Sequence[Word], piece: PieceNamer) -> list[str]:
         items = [item for word in words for item in self.items(word, piece)]
-        return _list(items) if self.is_list else items[0]
+        return [_list(items)] if self.is_list else items
 
 
 def _list(items: Sequence[str]) -> str:
@@ -53,6 +53,10 @@ def _lines(word: Word, _: PieceNamer) -> list[str]:
     return [_list(list(lines))]
 
 
+def _placed(word: Word, piece: PieceNamer) -> list[str]:
+    return [piece(word._replace(text=word.text[:-2])), word.text[-2:].lower()]
+
+
 _CODE = "[a-z0-9]{1,2}"
 PLACEHOLDERS = {
     "<square>": Placeholder("[a-h][1-8]", _squares),
@@ -65,6 +69,7 @@ PLACEHOLDERS = {
     ),
     "<piece>": Placeholder(_CODE, lambda word, piece: [piece(word)]),
     "<pieces>": Placeholder(_CODE, lambda word, piece: [piece(word)], is_list=True),
+    "<placed>": Placeholder(f"{_CODE}[a-h][1-8]", _placed),
     "<lines>": Placeholder("[a-h1-8]+", _lines),
     "<segments>": Placeholder("[hv][a-h][1-8][1-8]", _segment, is_list=True),
 }

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 
 from chesslogic.formats.popeye.arguments import PLACEHOLDERS
 from chesslogic.formats.popeye.codes import Code, Codes, Option
@@ -74,7 +75,8 @@ class _Reader:
                             raise PositionError(f"'{word.text}' contradicts an earlier word", word.span)
                         use.arguments[name] = value
         for condition, option, code, _, _ in self.found:
-            if option and code.arguments:  # It overrides what the files of the other options set, too.
+            # Another option's file may turn off a switch that makes no difference to it. Popeye allows both.
+            if option and re.fullmatch(r"\w+ = true", code.arguments):
                 files = (other.file for name, _, other, _, _ in self.found if name == condition)
                 uses[code.file].needs += [f for f in files if f != code.file and f not in self.codes.given]
         return uses
@@ -113,13 +115,12 @@ class _Reader:
             return True
         if SQUARES.fullmatch(word.text):
             return False
-        if len(word.text) <= _LONGEST_CODE and word.text.lower() not in self.known:
-            if self._take(condition, {each: own[each] for each in own if each[:1] == (word.text,)}):
-                return True
+        names = {each[0] for each in own if each}
+        is_short = len(word.text) <= _LONGEST_CODE and word.text.lower() not in self.known
+        if is_short and not meanings(word.text, _spelt(names, "variant", self.language)):
             raise PositionError(f"the condition '{condition}' is not supported with '{word.text}'", word.span)
         # Popeye tries a name's own options first: after Circe, `Super` is not short for another condition.
         options = self.codes.options_beside(condition) | own
-        names = {each[0] for each in own if each}
         names |= {name for name, pattern in bound("variant").items() if re.search(pattern, condition)}
         if len(meanings(word.text, self.known)) != 1:
             names |= {each[0] for each in options if each}
@@ -173,8 +174,9 @@ class _Reader:
 
         placeholders = (PLACEHOLDERS[part] for part in option if part in PLACEHOLDERS)
         text = code.arguments
-        for number, (placeholder, words) in enumerate(zip(placeholders, operands, strict=True), 1):
-            text = text.replace(f"${number}", placeholder.value(words, piece))
+        values = (each.values(words, piece) for each, words in zip(placeholders, operands, strict=True))
+        for number, value in enumerate(chain(*values), 1):
+            text = text.replace(f"${number}", value)
         before, *parts = _ARGUMENT.split(text)
         # What has no `name =` is left for the rules' parser to refuse.
         return [(before, "")] if before else list(zip(parts[::2], parts[1::2], strict=True))
@@ -187,4 +189,4 @@ def _written(option: Option, operands: Operands) -> list[str]:
 
 
 def _described(option: Option) -> str:
-    return " ".join(part.strip("<>") for part in option)
+    return " ".join(part.strip("<>") for part in option).replace("placed", "piece and square")

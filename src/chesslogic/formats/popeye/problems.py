@@ -10,6 +10,7 @@ from chesslogic.formats.popeye.mechanics import with_mechanics
 from chesslogic.formats.popeye.options import Numbers, options_of, stipulation_options
 from chesslogic.formats.popeye.rules import in_rules_terms, recipe_for
 from chesslogic.formats.popeye.twins import TwinDiagram
+from chesslogic.formats.popeye.underworld import with_covered
 from chesslogic.language.linker import Recipe
 from chesslogic.model.board import mask_of
 from chesslogic.model.errors import ChessLogicError, PositionError
@@ -55,9 +56,16 @@ def parts_of(problem: ProblemText, diagram: TwinDiagram, codes: Codes) -> list[T
     for swapped in halves:
         turn = first ^ swapped
         defender = turn ^ stipulation.defending_side
-        recipe = recipe_for(codes, chain(*boards), diagram.conditions, problem.language, defender)
+        recipe = recipe_for(
+            codes,
+            chain(*boards, (each.piece for each in problem.covered)),
+            diagram.conditions,
+            problem.language,
+            defender,
+        )
         context = context_of(recipe := with_mechanics(recipe, stipulation, problem.options))
         setup, *targets = (setup_of(context.reader, map(in_rules_terms, pieces)) for pieces in boards)
+        setup = with_covered(context.reader, setup, problem.covered, span if targets else None)
         setup, idle = (_with_past(context, setup._replace(turn=side), problem) for side in (turn, 1 - turn))
         target, marks = next(iter(targets), None), idle.marked
         parts.append(Twin(recipe, setup, stipulation, target, diagram.twin, swapped, span, set_marks=marks))
