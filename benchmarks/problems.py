@@ -49,7 +49,8 @@ def solutions_in(out):
     answer = json.loads(out, object_hook=lambda fields: SimpleNamespace(**fields))
     parts = getattr(answer, "twins", [answer])
     for part in parts:
-        part.whole_lines = parse_stipulation(part.stipulation).lists_lines
+        part.parsed_stipulation = parse_stipulation(part.stipulation)
+        part.whole_lines = part.parsed_stipulation.lists_lines
     return parts
 
 

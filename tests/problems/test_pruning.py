@@ -177,7 +177,8 @@ def test_under_shipped_pieces_and_conditions(seed):
 )
 def test_a_condition_drops_the_bounds_that_it_voids(name, mate, stalemate, target):
     start = chesslogic.load(name).start
-    bounds = BoundFinder(start.playable()[0].compiled.piece_set, start.rules.context.solver, start.setup)
+    compiled = start.playable()[0].compiled
+    bounds = BoundFinder(compiled.piece_set, compiled.divider, start.setup)
     found = [
         bounds.fields(goal, 0).get("bound", NO_BOUND) for goal in (goals.MATE, goals.STALEMATE, goals.TARGET)
     ]

@@ -53,7 +53,7 @@ class CompiledGame:
     def __init__(
         self, piece_set: PieceSet, divider: Divider, write_judges: JudgeWriter | None = None
     ) -> None:
-        self.piece_set, self.ruleset, self._divider = piece_set, piece_set.ruleset, divider
+        self.piece_set, self.ruleset, self.divider = piece_set, piece_set.ruleset, divider
         generate = partial(_generated, piece_set, divider, write_judges)
         is_named = not (write_judges or piece_set.questions)
         constants, self.program, self._ways = (
@@ -96,7 +96,7 @@ class CompiledGame:
     def _filler(self) -> "TableFiller":
         from chesslogic.compiler.tables import TableFiller
 
-        return TableFiller(self.piece_set, self._divider, self.game, self.storage, self._ways)
+        return TableFiller(self.piece_set, self.divider, self.game, self.storage, self._ways)
 
     def fill(self, code: int, origin: int) -> None:
         game = self.game

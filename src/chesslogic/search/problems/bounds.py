@@ -21,7 +21,6 @@ from chesslogic.search.problems import goals
 from chesslogic.search.problems.distances import CHECKS, FLIGHTS, NO_BOUND, PLACEMENT, Castling
 from chesslogic.search.problems.goal_queries import may_be_stopped
 from chesslogic.solver.division import Divider, Division
-from chesslogic.solver.solver import Solver
 
 _MOST_CODES = 120
 _FROM = ("var", "from", ())
@@ -55,9 +54,9 @@ def _takes_one_enemy(division: Division) -> bool:
 class BoundFinder:
     """For play from `start`."""
 
-    def __init__(self, piece_set: PieceSet, solver: Solver, start: Setup) -> None:
-        self.piece_set, self.ruleset, self.solver, self.start = piece_set, piece_set.ruleset, solver, start
-        self._divider = Divider(solver)
+    def __init__(self, piece_set: PieceSet, divider: Divider, start: Setup) -> None:
+        self.piece_set, self.ruleset, self.start = piece_set, piece_set.ruleset, start
+        self._divider, self.solver = divider, divider.solver
         self._general = [rule for clause in self.ruleset.after for rule in clause.effects]
         self._general += (rule for stage in self.ruleset.stages for rule in stage.effects)
 

@@ -123,7 +123,7 @@ class ProblemSolver:
         self.root = engine.states.state(self.start)
         fields = self._records.fields(engine, target)
         if wanted.prunes and _BRIEF < first.plies < FAR:
-            bounds = BoundFinder(engine.compiled.piece_set, context.solver, self.start)
+            bounds = BoundFinder(engine.compiled.piece_set, engine.compiled.divider, self.start)
             fields["bounds"] = bounds.fields(self._records.chief_goal, self._last_side)
             fields["bounds"]["horizons"] = [first.moves[self._last_side], first.moves[1 - self._last_side]]
             if target:
