@@ -33,7 +33,7 @@ def built():
     from chesslogic.runtime.llvm.translator import translate
 
     def build(memory, functions, **options):
-        text = translate(memory, functions, {}, **options)
+        text = translate(memory, functions, {}, **options).text()
         library = machine.Library(
             machine.object_code(text, 2)
         )  # Only the optimiser exploits what is undefined.

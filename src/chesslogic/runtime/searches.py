@@ -23,6 +23,7 @@ R = TypeVar("R")
 _BRIEF_PLIES = 2
 """A deeper search is sure to repay loading machine code."""
 _SECONDS_A_POSITION = 0.00005
+_MOST_HASTE = 4
 
 
 class KernelSearch:
@@ -38,7 +39,7 @@ class KernelSearch:
         """When each call under way began."""
         self._outgrown: set[Session] = set()
         self._local = threading.local()
-        self._work_expected = 0.0
+        self._work_expected, self._done, self._items = 0.0, 0, 0
 
     def halt(self) -> None:
         """Make every call, under way or to come, raise TimeoutError soon."""
@@ -66,8 +67,11 @@ class KernelSearch:
 
         def until_halted(item: T) -> R:
             with cancellation.until(lambda: self.halted), stack_for(is_deep):
-                return call(item)
+                result = call(item)
+            self._done += 1
+            return result
 
+        self._done, self._items = 0, len(items)
         return spread(until_halted, items, jobs, self.halt, self._review)
 
     def _clock(self) -> float:
@@ -82,15 +86,19 @@ class KernelSearch:
         running = sum(self._work_of(*call) for call in list(self._running.items()))
         return max(self._work_expected, asked + self._tiers.searched + running)
 
+    def _haste(self) -> float:
+        """If few of the items are done, most of the work is to come. The first ones are the slowest, though."""
+        return min(max(1, self._items / (self._done + 1) / 2), _MOST_HASTE)
+
     def _tier(self) -> Tier:
-        return self._tiers.choose(self.entries, self.native, self._work())
+        return self._tiers.choose(self.entries, self.native, self._work(), self._haste())
 
     def _review(self) -> None:
         """The best code is too little quicker to be worth starting a call again for."""
         if self.native is not None:
             return
         tiers, work = self._tiers, self._work()
-        deserved, current = tiers.deserved(self.entries, work), tiers.current(self.entries)
+        deserved, current = tiers.deserved(self.entries, work, self._haste()), tiers.current(self.entries)
         if deserved is Tier.OPTIMISED and current is Tier.MIDDLE:
             self._tier()
         elif deserved or current < Tier.OPTIMISED:

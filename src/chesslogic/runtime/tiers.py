@@ -56,8 +56,11 @@ class Tiers:
         code = self.codes.get(search)
         return Tier.PYTHON if code is None else code.tier
 
-    def deserved(self, search: Entries, work: float) -> Tier | None:
-        """The tier to take up now, if any. The middle one may be made again, once other functions are hot."""
+    def deserved(self, search: Entries, work: float, haste: float = 1) -> Tier | None:
+        """The tier to take up now, if any. The middle one may be made again, once other functions are hot.
+
+        With more `haste`, it comes so many times as soon.
+        """
         code = self.codes.get(search)
         if not self.may_go_native or self.current(search) is Tier.OPTIMISED:
             return None
@@ -69,7 +72,7 @@ class Tiers:
             return self._best_built(search) or (Tier.DRAFT if work >= COMPILING_SECONDS else None)
         if self._optimised.get(search):
             return Tier.OPTIMISED
-        if sum(code.weights) >= SLOW_LINES:
+        if haste * sum(code.weights) >= SLOW_LINES:
             return Tier.MIDDLE
         if work >= OPTIMISING_SECONDS and search not in self._optimised:
             self._optimised[search] = b""
@@ -80,13 +83,13 @@ class Tiers:
         with suppress(ChessLogicError):
             self._optimised[search] = object_code.object_code(self._compiled, search, Tier.OPTIMISED)
 
-    def choose(self, search: Entries, native: bool | None, work: float = 0) -> Tier:
+    def choose(self, search: Entries, native: bool | None, work: float = 0, haste: float = 1) -> Tier:
         """Get the tier ready. `native` is True to insist on the best machine code, and False to do without any."""
         if native is False:
             return Tier.PYTHON
         old = self.codes.get(search)
         is_insisted = native and self.current(search) < Tier.OPTIMISED
-        if wanted := Tier.OPTIMISED if is_insisted else self.deserved(search, work):
+        if wanted := Tier.OPTIMISED if is_insisted else self.deserved(search, work, haste):
             try:
                 with self._loading:
                     if self.codes.get(search) is old or (native and self.current(search) < wanted):

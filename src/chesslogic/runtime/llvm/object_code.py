@@ -8,6 +8,7 @@ from enum import IntEnum
 from functools import cache as once
 from functools import partial
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from chesslogic.compiler.codegen.program import FILE_NAME
 from chesslogic.compiler.game import CompiledGame, entry_name
@@ -16,6 +17,11 @@ from chesslogic.model.errors import ChessLogicError
 from chesslogic.system import cache
 from chesslogic.system.stack import stack_for
 
+if TYPE_CHECKING:
+    from chesslogic.runtime.llvm.translator import Translation
+
+_latest: "tuple[str, Translation | None]" = ("", None)
+"""The next tier is often wanted soon after, and is made from the same translation."""
 _SHORT_TEXT = 1 << 20
 """A draft of no more characters is compiled before Ctrl-C or a time limit would be missed."""
 
@@ -80,17 +86,25 @@ def object_code(compiled: CompiledGame, search: Entries, tier: Tier, hot: Contai
     return code
 
 
-def _compile(compiled: CompiledGame, search: Entries, level: int, hot: Container[int] | None) -> bytes:
-    """LLVM can't be interrupted, but a process can be ended. Where there can be none, it runs here."""
+def _translation(compiled: CompiledGame, search: Entries) -> "Translation":
     from chesslogic.runtime.llvm import machine
     from chesslogic.runtime.llvm.translator import translate
 
-    @once
-    def text() -> str:
+    global _latest
+    name, (latest_name, found) = _name("text", compiled, search), _latest
+    if found is None or name != latest_name:
         with stack_for(compiled.ruleset.is_deep):
-            sources, entries = {FILE_NAME: compiled.program.text}, ENTRIES + search
-            return translate(compiled.memory, entries, sources, machine.has_pext(), checks_bounds(), hot)
+            sources = {FILE_NAME: compiled.program.text}
+            found = translate(compiled.memory, ENTRIES + search, sources, machine.has_pext(), checks_bounds())
+    _latest = name, found
+    return found
 
+
+def _compile(compiled: CompiledGame, search: Entries, level: int, hot: Container[int] | None) -> bytes:
+    """LLVM can't be interrupted, but a process can be ended. Where there can be none, it runs here."""
+    from chesslogic.runtime.llvm import machine
+
+    text = once(lambda: _translation(compiled, search).text(hot))
     if level or len(text()) > _SHORT_TEXT:
         from chesslogic.system.workers.process import Worker, WorkerError
 

@@ -38,20 +38,29 @@ class _Function(NamedTuple):
     calls: list[str]
 
 
+class Translation(NamedTuple):
+    parts: list[str]
+    functions: dict[str, _Function]
+
+    def text(self, hot: Container[int] | None = None) -> str:
+        """Given `hot`, only the functions with those numbers are to be optimised.
+
+        Each of the others adds its length to its item of `weights` whenever it is called. The first item is how many
+        there are, and a hot one's is -1.
+        """
+        return "\n".join([*self.parts, *_placed(self.functions, hot)])
+
+
 def translate(
     memory: Memory,
     entries: Iterable[Any],
     sources: Mapping[str, str],
     has_pext: bool = False,
     checks_bounds: bool = False,
-    hot: Container[int] | None = None,
-) -> str:
+) -> Translation:
     """A module that exports each entry under its name, and `link_NAME` for each function outside.
 
     `sources` has, by file name, the text of any function that no file holds.
-
-    Given `hot`, only the functions with those numbers are to be optimised, and each of the others adds its length to
-    its item of `weights` whenever it is called. The first item is how many there are, and a hot one's is -1.
     """
     module = _Module(memory, sources, checks_bounds)
     if has_pext:
@@ -63,7 +72,7 @@ def translate(
     while module.waiting:
         cancellation.check()
         module.define(module.waiting.pop())
-    return "\n".join([*module.parts, *_placed(module.functions, hot)])
+    return Translation(module.parts, module.functions)
 
 
 def _placed(functions: dict[str, _Function], hot: Container[int] | None) -> Iterator[str]:
@@ -89,8 +98,8 @@ def _placed(functions: dict[str, _Function], hot: Container[int] | None) -> Iter
             weights.append("i64 -1" if len(weights) + 1 in hot else "i64 0")
             if len(weights) not in hot:
                 item = f"ptr getelementptr (i64, ptr @weights, i64 {len(weights)})"
-                counting = f"%weight = load i64, {item}\n%more = add i64 %weight, {len(lines)}\nstore i64 %more, {item}"
-                placement, lines = "noinline optnone", [counting, *lines]
+                adding = [f"%weight = load i64, {item}", f"%more = add i64 %weight, {len(lines)}"]
+                placement, lines = "noinline optnone", [*adding, f"store i64 %more, {item}", *lines]
         yield "\n".join([f"define {heading} nounwind {placement} {{", *lines, "}"])
     yield f"@weights = global [{len(weights) + 1} x i64] [{', '.join([f'i64 {len(weights)}', *weights])}]"
 
