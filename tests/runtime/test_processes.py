@@ -108,13 +108,16 @@ def test_a_short_job_imports_nothing_heavy(launch, own_cache, command):
 
 @pytest.mark.parametrize("rules", ["chess", "shogi", "circe+madrasi"])
 def test_a_second_run_of_a_script_parses_solves_and_compiles_nothing(own_cache, rules):
-    script = f"import sys, chesslogic; print(chesslogic.load({rules!r}).start.legal_moves(), *sys.modules)"
+    fen = chesslogic.load(rules).start.fen()
+    cache.flush()
+    shutil.rmtree(own_cache, ignore_errors=True)
+    script = f"import sys, chesslogic; print(chesslogic.load({rules!r}).position({fen!r}).legal_moves(), *sys.modules)"
     first, second = (subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2))
     (moves, _, modules), (moves_again, _, modules_again) = first.rpartition("]"), second.rpartition("]")
     heavy = {"lark", "constraint", "chesslogic.language.checker", "chesslogic.compiler.codegen.hooks"}
     assert moves == moves_again
     assert heavy - {"lark"} <= set(modules.split())
-    assert not heavy & set(modules_again.split())
+    assert not {*heavy, "dataclasses"} & set(modules_again.split())
 
 
 def test_saved_rules_are_not_taken_for_an_edited_shipped_file(tmp_path, own_cache):

@@ -1,9 +1,12 @@
 """Castling rights, as FEN has them and as the rules do: which pieces are still unmoved."""
 
+from functools import cached_property
+
 from chesslogic.language.dialects import Dialect
 from chesslogic.model.board import FILE_LETTERS, bits, mask_of
 from chesslogic.model.setup import Setup, code_of
 from chesslogic.runtime.runtime import Runtime
+from chesslogic.system import cache
 
 
 class CastlingRights:
@@ -16,8 +19,11 @@ class CastlingRights:
             for piece in self.ruleset.pieces.values()
             if (clauses := [clause for clause in piece.clauses if clause.partner])
         }
-        self.fits: dict[tuple[int, int, int, int], bool] = {}
-        """What the solver has said so far."""
+
+    @cached_property
+    def _fits(self) -> dict[tuple[int, int, int, int], bool]:
+        """What the solver has said so far. With the cache's, reading the usual rights needs no solver."""
+        return cache.load(f"castling {self.ruleset.digest}") or {}
 
     def possible(self, cells: tuple[int, ...], among: int = -1, neutral: int = 0) -> list[tuple[int, int]]:
         """The rights that these squares' pieces would have if they had never moved, in square order."""
@@ -69,17 +75,18 @@ class CastlingRights:
     def _fit(self, code: int, castler: int, partner_code: int, partner: int) -> bool:
         """Ask the solver, on a board with these two pieces alone."""
         key = (code, castler, partner_code, partner)
-        if key not in self.fits:
+        if key not in self._fits:
             pair = {partner: partner_code, castler: code}
             alone = tuple(pair.get(square, 0) for square in range(self.ruleset.board.size))
             setup = self.solver.completed(Setup(alone, code & 1, mask_of(pair)))._replace(walls=0, holes=0)
-            self.fits[key] = any(
+            self._fits[key] = any(
                 route.action.partner == partner
                 for clause in self._clauses[code >> 1]
                 if self.solver.reach(clause, code, castler)[0]
                 for route in self.solver.routes(setup, code, castler, clause)
             )
-        return self.fits[key]
+            cache.save_later(f"castling {self.ruleset.digest}", self._fits.copy)
+        return self._fits[key]
 
     def read(self, cells: tuple[int, ...], letter: str, neutral: int = 0) -> tuple[int, int] | None:
         """The right that one letter of FEN, X-FEN or Shredder-FEN names, if it can stand."""

@@ -74,11 +74,7 @@ class PositionReader:
 
     @cached_property
     def start(self) -> Reading:
-        """The cache has it with its castling rights, so that a position with the usual ones needs no solving."""
-        name = f"start {self.ruleset.digest} {self.ruleset.name}"
-        start, fits = kept(name, lambda: (self._read_start(), dict(self.castling.fits)))
-        self.castling.fits.update(fits)
-        return start
+        return kept(f"start {self.ruleset.digest} {self.ruleset.name}", self._read_start)
 
     def _read_start(self) -> Reading:
         word = self.ruleset.start
