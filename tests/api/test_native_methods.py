@@ -147,6 +147,15 @@ def test_invented_rules(rules_of, seed):
     assert_play_alike(start, chance, 15)
 
 
+def test_the_kinds_that_play_began_with():
+    start = in_machine_code(
+        chesslogic.load("fairy").position("4k3/P5(grasshopper)1/8/8/8/8/p5R1/4K3 w - - 0 1")
+    )
+    for position in (start, start.play("Rxa2"), start.play("Rxg7"), start.play("a8=Q").play("Kf7")):
+        assert_alike(start.rules, "position", assert_alike(position, "fen"))
+    assert "diagram" in start.play("Rxg7").fen()
+
+
 def test_endings_that_look_back(rules_of):
     rules = rules_of(
         'use chess  start "4k3/8/8/8/8/8/8/R3K3 w"\n'

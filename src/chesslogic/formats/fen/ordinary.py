@@ -50,7 +50,9 @@ class Fens(Record):
     square_text: int
     castle_together: int
     marking_origin: int
-    """These six are the Python functions of `ordinary_parts.Parts`."""
+    is_diagram: int
+    implies_diagram: int
+    """These eight are the Python functions of `ordinary_parts.Parts`. The last two are 0 if no rule reads `diagram`."""
     empty: State
     order_length: int
     order: Annotated[list[int], BOARD_SIDE * (BOARD_SIDE + 1) + 1]
@@ -59,9 +61,7 @@ class Fens(Record):
     castles: Annotated[list[int], "code_count"]
     leaves_marks: Annotated[list[int], "code_count"]
     reads_marks: Annotated[list[int], "code_count"]
-    is_in_diagram: Annotated[list[int], "code_count"]
     is_written: Annotated[list[int], "variable_count"]
-    has_diagram: int
     may_castle_later: int
     rights_by_file: int
     marks_shown: int
@@ -216,12 +216,13 @@ def _field(text: Text, at: int, separator: int, most_digits: int) -> tuple[int, 
     return number, end
 
 
-def _has_diagram(game: GameData, state: State, fens: Fens) -> bool:
-    """Whether the kinds on the board are those that the game was compiled for."""
-    for kind in range(game.code_count // 2 if fens.has_diagram else 0):
-        if (state.pieces[2 * kind] | state.pieces[2 * kind + 1] != 0) != fens.is_in_diagram[kind]:
-            return False
-    return True
+def _fits_diagram(game: GameData, state: State, function: int) -> bool:
+    """Ask a function, if there is one, about the kinds on the board, of which it gets the bits."""
+    kinds = 0
+    for back in range(game.code_count // 2 if function else 0):
+        code = game.code_count - 2 - 2 * back
+        kinds = 2 * kinds + (state.pieces[code] | state.pieces[code + 1] != 0)
+    return not function or as_number(called(function, 1, kinds, 0, 0, 0)) != 0
 
 
 def read_fen(game: GameData, work: Work, state: State, fens: Fens, address: int, length: int) -> bool:
@@ -244,7 +245,9 @@ def read_fen(game: GameData, work: Work, state: State, fens: Fens, address: int,
         state.clock, at = _field(text, at, _SPACE, 9)
         state.number, at = _field(text, at, _SPACE, 9)
         state.number = max(1, state.number)
-    return at > 0 and at + (text.at[at] == _LINE_FEED) == length and _has_diagram(game, state, fens)
+    return (
+        at > 0 and at + (text.at[at] == _LINE_FEED) == length and _fits_diagram(game, state, fens.is_diagram)
+    )
 
 
 def _put(fens: Fens, byte: int) -> None:
@@ -332,7 +335,7 @@ def _shown_marks(game: GameData, work: Work, state: State, fens: Fens) -> Mask:
 
 def write_fen(game: GameData, work: Work, state: State, fens: Fens, shredder: bool) -> bool:
     """Leave the text in `fens`, unless it is unusual."""
-    fens.length = 0 if fens.can_write and _has_diagram(game, state, fens) else LONGEST
+    fens.length = 0 if fens.can_write and _fits_diagram(game, state, fens.implies_diagram) else LONGEST
     for slot in range(game.variable_count):
         if fens.is_written[slot] and state.variables[slot] != fens.empty.variables[slot]:
             return False

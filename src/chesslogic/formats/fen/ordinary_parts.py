@@ -12,6 +12,7 @@ from chesslogic.formats.fen.pieces import piece_named, piece_text
 from chesslogic.formats.fen.reader import PositionReader
 from chesslogic.formats.fen.writer import FenWriter
 from chesslogic.language.dialects import Dialect
+from chesslogic.model.board import bits
 from chesslogic.model.errors import PositionError
 from chesslogic.model.setup import (
     CODE_FIELD,
@@ -23,6 +24,8 @@ from chesslogic.model.setup import (
     PROMOTED_BIT,
     UNMOVED_BIT,
     WALL,
+    Setup,
+    code_of,
 )
 from chesslogic.model.source import Source
 from chesslogic.model.ways import Effect
@@ -32,7 +35,7 @@ from chesslogic.syntax.tree import Word
 
 _CELL = re.compile(r"[A-Za-z0-9()+*^]+~?(\{[\w,]+\})?")
 """No such text can make a line read as anything but a FEN."""
-_MOST_KEPT, _NO_LIMIT = 1 << 14, 1 << 40
+_MOST_KEPT, _NO_LIMIT, _BITS_OF_A_NUMBER = 1 << 14, 1 << 40, 63
 
 
 class Parts:
@@ -42,14 +45,15 @@ class Parts:
         self._reader, self._writer, self._engine, self._ruleset = reader, writer, engine, engine.ruleset
         self._piece_set, self._castling = engine.compiled.piece_set, reader.castling
         self._empty = reader.setup((EMPTY,) * engine.ruleset.board.size, 0)
-        names = (
+        names = [
             "piece_named",
             "piece_text",
             "square_named",
             "square_text",
             "castle_together",
             "marking_origin",
-        )
+        ]
+        names += ["is_diagram", "implies_diagram"] * engine.ruleset.reads_diagram
         self._functions = {name: lru_cache(_MOST_KEPT)(getattr(self, name)) for name in names}
 
     def piece_named(self, text: str) -> int:
@@ -95,6 +99,20 @@ class Parts:
         left = self._reader.marks.left_by(setup, arrival)
         return next((origin + 1 for origin, mask in left if mask == 1 << marks[0] | 1 << marks[1]), 0)
 
+    def _kinds(self, own: int) -> tuple[int, ...]:
+        return tuple(self._piece_set.ruleset_kinds[kind] for kind in bits(own))
+
+    def is_diagram(self, kinds: int) -> bool:
+        """Whether these are the kinds that the game was compiled for."""
+        return self._kinds(kinds) == self._piece_set.diagram
+
+    def implies_diagram(self, kinds: int) -> bool:
+        """Whether a FEN with these kinds on its board need not name the diagram."""
+        if self._ruleset.has_hands or self._ruleset.variables:  # These may hold other kinds.
+            return self.is_diagram(kinds)
+        cells = tuple(code_of(kind, 0) for kind in self._kinds(kinds))
+        return self._writer.implies_diagram(Setup(cells, diagram=self._piece_set.diagram))
+
     def fields(self) -> dict[str, Any]:
         """Those of an `ordinary.Fens`, which is of use for as long as this lasts."""
         ruleset, piece_set, board = self._ruleset, self._piece_set, self._ruleset.board
@@ -106,7 +124,8 @@ class Parts:
         implies = (
             ruleset.unmoved_codes or ruleset.has_gates or any(a.initial for a in ruleset.attributes.values())
         )
-        is_plain = not implies and counting_fields(ruleset, self._empty._replace(clock=1)) == (0, 1)
+        is_plain = not (ruleset.reads_diagram and len(kinds) > _BITS_OF_A_NUMBER)
+        is_plain &= not implies and counting_fields(ruleset, self._empty._replace(clock=1)) == (0, 1)
         return {name: id(function) for name, function in self._functions.items()} | {
             "can_read": is_plain and board.ranks > 1,
             "can_write": is_plain and not variable_texts(ruleset, self._empty, self._empty),
@@ -117,9 +136,7 @@ class Parts:
             "castles": [any(clause.partner for clause in own) for own in clauses],
             "leaves_marks": [any(clause.has_effect(Effect.MARK) for clause in own) for own in clauses],
             "reads_marks": [bool(self._reader.marks.clauses_on_marks.get(kind)) for kind in kinds],
-            "is_in_diagram": [kind in piece_set.diagram for kind in kinds],
             "is_written": [bool(v.field or not v.is_tally) for v in ruleset.variables for _ in v.slot_types],
-            "has_diagram": ruleset.reads_diagram,
             "may_castle_later": ruleset.may_castle_later and not ruleset.is_terse,
             "rights_by_file": Dialect.SHREDDER in ruleset.dialects,
             "marks_shown": self._marks_shown(),

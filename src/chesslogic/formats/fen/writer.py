@@ -97,12 +97,16 @@ class FenWriter:
             [placement, "wb"[setup.turn], rights, passant, *counters, *clocks, *self._operations(setup)]
         )
 
+    def implies_diagram(self, setup: Setup) -> bool:
+        """Whether the kinds on the board would do as well as those that play began with."""
+        on_board = tuple(sorted({code >> 1 for code in setup.cells if code}))
+        return self._diagrams.effect(setup, setup.diagram) == self._diagrams.effect(setup, on_board)
+
     def _operations(self, setup: Setup) -> list[str]:
         """What FEN has no field for follows it, as in EPD, where the fields don't imply it."""
         ruleset, texts = self.ruleset, []
         if ruleset.obstacles or not all(variable.is_tally for variable in ruleset.variables):
             texts = operation_texts(ruleset, setup, self.runtime.solver.completed(setup))
-        on_board = tuple(sorted({code >> 1 for code in setup.cells if code}))
-        if self._diagrams.effect(setup, setup.diagram) == self._diagrams.effect(setup, on_board):
+        if self.implies_diagram(setup):
             return texts
         return [f"{DIAGRAM} {' '.join(ruleset.symbols[2 * kind] for kind in setup.diagram)};", *texts]
