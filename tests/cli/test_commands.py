@@ -96,7 +96,7 @@ def test_a_terminal_is_told_what_is_wanted():
 
 def test_list(cli):
     assert set(GAMES) <= {line.split()[0] for line in cli("list").out.splitlines()}
-    assert len(cli("list", "--rules", "fairy").out.splitlines()) == 131
+    assert len(cli("list", "--rules", "fairy").out.splitlines()) == 153
 
 
 @pytest.mark.parametrize("name", ["Grasshopper", "Rose", "Amazon", "Siren"])

@@ -25,5 +25,5 @@ def test_every_piece_has_a_description_and_a_picture_test():
     ruleset = chesslogic.load("fairy").context.ruleset
     texts = "".join(file.source.text for file in ruleset.program.files.values())
     fairies = list(ruleset.pieces.values())[6:]
-    assert len(fairies) == 125
+    assert len(fairies) == 147
     assert [p.name for p in fairies if not p.details.get("about") or f"picture {p.name} " not in texts] == []
