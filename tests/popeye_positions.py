@@ -23,6 +23,7 @@ from chesslogic.formats.popeye.codes import shipped_codes
 SQUARES = [file + rank for file in "abcdefgh" for rank in "12345678"]
 CASTLING = {"White": ("e1", "a1", "h1"), "Black": ("e8", "a8", "h8")}
 POPEYE_SECONDS = 2
+NO_LINE, TRIES = "without a line in Popeye", 8
 
 
 def drawn(rng, pieces):
@@ -51,7 +52,7 @@ def compare(text):
     output = run_popeye(text, POPEYE_SECONDS) or ""
     theirs = {line.rstrip(" +#=") for line in re.findall(r"^  1\..*", output, re.MULTILINE)}
     if not theirs:
-        return "without a line in Popeye", output
+        return NO_LINE, output
     (problem,) = chesslogic.read_problems(text)
     return "same" if problem.position.perft(2) == len(theirs) else "different", output
 
@@ -77,7 +78,9 @@ def account(text):
 def trial(conditions, arguments):
     """How many positions had each outcome, and an account of the first that went wrong."""
     rng, outcomes, said = random.Random(f"{arguments.seed} {conditions}"), Counter(), []
-    for _ in range(arguments.count):
+    for _ in range(arguments.count * TRIES):
+        if outcomes.total() - outcomes[NO_LINE] == arguments.count:
+            break
         placed = drawn(rng, arguments.pieces)
         try:
             outcome, _ = compare(problem_text(placed, conditions))

@@ -37,6 +37,8 @@ def attribute(checker: Builder, text: StateText) -> Attribute:
         if plane + planes > limits.ATTRIBUTE_PLANES:
             raise RuleError("this goes past the limit on attributes", span)
         declared[name] = Attribute(name, text.code or name, plane, planes, initial, text.span)
+    elif text.code and declared[name].code == name:
+        declared[name] = declared[name]._replace(code=text.code)
     if bool(declared[name].initial) != bool(initial) or (initial and name in BUILT_IN_ATTRIBUTES):
         cause = f"'{name}' is an attribute that a piece has or lacks"
         raise RuleError(f"{cause}, and can't also hold a square", span)

@@ -43,6 +43,7 @@ class Lettering:
     def __init__(self, context: Context, language: str | None) -> None:
         self.ruleset, self.language = context.ruleset, language
         self._codes = {row.english: str(getattr(row, language)) for row in keywords("piece") if language}
+        self._words = {row.english: str(getattr(row, language)) for row in keywords("attribute") if language}
         # In French, two of the colours have one initial.
         colours = [getattr(row, language or LANGUAGES[0])[0].lower() for row in keywords("colour")[:3]]
         self._colours = colours if len(set(colours)) == len(colours) else ["w", "b", "n"]
@@ -54,8 +55,8 @@ class Lettering:
     def kind(self, packed: int) -> str:
         piece: Piece = self.ruleset.piece_of(packed & CODE_FIELD)
         code = piece.details.get("code", "").upper() if self.language else ""
-        if code and not self.ruleset.program.is_users(piece.span):
-            return self._codes.get(code, code)
+        if "/" in code or (code and not self.ruleset.program.is_users(piece.span)):
+            return "/".join(self._codes.get(part, part) for part in code.split("/"))
         return code or self.ruleset.symbols[packed & CODE_FIELD].upper()
 
     def colour(self, piece: int) -> str:
@@ -73,7 +74,8 @@ class Lettering:
         """The initials of its attributes."""
         implied = ("neutral", "royal" if self.ruleset.piece_of(piece & CODE_FIELD).royal else "")
         shown = (f for f in self.flags if f.name not in implied and f != self.ruleset.second_board)
-        return "".join(re.sub("(?<=.)[^A-Z]", "", f.code).lower() for f in shown if self.has(piece, f))
+        words = (self._words.get(f.code, f.code) for f in shown if self.has(piece, f))
+        return "".join(re.sub("(?<=.)[^A-Z]", "", word).lower() for word in words)
 
     def mover(self, piece: int) -> str:
         return self.colour(piece) * bool(piece & NEUTRAL_BIT) + self.marks(piece) + self.kind(piece)

@@ -23,7 +23,7 @@ _GOES_ON = re.compile(r"(^|[-&|:]|(?<!##)!|(^|[-!&|: ])[1-9][0-9]*)$")
 _SHORTEST_COMMAND = 3
 """Within a line, a shorter word is more likely a piece's code."""
 _WITH_SQUARES = ("move", "exchange", "shift", "remove")
-_OPERANDS = {"rotate": "90|180|270", "mirror": "a1<-->(h1|a8|h8)|a8<-->h1", "substitute": r"\w\w?"}
+_OPERANDS = {"rotate": "90|180|270", "mirror": "a1<-->(h1|a8|h8)|a8<-->h1", "substitute": r"(\w\w?/)?\w\w?"}
 
 
 @dataclass

@@ -6,25 +6,25 @@ from typing import NamedTuple
 from chesslogic.model.board import FILE_LETTERS
 from chesslogic.model.errors import PositionError
 from chesslogic.model.source import Source, Span
-from chesslogic.syntax.popeye_words import SQUARES, TwinWords, Words, sole_meaning, squares_in
+from chesslogic.syntax.popeye_words import TwinWords, Words, sole_meaning, squares_in
 from chesslogic.syntax.problems import ListedPiece
 from chesslogic.syntax.tree import Word
 
 WIDTH = 8
 """Popeye's board has this many files and ranks."""
 _GAME_ARRAY = Source("", "rsbqkbsr/pppppppp/8/8/8/8/PPPPPPPP/RSBQKBSR")
-_HUNTER = re.compile(rf"(\w\w?/\w\w??)({SQUARES.pattern})", re.IGNORECASE)
 _FORSYTH = re.compile(
     r"(?P<gap>[0-9]{1,2})|/|(?P<owner>[-+=])?(?:\.(?P<long>\w\w)|(?P<short>[A-Za-z]))|(?P<bad>.)"
 )
 
 
 def piece_code(word: Word, words: Words) -> str:
-    """The table lists only the codes that differ between languages."""
-    known, code = words.known("piece"), word.text.upper()
-    if code.lower() not in known and code in known.values():
-        raise PositionError(f"no piece has the code {code} in {words.language.title()}", word.span)
-    return known.get(code.lower(), code)
+    """The table lists only the codes that differ between languages. A hunter's is two codes and a stroke."""
+    known, codes = words.known("piece"), word.text.upper().split("/")
+    for code in codes:
+        if code.lower() not in known and code in known.values():
+            raise PositionError(f"no piece has the code {code} in {words.language.title()}", word.span)
+    return "/".join(known.get(code.lower(), code) for code in codes)
 
 
 class Covered(NamedTuple):
@@ -53,7 +53,7 @@ def read_side(
     attributes = [colour] * (colour.text == "Neutral")
     while not _at_group(words) and (name := _attribute(words)):
         attributes.append(Word(name, words.take().span))
-    if not (_at_group(words) or _HUNTER.fullmatch(words.peek().text)):
+    if not _at_group(words):
         raise PositionError("a piece and its squares, such as Ka1, are expected here", words.peek().span)
     while _at_group(words):
         code, squares = _group(words)
@@ -66,8 +66,6 @@ def read_side(
             side, english = int(colour.text == "Black"), piece_code(code, words)
             pieces[square.text] = ListedPiece(side, english, square.text, code.span, tuple(attributes))
         attributes = [word for word in attributes if word.text != "Royal" or isinstance(words, TwinWords)]
-    if hunter := _HUNTER.fullmatch(words.peek().text):
-        raise PositionError(f"the hunter {hunter[1].upper()} is not supported", words.peek().span)
 
 
 def _attribute(words: Words) -> str | None:

@@ -68,7 +68,7 @@ class Words:
 
     word = re.compile(r"([^\s,;]+)")
     squares = SQUARES
-    group = re.compile(rf"(\w\w??)({SQUARES.pattern})", re.IGNORECASE)
+    group = re.compile(rf"((?:\w\w?/)?\w\w??)({SQUARES.pattern})", re.IGNORECASE)
     """A piece's code and its squares."""
 
     def __init__(self, text: Span) -> None:

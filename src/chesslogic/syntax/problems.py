@@ -10,7 +10,7 @@ from chesslogic.syntax.symbols import plain_symbol
 from chesslogic.syntax.tree import Word
 
 SQUARE = re.compile(r"[A-Za-z][0-9]{1,2}")
-PIECE_GROUP = re.compile(rf"(\(\w+\)|\w\w??|)((?:{SQUARE.pattern})+)")
+PIECE_GROUP = re.compile(rf"(\(\w+\)|(?:\w\w?/)?\w\w??|)((?:{SQUARE.pattern})+)")
 """A piece's code and its squares, on any board."""
 
 

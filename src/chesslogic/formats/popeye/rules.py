@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from chesslogic.formats.popeye.codes import FAIRY, ORTHODOX, Codes, after_use
+from chesslogic.formats.popeye.codes import FAIRY, HUNTERS, ORTHODOX, Codes, after_use
 from chesslogic.formats.popeye.conditions import Use, bound, uses_for
 from chesslogic.language.library import Location, require_shipped
 from chesslogic.language.linker import Recipe
@@ -16,6 +16,7 @@ def recipe_for(
     codes: Codes, pieces: Iterable[ListedPiece], conditions: Sequence[Word], language: str, defender: int
 ) -> Recipe:
     """The user's files come last, so that they have the last word."""
+    pieces = list(pieces)
     mix = _of_pieces(codes, pieces) | uses_for(codes, conditions, language, defender)
     own = {file: mix.pop(file, Use()) for file in codes.given if file in mix or file in codes.standing}
     roots: dict[Location, str] = {}
@@ -31,7 +32,19 @@ def recipe_for(
             root = Location(name, name)
             texts.append((name, text))
         roots[root] = name
+    for code in sorted({piece.code for piece in pieces if "/" in piece.code} - {*codes.pieces}):
+        name = f"hunter({code.replace('/', ' ')})"
+        roots[Location(name, name)] = name
+        texts.append((name, _hunter(codes, code)))
     return Recipe("+".join(roots.values()), tuple(roots), tuple(texts))
+
+
+def _hunter(codes: Codes, code: str) -> str:
+    """The rule text of a piece such as `R/B`."""
+    (ahead, back), needs = zip(*(codes.piece_names[part] for part in code.split("/")), strict=True)
+    uses = "".join(f"use {each}\n" for each in dict.fromkeys([HUNTERS, *needs]) if each)
+    moves = f"like {ahead} if hunts_ahead({ahead})  like {back} if hunts_back"
+    return f'{uses}piece {ahead}Or{back}Hunter {{ code "{code}"  {moves} }}\n'
 
 
 def in_rules_terms(piece: ListedPiece) -> ListedPiece:
@@ -44,9 +57,10 @@ def _of_pieces(codes: Codes, placed: Iterable[ListedPiece]) -> dict[str, Use]:
     pieces, attributes, denied = set(), set(), bound("attribute")
     files = {word.lower(): file for word, file in codes.attributes.items()}
     for piece in placed:
-        if piece.code not in codes.pieces:
-            raise PositionError(f"the piece {piece.code} is not supported; --rules adds your own", piece.span)
-        pieces.add(codes.pieces[piece.code])
+        for code in [piece.code] if piece.code in codes.pieces else piece.code.split("/"):
+            if code not in codes.pieces:
+                raise PositionError(f"the piece {code} is not supported; --rules adds your own", piece.span)
+            pieces.add(codes.pieces[code])
         for word in piece.attributes:
             file = files.get(denied.get(word.text, word.text).lower())
             if file is None:
