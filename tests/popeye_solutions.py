@@ -33,6 +33,8 @@ def meaning(text):
     move, *changes = re.sub(r"\[.*?\]| ep\.", "", text).split("=")
     if move.startswith("0-0"):
         return (re.match("0(-0)+", move)[0],)
+    if len(re.findall(SQUARE, move)) < 2:
+        return (text,)
     piece = re.match(f"(.*?){SQUARE}", move)[1]
     origin, *_, end = re.findall(SQUARE, move)
     others, arrival = set(), end
@@ -63,7 +65,7 @@ def _our_lines(solutions, with_set_play=False):
             continue
         for play in [*solution.play, *(solution.set_play or []) * (with_set_play and solution.whole_lines)]:
             for path in paths(play) if solution.whole_lines else [[play]]:
-                yield [each.text.removesuffix(" +") for each in path]
+                yield [each.text.removesuffix(" +") for each in path if each.uci != "0000"]
 
 
 def _differences(ours, theirs, plies=None):

@@ -162,15 +162,6 @@ class Stipulation(NamedTuple):
 
     def without_first_ply(self) -> "Stipulation":
         """Help play in whole moves, with the other side to begin. Anything else stays as it is, as in Popeye."""
-        if self.structure:
-            branch = self.structure.expression
-            if self.numbers_from_second or not isinstance(branch, Branch) or branch.play != structured.HELP:
-                return self
-            shorter = Branch(
-                branch.play, max(0, branch.least - 1), branch.most - 1, branch.second, branch.first
-            )
-            structure = Structure(self.structure.text, 1 - self.structure.side, True, shorter)
-            return self._replace(plies=self.plies - 1, structure=structure)
         is_whole = self.is_helped and not (self.series or self.has_target or self.plies % 2)
         return self._replace(plies=self.plies - is_whole)
 

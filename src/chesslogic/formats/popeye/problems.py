@@ -79,7 +79,9 @@ def _stipulation(problem: ProblemText, diagram: TwinDiagram, options: Numbers) -
     except ChessLogicError as error:
         raise PositionError(f"the stipulation '{text}' is not supported: {error.message}", span) from None
     for option in problem.options:
-        if option.name == "WhiteToPlay" and (stipulation.series or stipulation.goal == DIAGRAM):
+        if option.name == "WhiteToPlay" and (
+            stipulation.series or stipulation.structure or stipulation.goal == DIAGRAM
+        ):
             raise PositionError(f"the option WhiteToPlay is not supported with {stipulation}", option.span)
     return stipulation.without_first_ply() if "WhiteToPlay" in options else stipulation
 
