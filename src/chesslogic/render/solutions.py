@@ -106,7 +106,7 @@ class _PlayWriter:
         return f" threat: {number + 1}.{self._gap}{threats}" * bool(threats)
 
     def _attack(self, play: Play, number: int, depth: int, mark: str = "") -> Iterator[str]:
-        waits = " zugzwang" if play.replies and not play.threats and not play.san.endswith("+") else ""
+        waits = " zugzwang" if play.replies and not play.threats and not play.san.endswith(("+", "#")) else ""
         yield f"{_INDENT * depth}{number}.{self._gap}{self._move(play, mark)}{self._threats(play, number)}{waits}"
         yield from self._after(play, play.replies, number, depth)
 

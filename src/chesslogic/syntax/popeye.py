@@ -10,16 +10,17 @@ from dataclasses import dataclass, field
 
 from chesslogic.model.errors import PositionError, suggestion
 from chesslogic.model.source import Source, Span
+from chesslogic.syntax.parser import attempt
 from chesslogic.syntax.popeye_pieces import Covered, game_array, piece_code, read_forsyth, read_sides
 from chesslogic.syntax.popeye_words import LANGUAGES, TwinWords, Words, meanings, sole_meaning
 from chesslogic.syntax.problems import Command, ListedPiece
+from chesslogic.syntax.stipulations import LONGEST_STRUCTURE
 from chesslogic.syntax.tree import Word
 
 _ENDS = ("NextProblem", "EndProblem")
 _TEXTS = ("Remark", "Author", "Origin", "Title", "Award", "Protocol", "LaTeX")
 """Commands that take the rest of their line."""
 _LACKS_LENGTH = re.compile(r".*([^0-9]|00|z[a-z][0-9]{1,2})", re.IGNORECASE)
-_GOES_ON = re.compile(r"(^|[-&|:]|(?<!##)!|(^|[-!&|: ])[1-9][0-9]*)$")
 _SHORTEST_COMMAND = 3
 """Within a line, a shorter word is more likely a piece's code."""
 _WITH_SQUARES = ("move", "exchange", "shift", "remove")
@@ -161,18 +162,17 @@ def read_stipulation(words: Words) -> Word:
 
 
 def _structured(words: Words) -> Word:
-    """With its side in English. It may have spaces, and ends with the first word that nothing can follow."""
+    """With its side in English. It may have spaces, and ends once it is whole and nothing is joined to it."""
     side, first = words.next_as("colour"), words.peek().span
     if side not in ("White", "Black"):
         raise PositionError("a structured stipulation begins with the side to move", first)
     words.take()
-    text = ""
-    while not _at_command(words):
-        is_open = sum(map(text.count, "([{")) > sum(map(text.count, ")]}")) or _GOES_ON.search(text)
-        if not is_open and not words.peek().text.startswith(tuple("&|[{")):
+    text = side.lower()
+    while not _at_command(words) and len(text) <= LONGEST_STRUCTURE:
+        if words.peek().text[0] not in "&|[{" and attempt("problem", "structured", text):
             break
         text += " " + words.take().text
-    return Word(side.lower() + text, words.since(first))
+    return Word(text, words.since(first))
 
 
 def _conditions(words: Words, in_twin: bool) -> list[Word]:

@@ -23,7 +23,7 @@ KINDS = {
 }
 _LETTERS = {kind: letters for letters, kind in KINDS.items()}
 _BEGINS_WITH_A_SIDE = re.compile(r"\s*(white|black)\b", re.IGNORECASE)
-_LONGEST_STRUCTURE = 300
+LONGEST_STRUCTURE = 300
 
 
 class Options(NamedTuple):
@@ -231,8 +231,8 @@ def _goal(tree: Parsed) -> Goal:
 
 def _structured(whole: Span) -> Stipulation:
     text = " ".join(whole.text.split())
-    if len(text) > _LONGEST_STRUCTURE:
-        raise ChessLogicError(f"a structured stipulation has at most {_LONGEST_STRUCTURE} characters")
+    if len(text) > LONGEST_STRUCTURE:
+        raise ChessLogicError(f"a structured stipulation has at most {LONGEST_STRUCTURE} characters")
     parsed = parse("problem", "structured", whole, ChessLogicError)
     expression, is_inverted = structured.expression_of(*branches(parsed)), False
     while isinstance(expression, Logic) and expression.operator == structured.INVERTED:

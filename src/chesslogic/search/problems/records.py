@@ -49,6 +49,7 @@ _QUERIES = {
 """The goals that are queries, given their argument. Popeye's are defined in rules/mechanics/journeys.rules."""
 _LEAVE_CHECK = "may_stay_in_check"
 """The first of the two variables of rules/mechanics/self_check.rules."""
+_FORCED_PLIES = 2
 _SPREAD = 0x3779B97F4A7C15
 _ASKED = 1 << MOST_FACTS
 """In place of a fact's bit, for a goal that the position alone decides."""
@@ -152,11 +153,17 @@ class Records:
             is_contested=step.is_contested,
             is_last=step.then is FAILED and not step.spare,
             confines=confines,
-            is_bounded=step.aims == {(self._chief, 1 - self._last_side)},
+            is_bounded=step.aims == {(self._chief, 1 - self._last_side)} and self._repays_bounds(step),
             own_moves=step.moves[self._last_side],
             other_moves=step.moves[1 - self._last_side],
             salt=salt * _SPREAD % (1 << 63),
         )
+
+    def _repays_bounds(self, step: Step) -> bool:
+        """A defence is mostly found sooner than a bound is worked out, but for one that must avoid the goal."""
+        if self._stipulation.lists_lines or step.plies >= self._plan.first.plies - 1:
+            return True
+        return self._stipulation.is_forced and step.plies <= _FORCED_PLIES
 
     def _goal_fields(self, step: Step) -> tuple[int, int, int, bool]:
         assert step.goal is not None
