@@ -92,6 +92,10 @@ class World:
         """Those of some squares that a piece attacks."""
         return mask_of(square for square in bits(among) if self.attacks(origin, square, viewer))
 
+    def possible_attackers(self, target: int, among: int) -> int:
+        """Some squares, without any that a world can quickly tell do not attack a target."""
+        return among
+
     def hand(self, code: int) -> Any:
         return self.snapshot().hands.count(code)
 
