@@ -29,6 +29,7 @@ def _became(piece, changes):
 
 def meaning(text):
     """A move's first square, what the mover ends as and where, and what else it does."""
+    text = re.sub(r"\[(=\w+)\]", r"\1", text)
     effects = re.findall(r"\[(.*?)\]", text)
     move, *changes = re.sub(r"\[.*?\]| ep\.", "", text).split("=")
     if move.startswith("0-0"):
