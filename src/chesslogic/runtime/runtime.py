@@ -41,7 +41,7 @@ class Runtime:
         return Grounder(self.solver)
 
     @cached_property
-    def _divider(self) -> "Divider":
+    def divider(self) -> "Divider":
         from chesslogic.solver.division import Divider
 
         return Divider(self.solver)
@@ -70,6 +70,6 @@ class Runtime:
             from chesslogic.runtime.engine import Engine
 
             kinds = kinds_from(self.ruleset, [*present, *setup.diagram])
-            compiled = CompiledGame(PieceSet(self.ruleset, kinds, setup.diagram, questions), self._divider)
+            compiled = CompiledGame(PieceSet(self.ruleset, kinds, setup.diagram, questions), self.divider)
             self._engines = [Engine(compiled, self.describe), *self._engines[: MOST_ENGINES - 1]]
             return self._engines[0]

@@ -1,0 +1,75 @@
+"""The answers of `retract`, each as JSON and as text."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from chesslogic.api.objects import Position
+from chesslogic.api.reports import Report
+from chesslogic.api.retractions import Family, Retraction, Retractions
+from chesslogic.model.board import SIDE_NAMES
+from chesslogic.search.retro.retractor import retractor_for
+
+Line = Sequence[Retraction | Family]
+_FIELDS_WITH_RIGHTS, _MOST_NAMED = 4, 8
+
+
+def why(position: Position, move: str) -> Report:
+    explanation = position.why_retraction(move)
+    report = Report({"possible": explanation.holds, "answer": explanation.summary}, [])
+    return report.because(explanation.reasons)._replace(lines=[str(explanation)])
+
+
+def reachable(position: Position, time_limit: float | None) -> Report:
+    found = position.reachable(time_limit)
+    game = found.game and {
+        "movetext": found.game.movetext(),
+        "uci": [move.uci() for move in found.game.moves],
+    }
+    data = {"fen": position.fen(), "answer": found.answer, "game": game, "reason": found.reason}
+    hint = "no game was found, and nothing rules one out; --time-limit may let the search go on for longer"
+    return Report(data, str(found).splitlines(), [hint] * (found.answer == "unknown"))
+
+
+def line_text(line: Line, with_fen: bool) -> str:
+    earliest = line[-1]
+    fen = f"  {earliest.before.fen()}" if with_fen and isinstance(earliest, Retraction) else ""
+    return " ".join(map(str, line)) + fen
+
+
+def line_data(line: Line) -> list[dict[str, Any]]:
+    return [each.as_json() for each in line]
+
+
+def grouped(lines: Sequence[list[dict[str, Any]]], plies: int) -> dict[str, Any]:
+    """One ply's moves and families apart, or else whole lines."""
+    if plies > 1:
+        return {"lines": lines}
+    families = [each for (each,) in lines if "squares" in each]
+    return {"retractions": [each for (each,) in lines if "squares" not in each], "families": families}
+
+
+def notes(position: Position, plies: int, count: int, is_complete: bool) -> list[str]:
+    """What is worth saying beside a list of so many lines."""
+    if not is_complete:
+        return [f"incomplete: there are more than these {count}"]
+    found, reading = [], position.reading
+    if not count:
+        last = SIDE_NAMES[1 - position.setup.turn]
+        found.append(f"{last} has no last move" if plies == 1 else f"no line goes {plies} plies back")
+    if reading.said.fields < _FIELDS_WITH_RIGHTS and not position.last_move and (others := _others(position)):
+        more = f" and {len(others) - _MOST_NAMED} more" * (len(others) > _MOST_NAMED)
+        named = ", ".join(others[:_MOST_NAMED]) + more
+        found.append(
+            f"with other rights to castle or to capture en passant, the last move might also be {named}"
+        )
+    return found
+
+
+def _others(position: Position) -> list[str]:
+    """The last moves that are ruled out only by rights which the position's text did not state."""
+    setup = position.setup
+    retractor = retractor_for(position.context, setup)
+    open_ = Retractions(
+        retractor, retractor.goal(setup._replace(unmoved=0), False), position.rules.position_of
+    )
+    return sorted({*map(str, open_.singles)} - {*map(str, position.retractions().singles)})

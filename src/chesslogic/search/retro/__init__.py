@@ -1,0 +1,1 @@
+"""Running the rules backwards: last moves, retractors, and whether a position can have arisen."""

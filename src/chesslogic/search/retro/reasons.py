@@ -1,0 +1,193 @@
+"""Why a move may have been the last, or can't have been."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from chesslogic.explain.checks import Subject, explain_check
+from chesslogic.explain.reasons import misplaced, no_such_move
+from chesslogic.explain.why import explain_move
+from chesslogic.formats.context import Context
+from chesslogic.formats.san.retractions import read_retraction, retraction_text
+from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits
+from chesslogic.model.explanation import Explanation, Reason
+from chesslogic.model.setup import Setup, code_of
+from chesslogic.model.ways import Action
+from chesslogic.search.retro.proposals import Family
+from chesslogic.search.retro.retractor import Goal, Retractor, Unmove, retractor_for
+from chesslogic.solver.blame import noun_on, with_article
+from chesslogic.solver.coordinates import coordinates
+
+_MOST_TRIED, _MOST_TOLD = 300, 6
+
+
+class _Attempt(NamedTuple):
+    action: Action
+    before: Setup
+
+
+def text_of(retractor: Retractor, unmove: Unmove) -> str:
+    return retraction_text(retractor.ruleset, unmove.action, unmove.victims, unmove.before, unmove.goal.setup)
+
+
+def explain_retraction(context: Context, setup: Setup, text: str) -> Explanation:
+    retractor = retractor_for(context, setup)
+    return _Inquiry(retractor, retractor.goal(setup), text).explanation()
+
+
+class _Inquiry:
+    def __init__(self, retractor: Retractor, goal: Goal, text: str) -> None:
+        self.retractor, self.context, self.ruleset = retractor, retractor.context, retractor.ruleset
+        self.pattern, self.victim, self.is_elsewhere = read_retraction(self.ruleset, text)
+        self.setup, self.side, self.names = goal.setup, 1 - goal.setup.turn, self.ruleset.board.names
+        self.last_moves = retractor.last_moves(goal)
+
+    def explanation(self) -> Explanation:
+        text = self.pattern.text
+        found = [each for each in self.last_moves.singles() if self._is_meant(each)]
+        large = [family for family in self.last_moves.large if self.pattern.fits(self._action(family))]
+        for family in large:
+            members = islice(family.members(), _MOST_TRIED)
+            tried = (each for member in members for each in self.last_moves.verified(family, member, set()))
+            found += islice(filter(self._is_meant, tried), 1)
+        if found:
+            reasons = [
+                Reason(f"{text_of(self.retractor, each)} is legal in {self.context.writer.fen(each.before)}")
+                for each in found[:_MOST_TOLD]
+            ]
+            return Explanation(True, f"{text} may have been the last move", reasons)
+        faults = [self._faults(attempt) for attempt in islice(self._attempts(), _MOST_TOLD)] or [
+            [self._misfit()]
+        ]
+        reasons = list(dict.fromkeys(reason for each in faults for reason in each))
+        if any(family.size > _MOST_TRIED for family in large):
+            return Explanation(
+                False, f"{text} was not the last move in the simplest earlier positions", reasons
+            )
+        return Explanation(False, f"{text} was not the last move", reasons)
+
+    def _is_meant(self, unmove: Unmove) -> bool:
+        """What the text leaves out, such as the victim, may be anything."""
+        pattern, action, written = self.pattern, unmove.action, self.pattern.written
+        if not pattern.fits(action) or (pattern.promotion and not pattern.fits_promotion(action)):
+            return False
+        if self.is_elsewhere and unmove.victims == 1 << action.target:
+            return False
+        kinds = [unmove.before.cells[square] >> 1 for square in bits(unmove.victims)]
+        is_silent = written.is_coordinates and not written.takes and "-" not in pattern.text
+        return (is_silent or bool(kinds) == written.takes) and self.victim in (0, *kinds)
+
+    def _action(self, family: Family) -> Action:
+        return Action(
+            family.code or self.side, family.origin, family.move.target, family.code, family.move.partner, ()
+        )
+
+    def _attempts(self) -> Iterator[_Attempt]:
+        """The earlier positions that the text suggests: those that were proposed, or else the move simply undone."""
+        pattern, last_moves, is_proposed = self.pattern, self.last_moves, False
+        for family in (*last_moves.small, *last_moves.large):
+            action = self._action(family)
+            if pattern.fits(action) and family.trace.facts["capture"] == pattern.written.takes:
+                victim = self.ruleset.board.views[family.move.side].index.get(family.trace.facts["victim"])
+                is_alike = victim is None or (victim != action.target) == self.is_elsewhere
+                for member in islice(family.members(), _MOST_TRIED * is_alike):
+                    bare = last_moves.with_values(family, last_moves.position(family, member))
+                    if victim is None or self.victim in (0, bare.cells[victim] >> 1):
+                        needs = family.move.way[1].needs if family.move.way else None
+                        if needs:
+                            bare = bare._replace(marked=needs.marked, unmoved=bare.unmoved | needs.unmoved)
+                        is_proposed = True
+                        yield _Attempt(action, bare)
+                        break
+        if not (is_proposed or self.is_elsewhere):
+            yield from self._simply_undone()
+
+    def _mover(self) -> int:
+        """The code that the text says moved, if the board shows what it says arrived; else 0."""
+        pattern, setup = self.pattern, self.setup
+        if pattern.target == NOWHERE or pattern.written.drop or not setup.belongs(pattern.target, self.side):
+            return 0
+        kind = setup.cells[pattern.target] >> 1
+        mover = pattern.kind or kind
+        may_promote = kind in (code >> 1 for code in self._promotions(code_of(mover, self.side)))
+        fits = pattern.promotion in (0, kind) and (kind == mover or pattern.promotion or may_promote)
+        return code_of(mover, self.side) if fits else 0
+
+    def _promotions(self, code: int) -> list[int]:
+        return self.retractor.outlines.rules.promotions(code, self.pattern.target)
+
+    def _origins(self, code: int) -> list[int]:
+        origins, target = self.pattern.origins, self.pattern.target
+        if origins.bit_count() == 1:
+            return list(bits(origins & ~(1 << target)))
+        arrivals = self.retractor.outlines.rules.arrivals(code)[target]
+        found = [origin for origin in sorted(arrivals) if origins >> origin & 1]
+        return sorted(found, key=lambda origin: all(way.clear & self._occupied() for way in arrivals[origin]))
+
+    def _occupied(self) -> int:
+        return sum(1 << square for square in self.ruleset.board.cells if self.setup.piece_on(square))
+
+    def _simply_undone(self) -> Iterator[_Attempt]:
+        setup, target, rules = self.setup, self.pattern.target, self.retractor.outlines.rules
+        if not (code := self._mover()):
+            return
+        kinds = (kind for kind, piece in self.ruleset.pieces.items() if not piece.royal)
+        victims = [code_of(kind, 1 - self.side) for kind in ([self.victim] if self.victim else kinds)]
+        victims.sort(key=lambda victim: not rules.stands(victim, target))
+        for origin in self._origins(code):
+            if not setup.piece_on(origin):
+                piece = setup.piece_on(target) if setup.code_for(target, self.side) == code else code
+                before = setup._replace(turn=self.side, marked=0).with_piece(origin, piece)
+                before = before.with_piece(
+                    target, victims[0] if self.pattern.written.takes and victims else 0
+                )
+                yield _Attempt(
+                    Action(code, origin, target, setup.code_for(target, self.side), NOWHERE, ()), before
+                )
+
+    def _misfit(self) -> Reason:
+        pattern, setup, side = self.pattern, self.setup, SIDE_NAMES[self.side]
+        if pattern.target == NOWHERE or pattern.written.drop or self.is_elsewhere:
+            return Reason(f"no such move of {side}'s leaves the position as it is")
+        if not (code := self._mover()):
+            kind = pattern.promotion or pattern.kind
+            noun = self.ruleset.pieces[kind].noun if kind else "piece"
+            return Reason(f"{side} moved last, and has no {noun} on {self.names[pattern.target]}")
+        if not (origins := self._origins(code)):
+            return no_such_move(self.ruleset.piece_of(code))
+        squares = tuple(self.names[origin] for origin in origins)
+        held = (
+            f"{self.names[s]} holds {with_article(noun_on(self.ruleset, setup, s, True))}" for s in origins
+        )
+        return Reason(f"it would have left its square empty, but {' and '.join(held)}", squares=squares)
+
+    def _faults(self, attempt: _Attempt) -> list[Reason]:
+        (action, before), context, solver = attempt, self.context, self.context.solver
+        start = "" if action.origin == NOWHERE else f"from {self.names[action.origin]}: "
+        for square in (action.origin, action.target):
+            code = before.cells[square] if square != NOWHERE else 0
+            if code and square == action.target != action.origin and self.ruleset.is_royal(code):
+                return [
+                    Reason(
+                        f"{with_article(self.ruleset.piece_of(code).noun)} is royal, and is never captured"
+                    )
+                ]
+            if code and not self.retractor.outlines.may_stand(before.piece_on(square), square):
+                reason = misplaced(solver, code, square)
+                return [reason._replace(text=start + reason.text)] if reason else []
+        waiting, move = 1 - before.turn, coordinates(self.ruleset, action)
+        results = [after for _, _, after in self.retractor.results(before, action.origin, action.target)]
+        if not results and not (legality := explain_move(context, before, move)):
+            heading = Reason(f"{start}it would be illegal in {context.writer.fen(before)}")
+            return [heading, *legality.reasons]
+        if solver.in_check(before, waiting):
+            heading = (
+                f"{start}{SIDE_NAMES[waiting]} would have been in check on {SIDE_NAMES[before.turn]}'s turn"
+            )
+            return [Reason(heading), *explain_check(solver, Subject(before, (waiting,))).reasons]
+        if before.marked and any(after.cells == self.setup.cells for after in results):
+            marks = " and ".join(self.names[square] for square in bits(before.marked))
+            return [Reason(f"{start}it needs {marks} to be marked, and no move before it can have done that")]
+        nearest = sorted(results, key=lambda after: after.cells != self.setup.cells)[:1]
+        other = [Reason(f"{start}it would have led to {context.writer.fen(after)}") for after in nearest]
+        return other or [Reason(f"{start}it is not legal in {context.writer.fen(before)}")]

@@ -1,0 +1,63 @@
+"""The rules that can't be undone completely, as far as their form tells."""
+
+from chesslogic.language.core import INT, Node
+from chesslogic.language.ops import Op
+from chesslogic.language.ruleset import CheckedRules, EffectRule, StageRule, Variable
+from chesslogic.model.errors import RuleError
+from chesslogic.model.source import Span
+from chesslogic.model.ways import Effect
+
+MOST_ATTRIBUTES = 5
+_UNDONE = frozenset(
+    [Effect.REMOVE, Effect.MOVE, Effect.PUT, Effect.MARK, Effect.TAKE, Effect.SPEND, Effect.SET, Effect.TURN]
+    + [Effect.FLIP, Effect.GIVE, Effect.STRIP, Effect.PROMOTE, Effect.REQUIRE]
+)
+
+
+class IrreversibleError(RuleError):
+    """A rule can't be undone completely."""
+
+
+def refusal(cause: str, span: Span) -> IrreversibleError:
+    return IrreversibleError(f"this can't be undone completely, so no last moves are listed: {cause}", span)
+
+
+def is_count(variable: Variable) -> bool:
+    """Whether it is a tally of too many values to try. Like the clock, it is left out of account."""
+    return variable.is_tally and (variable.is_list or variable.type == INT)
+
+
+def only_counts(ruleset: CheckedRules, rule: EffectRule) -> bool:
+    return rule.effect is Effect.SET and is_count(ruleset.variables[rule.operand])
+
+
+def _is_idle(ruleset: CheckedRules, stage: StageRule) -> bool:
+    return not stage.choice and all(only_counts(ruleset, rule) for rule in stage.effects)
+
+
+def require_undoable(ruleset: CheckedRules) -> None:
+    for stage in ruleset.stages:
+        if stage.repeats:
+            raise refusal("it may have repeated any number of times", stage.span)
+    for number, attribute in enumerate(ruleset.attributes.values()):
+        if attribute.initial:
+            raise refusal("a captured piece may have had any square for it", attribute.span)
+        if number == MOST_ATTRIBUTES:
+            raise refusal(
+                f"a piece may have had any mix of over {MOST_ATTRIBUTES} attributes", attribute.span
+            )
+    for rule in ruleset.effects():
+        if rule.effect not in _UNDONE:
+            raise refusal("what it overwrites is not known", rule.items.span)
+        if rule.effect is Effect.SET and not only_counts(ruleset, rule):
+            variable = ruleset.variables[rule.operand]
+            if variable.is_list or variable.type == INT:
+                what = "list" if variable.is_list else "number"
+                raise refusal(f"'{variable.name}' may have been any {what} before", rule.items.span)
+    harmless: set[Node] = {ending.condition for ending in ruleset.endings}
+    harmless |= {node for stage in ruleset.stages if _is_idle(ruleset, stage) for node in stage.nodes()}
+    harmless |= {rule.items for rule in ruleset.effects() if only_counts(ruleset, rule)}
+    for root in ruleset.expressions() if any(map(is_count, ruleset.variables)) else ():
+        for node in root.walk() if root not in harmless else ():
+            if node.op == Op.VARIABLE and is_count(variable := ruleset.variables[node.value[0]]):
+                raise refusal(f"the move depends on what '{variable.name}' was before", node.span)
