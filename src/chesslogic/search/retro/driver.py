@@ -1,6 +1,7 @@
 """Putting questions about last moves to the kernel."""
 
 from collections.abc import Callable
+from itertools import count
 
 from chesslogic.model.board import NOWHERE
 from chesslogic.runtime.engine import Engine
@@ -10,12 +11,15 @@ from chesslogic.runtime.sessions import Session
 from chesslogic.runtime.states import State
 from chesslogic.search.retro.unmoves import ENTRIES
 
+_CALLS_A_REVIEW = 16
+
 
 class RetroKernel(KernelSearch):
-    may_draft = True  # Its calls are short, so most of the time is Python's anyway.
+    """Its calls are many and short, so it is between them that a quicker tier is taken up."""
 
     def __init__(self, engine: Engine, native: bool | None = None) -> None:
         super().__init__(engine, native, ENTRIES)
+        self._calls = count()
 
     def unmoves(self, state: State, flags: int) -> list[int]:
         return self._listed(lambda session: session.unmoves(state, flags))
@@ -33,6 +37,8 @@ class RetroKernel(KernelSearch):
         return self._local.session.answer(), self._local.session.result()
 
     def _listed(self, call: Callable[[Session], int]) -> list[int]:
-        count = self._run(call)
-        numbers: list[int] = self._local.session.listed(count)
+        if next(self._calls) % _CALLS_A_REVIEW == 0:
+            self._tier()
+        length = self._run(call)
+        numbers: list[int] = self._local.session.listed(length)
         return numbers

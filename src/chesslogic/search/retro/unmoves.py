@@ -4,7 +4,7 @@ from chesslogic.kernel.attacks import in_check
 from chesslogic.kernel.board import bit_or_none, ensure_table, lift, occupancy, replace
 from chesslogic.kernel.entry_points import legal, prepare
 from chesslogic.kernel.game_data import GameData
-from chesslogic.kernel.history import _have_same_rights as have_same_rights
+from chesslogic.kernel.history import have_same_rights
 from chesslogic.kernel.make import make
 from chesslogic.kernel.move_encoding import landing_as, lands_of, move_of, mover_of, origin_of, target_of
 from chesslogic.kernel.move_list import keep_move, list_move
