@@ -105,11 +105,10 @@ def pieces_of(ruleset: CheckedRules, setup: Setup) -> tuple[int, ...]:
 def contents(ruleset: CheckedRules) -> Domain:
     """All that a square may hold."""
     found = {code_of(kind, side) for kind in ruleset.pieces for side in (0, 1)}
-    for flag in (
-        PROMOTED_BIT,
-        *(1 << FIRST_PLANE_SHIFT + each.plane for each in ruleset.attributes.values()),
-    ):
-        found |= {piece | flag for piece in found}
+    found |= {piece | PROMOTED_BIT for piece in found}
+    for attribute in ruleset.attributes.values():
+        values = [0, *(square + 1 for square in ruleset.board.cells)] if attribute.initial else [0, 1]
+        found = {piece | value << FIRST_PLANE_SHIFT + attribute.plane for piece in found for value in values}
     obstacles = [WALL] * ruleset.has_walls + [HOLE] * ruleset.has_holes
     return frozenset([0, *obstacles, *(normal(ruleset, piece) for piece in found)])
 

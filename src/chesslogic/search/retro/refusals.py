@@ -7,7 +7,7 @@ from chesslogic.model.errors import RuleError
 from chesslogic.model.source import Span
 from chesslogic.model.ways import Effect
 
-MOST_ATTRIBUTES = 5
+MOST_FORMS = 150
 _UNDONE = frozenset(
     [Effect.REMOVE, Effect.MOVE, Effect.PUT, Effect.MARK, Effect.TAKE, Effect.SPEND, Effect.SET, Effect.TURN]
     + [Effect.FLIP, Effect.GIVE, Effect.STRIP, Effect.PROMOTE, Effect.REQUIRE]
@@ -39,13 +39,11 @@ def require_undoable(ruleset: CheckedRules) -> None:
     for stage in ruleset.stages:
         if stage.repeats:
             raise refusal("it may have repeated any number of times", stage.span)
-    for number, attribute in enumerate(ruleset.attributes.values()):
-        if attribute.initial:
-            raise refusal("a captured piece may have had any square for it", attribute.span)
-        if number == MOST_ATTRIBUTES:
-            raise refusal(
-                f"a piece may have had any mix of over {MOST_ATTRIBUTES} attributes", attribute.span
-            )
+    forms = 1
+    for attribute in ruleset.attributes.values():
+        forms *= ruleset.board.size + 1 if attribute.initial else 2
+        if forms > MOST_FORMS:
+            raise refusal(f"a captured piece may have had over {MOST_FORMS} mixes of attributes", attribute.span)
     for rule in ruleset.effects():
         if rule.effect not in _UNDONE:
             raise refusal("what it overwrites is not known", rule.items.span)
