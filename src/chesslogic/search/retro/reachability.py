@@ -55,6 +55,9 @@ class Genealogy:
         self.retractor, self.start, self.ruleset = retractor, start, retractor.ruleset
         self.estimator = Estimator(retractor.outlines, start)
 
+    def attempt(self, setup: Setup, most_positions: int) -> Verdict:
+        return _Search(self, setup, Random(0)).run(most_positions)
+
     def verdict(self, setup: Setup, most_positions: int | None) -> Verdict:
         """Raises TimeoutError if it is cancelled.
 

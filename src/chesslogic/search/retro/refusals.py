@@ -31,6 +31,20 @@ def only_counts(ruleset: CheckedRules, rule: EffectRule) -> bool:
     return rule.effect is Effect.SET and is_count(ruleset.variables[rule.operand])
 
 
+def added_by(rule: EffectRule) -> EffectRule | None:
+    """For `set n to n + x` or `n - x`, a rule that sets `n` to what is added."""
+    value = rule.arguments[-1].core
+    if rule.effect is not Effect.SET or value.op not in (Op.ADD, Op.SUB) or rule.arguments[1:]:
+        return None
+    (old, added), (item, *steps) = value.args, rule.items.args
+    if (old.core.op, old.core.value) != (Op.VARIABLE, (rule.operand, False)) or old.core.args:
+        return None
+    if value.op == Op.SUB:
+        added = Node(Op.SUB, (Node(Op.CONST, (), INT, value.span, 0), added), INT, value.span)
+    item = Node(item.op, (added,), item.type, item.span)
+    return rule._replace(items=Node(Op.LIST, (item, *steps), rule.items.type, rule.items.span))
+
+
 def _is_idle(ruleset: CheckedRules, stage: StageRule) -> bool:
     return not stage.choice and all(only_counts(ruleset, rule) for rule in stage.effects)
 
@@ -49,7 +63,8 @@ def require_undoable(ruleset: CheckedRules) -> None:
             raise refusal("what it overwrites is not known", rule.items.span)
         if rule.effect is Effect.SET and not only_counts(ruleset, rule):
             variable = ruleset.variables[rule.operand]
-            if variable.is_list or variable.type == INT:
+            setters = sum(each.effect is Effect.SET and each.operand == rule.operand for each in ruleset.effects())
+            if variable.is_list or (variable.type == INT and (setters > 1 or not added_by(rule))):
                 what = "list" if variable.is_list else "number"
                 raise refusal(f"'{variable.name}' may have been any {what} before", rule.items.span)
     harmless: set[Node] = {ending.condition for ending in ruleset.endings}

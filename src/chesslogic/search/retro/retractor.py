@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from chesslogic.formats.context import Context
 from chesslogic.kernel import move_encoding
-from chesslogic.language.core import Reads
+from chesslogic.language.core import INT, Reads
 from chesslogic.language.ops import Op
 from chesslogic.model.board import NOWHERE, bits, mask_of
 from chesslogic.model.errors import ChessLogicError
@@ -74,7 +74,7 @@ class Retractor:
         self.counts = frozenset(slot for each, own in slots if is_count(each) for slot in own)
         written = {rule.operand for rule in ruleset.effects() if rule.effect is Effect.SET}
         self.scalars = frozenset(
-            s for at, (v, own) in enumerate(slots) if at in written and not v.per_square for s in own
+            s for at, (v, own) in enumerate(slots) if at in written and not v.per_square and v.type != INT for s in own
         )
 
     @cached_property
@@ -334,7 +334,8 @@ class LastMoves:
         ):
             return []
         bare = self.position(family, restored)
-        if (origin, target, bare) in seen:
+        key = (origin, target, bare, *family.trace.added.values())
+        if key in seen:
             return []
         free = (retractor.scalars | family.slots.keys()) - retractor.counts
 
@@ -348,7 +349,7 @@ class LastMoves:
             if not found and family.slots:
                 found = retractor.variable_search.first(before, family, played)
             if found and not (is_doubtful and not self._may_have_been_marked(found[0])):
-                seen.add((origin, target, bare))
+                seen.add(key)
                 return found
         return []
 
@@ -357,6 +358,8 @@ class LastMoves:
         values, size = list(setup.variables), self.ruleset.board.size
         for slot in self.retractor.counts:
             values[slot] = self.retractor.first_values[slot]
+        for slot, added in family.trace.added.items():
+            values[slot] -= added
         for slot, domain in family.slots.items():
             wanted = self.retractor.first_values[slot] if size + slot in family.trace.cells else values[slot]
             values[slot] = wanted if wanted in domain else min(domain)

@@ -12,7 +12,7 @@ from chesslogic.model.setup import PROMOTED_BIT, as_kind, code_of
 from chesslogic.model.ways import Effect, Onto
 from chesslogic.search.retro import cells
 from chesslogic.search.retro.cells import FIXED, Cell, Domain, Table, code_for, code_in, identity, normal
-from chesslogic.search.retro.refusals import only_counts
+from chesslogic.search.retro.refusals import added_by, only_counts
 from chesslogic.search.retro.unknowns import (
     EITHER,
     LIFTED,
@@ -40,6 +40,8 @@ class Trace(NamedTuple):
     hands: tuple[tuple[Effect, int], ...] = ()
     given: int = 0
     """The squares whose pieces may have been made unmoved."""
+    added: dict[int, int] = {}  # noqa: RUF012
+    """By the slot of a number, what has been added to it."""
     choices: dict[int, Any] = {}  # noqa: RUF012
     """By the number of a stage rule."""
     is_rough: bool = False
@@ -63,11 +65,15 @@ class Possibilities:
         self.holding, self._identity = cache(cells.holding), cache(identity)
         self.stands = cache(lambda code, square: not ways.solver.misplacement(code, square))
         self.promotions, self.lenders = cache(self._promotions), cache(self._lenders)
+        self.as_sum = cache(self._as_sum)
         self.arrivals, self.matters = cache(self._arrivals), cache(self._matters)
+
+    def _as_sum(self, rule: EffectRule) -> EffectRule | None:
+        return added_by(rule) if self.is_followed(rule) else None
 
     @cached_property
     def slots(self) -> list[Domain]:
-        """Numbers have no domain: a rule that would need one is refused."""
+        """A number is never read, and needs no domain: only what is added to it is followed."""
         squares = frozenset([0, *(square + 1 for square in self.ruleset.board.cells)])
         kinds = frozenset([0, *self.ruleset.pieces])
         domains = {BOOL: frozenset([0, 1]), PAIR: squares, KIND: kinds}

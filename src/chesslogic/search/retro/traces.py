@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from chesslogic.language.core import PAIR, Node
+from chesslogic.language.core import INT, PAIR, Node
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import STAGES, EffectRule, StageRule
 from chesslogic.model.board import NOWHERE
@@ -118,7 +118,7 @@ class Tracer:
             Binding({MOVER: known[MOVER]} if is_blind else known, names), division.rest
         ):
             cases: list[tuple[Known, tuple[Change, ...]]] = [(bound.known, ())]
-            for rule in division.clause.effects:
+            for rule in (self.rules.as_sum(each) or each for each in division.clause.effects):
                 cases = [
                     (case, changes + more)
                     for so_far, changes in cases
@@ -246,12 +246,13 @@ class Tracer:
     ) -> Iterator[tuple[Trace, list[Write]]]:
         """A single change splits a trace into cases. A loop's would make too many, so they apply "perhaps"."""
         reader, names, known = self._reader(trace, time), trace.facts | chosen, trace.known
+        rule, is_sum = self.rules.as_sum(rule) or rule, bool(self.rules.as_sum(rule))
         is_lost = any(
             _is_a_pair_by_name(a) and names.get(a.core.value) is _off_the_board for a in rule.arguments
         )
         if not self.rules.is_followed(rule) or (is_lost and rule.effect is not Effect.SET):
             yield trace, []
-        elif rule.effect in _EXACT or not any(step.op == Op.BIND for step in rule.items.args[1:]):
+        elif is_sum or rule.effect in _EXACT or not any(step.op == Op.BIND for step in rule.items.args[1:]):
             for case, changes in self._exact(reader, known, rule, names):
                 yield trace._replace(known=case), [Write(change) for change in changes]
         else:
@@ -297,6 +298,8 @@ class Tracer:
                 for each in (guesses if value is UNKNOWN else [value])
             ]
             self._check(found, rule.items.span)
+            if any(values[-1] is UNKNOWN for _, values, _ in found):
+                raise refusal("only the earlier position can tell what number it adds", argument.span)
         return found
 
     def _loop(self, reader: Reader, known: Known, rule: EffectRule, names: dict[str, Any]) -> Iterator[Write]:
@@ -327,7 +330,7 @@ class Tracer:
         target = self.move.target
         for case, carried in cases:
             cells, stood, facts = dict(case.cells), case.facts["to"], case.facts
-            hands, given = case.hands, case.given
+            hands, given, added = case.hands, case.given, case.added
             if lands:
                 cells[target] = Cell(MOVER, self.move.landings)
             for (effect, square, value, _), when, is_sure in writes:
@@ -338,13 +341,15 @@ class Tracer:
                             facts = facts | {"to": self.view.pairs[value]}
                 elif effect in (Effect.TAKE, Effect.SPEND):
                     hands = (*hands, (effect, value))
+                elif effect is Effect.SET and self.ruleset.slot_types[square] == INT:
+                    added = added | {square: value}
                 elif value == UNMOVED_BIT:
                     given |= (effect is Effect.GIVE) << square
                 elif not (lands and effect is Effect.REMOVE and value and square == target):
                     place = square + self.ruleset.board.size * (effect is Effect.SET)
                     cell = cells.pop(place, Cell(place, None))  # The latest come last, and are matched first.
                     cells[place] = self._altered(cell, Change(effect, square, value), when, is_sure)
-            yield case._replace(cells=cells, facts=facts, hands=hands, given=given)
+            yield case._replace(cells=cells, facts=facts, hands=hands, given=given, added=added)
 
     def _altered(self, cell: Cell, change: Change, when: Known, is_sure: bool) -> Cell:
         effect, square, value, _ = change
