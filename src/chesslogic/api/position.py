@@ -24,7 +24,7 @@ from chesslogic.model.setup import Setup
 
 if TYPE_CHECKING:
     from chesslogic.api.advice import Advice
-    from chesslogic.api.rule_set import RuleSet
+    from chesslogic.api.rule_set import Reachability, Retractions, RuleSet
     from chesslogic.api.solving import Solvable
     from chesslogic.explain.diagrams import Diagram
     from chesslogic.queries.worlds import StateWorld
@@ -155,10 +155,14 @@ class Position:
 
     def warnings(self) -> list[str]:
         """What is odd here, such as the side not to move being in check."""
-        return checks.warnings_of(self.context.solver, self.reading._replace(turn_given=True))
+        from chesslogic.search.retro.oddities import oddities
+
+        reading = self.reading._replace(turn_given=True)
+        found = checks.warnings_of(self.context.solver, reading)
+        return found or (oddities(self.context, reading.start, reading.setup) if reading.start else [])
 
     def is_valid(self) -> bool:
-        """Whether there are no `warnings`. That is no proof that play could reach the position."""
+        """Whether there are no `warnings`. That is no proof that play could reach it, as `reachable` gives."""
         return not self.warnings()
 
     def piece_at(self, square: str) -> tuple[str, str] | None:
@@ -330,6 +334,20 @@ class Position:
         A lone position knows of no repetition; `Game.outcome` does.
         """
         return self.context.referee.outcome(self.world(for_endings=True), claim)
+
+    def retractions(self) -> "Retractions":
+        """Every move that may have been the last, each with the position before it."""
+        return self._rules.retractions_of(self)
+
+    def why_retraction(self, move: AnyMove | str) -> Explanation:
+        """Why a move, such as `"Kg6xRh5"`, was not the last, or may have been."""
+        from chesslogic.search.retro.reasons import explain_retraction
+
+        return explain_retraction(self.context, self.setup, move if isinstance(move, str) else move.uci())
+
+    def reachable(self, time_limit: float | None = None) -> "Reachability":
+        """Whether a game can have reached it. With no time limit, the search gives up after some seconds."""
+        return self._rules.reachability_of(self, time_limit)
 
     def perft(self, depth: int, native: bool | None = None, *, jobs: int = 1) -> int:
         """The number of lines of play `depth` plies long.

@@ -1,15 +1,14 @@
 """Whether a game can have reached a position."""
 
 import time
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from chesslogic.api.game import Game
+from chesslogic.api.position import Position
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.search.retro.reachability import NO, UNKNOWN, YES, Verdict, genealogy_for
 from chesslogic.search.retro.retractor import retractor_for
 from chesslogic.system import cancellation
-
-if TYPE_CHECKING:
-    from chesslogic.api.objects import Game, Position
 
 USUAL_POSITIONS = 20_000
 """How many are tried where there is no time limit."""
@@ -19,7 +18,7 @@ class Reachability(NamedTuple):
     """`answer` is `"yes"`, with a `game`; `"no"`, with a `reason`; or `"unknown"`."""
 
     answer: str
-    game: "Game | None" = None
+    game: Game | None = None
     reason: str | None = None
 
     def __bool__(self) -> bool:
@@ -30,7 +29,7 @@ class Reachability(NamedTuple):
         return self.answer + f"\n{told}" * bool(told)
 
 
-def reachability(position: "Position", time_limit: float | None) -> Reachability:
+def reachability(position: Position, time_limit: float | None) -> Reachability:
     if time_limit is not None and not (isinstance(time_limit, int | float) and time_limit > 0):
         raise ChessLogicError(f"a time limit is a number of seconds above 0, not {time_limit!r}")
     rules, setup, began = position.rules, position.setup, time.monotonic()

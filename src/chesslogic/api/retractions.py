@@ -1,10 +1,11 @@
 """The moves that may have led to a position."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from chesslogic.api.position import Position
 from chesslogic.formats.fen.pieces import piece_text
 from chesslogic.formats.san.retractions import retraction_text
 from chesslogic.model import limits
@@ -14,13 +15,10 @@ from chesslogic.model.move import Move
 from chesslogic.model.setup import Setup
 from chesslogic.model.ways import Action
 from chesslogic.search.retro import proposals
-from chesslogic.search.retro.retractor import Goal, LastMoves, Retractor, Unmove
-
-if TYPE_CHECKING:
-    from chesslogic.api.objects import Position
+from chesslogic.search.retro.retractor import Goal, LastMoves, Retractor, Unmove, retractor_for
 
 _MOST_EXAMPLES_TRIED = 40
-_Maker = Callable[[Setup], "Position"]
+_Maker = Callable[[Setup], Position]
 
 
 class Retraction:
@@ -30,7 +28,7 @@ class Retraction:
         self._retractor, self._unmove, self._position_of = retractor, unmove, position_of
 
     @cached_property
-    def before(self) -> "Position":
+    def before(self) -> Position:
         """The earlier position, with only the rights that are needed."""
         return self._position_of(self._unmove.before)
 
@@ -154,14 +152,14 @@ class Retractions:
         found = [Family(self._last_moves, each, self._position_of) for each in self._last_moves.large]
         return sorted(found, key=lambda family: family.move_text)
 
-    def find(self, before: "Position", move: Move | str) -> Retraction | None:
+    def find(self, before: Position, move: Move | str) -> Retraction | None:
         """The one that takes a move back to this board and these hands, even if it is deep in a family."""
         engine, state = before.playable()
         action = before.context.notation(engine).play(state, str(move))[0].action
         found = self._last_moves.from_position(before.setup, action.origin, action.target)
         return next((self._wrapped(each) for each in found if each.action[:5] == action[:5]), None)
 
-    def lines(self, plies: int, expand: bool = False) -> Iterator[list[Retraction | Family]]:
+    def lines(self, plies: int, expand: bool = False) -> Iterator[Sequence[Retraction | Family]]:
         """Each way to go so far back, the latest move first. Unless they `expand`, a line may end in a family."""
         if type(plies) is not int or not 1 <= plies <= limits.DEPTH:
             raise ChessLogicError(f"plies are a whole number from 1 to {limits.DEPTH}, not {plies!r}")
@@ -171,3 +169,9 @@ class Retractions:
             earlier = retraction.retractions().lines(plies - 1, expand) if plies > 1 else iter([[]])
             yield from ([retraction, *line] for line in earlier)
         yield from ([family] for family in (() if expand else self.families))
+
+
+def retractions(position: Position, has_rights: bool = True) -> Retractions:
+    """Unless it `has_rights` that are known, it may have had any."""
+    retractor = retractor_for(position.context, position.setup)
+    return Retractions(retractor, retractor.goal(position.setup, has_rights), position.rules.position_of)

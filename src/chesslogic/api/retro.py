@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from chesslogic.api.objects import Position
+from chesslogic.api.position import Position
 from chesslogic.api.reports import Report
-from chesslogic.api.retractions import Family, Retraction, Retractions
+from chesslogic.api.retractions import Family, Retraction, retractions
 from chesslogic.model.board import SIDE_NAMES
-from chesslogic.search.retro.retractor import retractor_for
 
 Line = Sequence[Retraction | Family]
 _FIELDS_WITH_RIGHTS, _MOST_NAMED = 4, 8
@@ -67,9 +66,7 @@ def notes(position: Position, plies: int, count: int, is_complete: bool) -> list
 
 def _others(position: Position) -> list[str]:
     """The last moves that are ruled out only by rights which the position's text did not state."""
-    setup = position.setup
-    retractor = retractor_for(position.context, setup)
-    open_ = Retractions(
-        retractor, retractor.goal(setup._replace(unmoved=0), False), position.rules.position_of
+    return sorted(
+        {*map(str, retractions(position, has_rights=False).singles)}
+        - {*map(str, position.retractions().singles)}
     )
-    return sorted({*map(str, open_.singles)} - {*map(str, position.retractions().singles)})

@@ -23,6 +23,8 @@ from chesslogic.model.tags import tag_tests
 from chesslogic.system.files import read_text, tidy
 
 if TYPE_CHECKING:
+    from chesslogic.api.reachability import Reachability as Reachability
+    from chesslogic.api.retractions import Retractions as Retractions
     from chesslogic.queries.questions import Question
     from chesslogic.runtime.engine import Engine
     from chesslogic.search.replay.records import Match, Skipped
@@ -138,6 +140,16 @@ class RuleSet:
     def game(self, position: "Position | str | None" = None) -> "Game":
         """A game with a history, from the start or from a position."""
         return Game(self.start if position is None else self._own(position))
+
+    def retractions_of(self, position: Position) -> "Retractions":
+        from chesslogic.api.retractions import retractions
+
+        return retractions(position)
+
+    def reachability_of(self, position: Position, time_limit: float | None) -> "Reachability":
+        from chesslogic.api.reachability import reachability
+
+        return reachability(position, time_limit)
 
     def under(self, context: Context) -> "RuleSet":
         """The rules that a game's tags have picked."""

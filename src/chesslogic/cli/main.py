@@ -16,7 +16,7 @@ from chesslogic.model.errors import ChessLogicError
 
 _SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 _TASKS = {
-    "Ask about a position": ("moves", "why", "check", "attackers", "valid", "ask", "perft"),
+    "Ask about a position": ("moves", "why", "check", "attackers", "valid", "ask", "perft", "retract"),
     "Write rules": ("show", "test", "lint", "list", "betza", "import", "upgrade", "workbench", "lsp"),
     "Play and playtest": ("best", "play", "playtest", "uci"),
     "Solve and search": ("solve", "place", "search"),

@@ -11,7 +11,7 @@ from chesslogic.cli.progress import progress
 from chesslogic.model import limits
 
 if TYPE_CHECKING:
-    from chesslogic.api.objects import Position
+    from chesslogic.api.position import Position
 
 
 @options.command("retract")

@@ -31,6 +31,7 @@ from chesslogic.runtime.llvm import cpython
 from chesslogic.runtime.llvm.session import MachineCode
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.records import NativeRecord
+from chesslogic.search.retro.oddities import may_be_judged, promoting_homes
 from chesslogic.solver.referee import outcome_of
 
 _CALLS_A_REVIEW, _SECONDS_A_CALL = 20_000, 30e-6
@@ -115,6 +116,13 @@ class Driver:
             histories=list(map(_address, self._histories)),
             followed=list(map(id, self._followed)),
         )
+        if (start := context.reader.start_setup) and may_be_judged(context):
+            homes = promoting_homes(context, start)
+            self._native.fill(
+                may_be_odd=True,
+                armies=[len(start.squares_of(side)) for side in (0, 1)],
+                homes=[homes.get(code, 0) for code in engine.compiled.piece_set.ruleset_codes],
+            )
         self.address, self._work = _address(self._native), self._fresh_work()
 
     def use(self, code: MachineCode) -> None:

@@ -11,6 +11,7 @@ from typing import Annotated
 
 from chesslogic.formats.fen.ordinary import Fens, is_misplaced, is_within_allowance, read_fen, write_fen
 from chesslogic.kernel.attacks import in_check
+from chesslogic.kernel.board import royals_of
 from chesslogic.kernel.entry_points import (
     FORM_SHIFT,
     Entries,
@@ -67,6 +68,7 @@ from chesslogic.runtime.llvm.cpython import (
     slot,
     type_of,
 )
+from chesslogic.search.retro.suspicion import have_strayed
 
 MOST_MOVES, LONGEST_LINE, _MOST_LISTED = 1 << 15, 1 << 13, 1 << 10
 LAST_MOVE, FAR_BACK = 1, 2
@@ -151,6 +153,10 @@ class Native(Record):
     histories: Annotated[list[int], 2]
     followed: Annotated[list[int], 2]
     """For a lone position and for a game, the history that was last asked about, and a list of its plies."""
+    may_be_odd: int
+    armies: Annotated[list[int], 2]
+    homes: Annotated[list[Mask], "code_count"]
+    """How many pieces each side starts with, and by code the squares of those that promote."""
     listed_state: int
     listed_count: int
     listed: Annotated[list[Short], _MOST_LISTED]
@@ -556,6 +562,21 @@ def answer_fen(
     return PyUnicode_FromStringAndSize(native.fen_text, fens.length)
 
 
+def _looks_odd(game: GameData, work: Work, state: State, native: Native) -> bool:
+    """Whether `search.retro.oddities` would look closer."""
+    if not native.may_be_odd:
+        return False
+    for code in range(game.code_count):
+        lost = max(0, native.armies[~code & 1] - popcount(state.sides[~code & 1]))
+        if native.homes[code] and have_strayed(state.pieces[code], native.homes[code], game.files, lost):
+            return True
+    checks = 0
+    for royal in squares(royals_of(game, state, state.turn)):
+        attackers(game, work, state, royal, 2 - state.turn)
+        checks += popcount(work.answer)
+    return checks > 1 or (checks > 0 and state.marked != 0)
+
+
 def answer_is_valid(
     game: GameData, work: Work, state: State, native: Native, this: int, a: int, b: int
 ) -> int:
@@ -563,7 +584,10 @@ def answer_is_valid(
     if is_misplaced(game, work, state):
         return _truth(False)
     was_read = slot(this, shared.position_is_from_fen) == shared.true
-    is_sure = not was_read or is_within_allowance(game, state, record_at(Fens, native.fens))
+    is_sure = not was_read or (
+        is_within_allowance(game, state, record_at(Fens, native.fens))
+        and not _looks_odd(game, work, state, native)
+    )
     return _truth(True) if is_sure and _is_ordinary(this) else 0
 
 

@@ -86,4 +86,6 @@ def read_retraction(ruleset: CheckedRules, text: str) -> RetractionPattern:
     text, victim, is_elsewhere = text.strip(), _VICTIM.search(text), bool(_ELSEWHERE.search(text))
     move = pattern_of(ruleset, _REMARKS.sub("", _VICTIM.sub("", text, 1)))
     move = move._replace(text=text, written=move.written._replace(takes=move.written.takes or is_elsewhere))
-    return RetractionPattern(move, ruleset.find(victim[1], MalformedMoveError).kind if victim else 0, is_elsewhere)
+    return RetractionPattern(
+        move, ruleset.find(victim[1], MalformedMoveError).kind if victim else 0, is_elsewhere
+    )

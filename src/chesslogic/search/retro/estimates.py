@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from chesslogic.model.board import mask_of
 from chesslogic.model.setup import Setup
+from chesslogic.model.ways import Action
 from chesslogic.search.retro.accounts import Account, Accounts
 from chesslogic.search.retro.journeys import CAPTURE, Journeys, Node, keeps_pieces
 from chesslogic.search.retro.outlines import Outlines
@@ -37,8 +38,9 @@ class Estimate(NamedTuple):
         """By side."""
         return self.armies[0].moves, self.armies[1].moves
 
-    def after(self, code: int, origin: int, target: int, lands: int, victims: Sequence[Node]) -> list[int]:
+    def after(self, action: Action, victims: Sequence[Node]) -> list[int]:
         """A quick guess at `moves` once a move has been taken back."""
+        code, origin, target, lands = action[:4]
         side, moves = code & 1, list(self.moves)
         costs = self.armies[side].routes.get(target, {})
         now, earlier = costs.get((lands, target)), costs.get((code, origin))

@@ -78,8 +78,9 @@ class Journeys:
         for move, trace in self.outlines.castlings(side):
             clear = move.way[1].needs.clear if move.way else 0
             for square, (key, _) in trace.cells.items():
-                for piece in move.domain(trace.known, key) if type(key) is int and key != square else ():
-                    found.setdefault((code_in(piece), key), []).append(Step(code_in(piece), square, clear, 1))
+                if isinstance(key, int) and key != square:
+                    for code in map(code_in, move.domain(trace.known, key)):
+                        found.setdefault((code, key), []).append(Step(code, square, clear, 1))
         return found
 
     def _costs(self, home: int, frozen: int, promotes: bool) -> dict[Node, int]:

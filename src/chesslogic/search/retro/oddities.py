@@ -3,18 +3,16 @@
 from chesslogic.formats.context import Context
 from chesslogic.model.board import mask_of
 from chesslogic.model.setup import Setup
-from chesslogic.model.ways import Effect
 from chesslogic.search.retro.suspicion import have_strayed
 
 
 def may_be_judged(context: Context) -> bool:
     """Rules that ask what is in the diagram are for problems, and those that move pieces about take long to undo."""
     ruleset = context.ruleset
-    takes = any(rule.effect is Effect.TAKE for rule in ruleset.effects())
-    alters = (
-        ruleset.stages or ruleset.after or ruleset.borrows or ruleset.attributes or ruleset.drops or takes
+    alters = ruleset.stages or ruleset.after or ruleset.borrows or ruleset.attributes or ruleset.drops
+    return not (
+        alters or ruleset.reads_diagram or any(map(ruleset.rules_of, ("again", "check", "also royal")))
     )
-    return not (alters or ruleset.reads_diagram or ruleset.rules_of("again"))
 
 
 def promoting_homes(context: Context, start: Setup) -> dict[int, int]:

@@ -18,6 +18,7 @@ from chesslogic.solver.actions import changes_in
 from chesslogic.solver.division import Division, GroundWay
 
 Outline = tuple[SupposedMove, Trace]
+_PLACING = frozenset([Effect.PUT, Effect.MOVE, Effect.TURN, Effect.FLIP])
 
 
 class Special(NamedTuple):
@@ -50,7 +51,8 @@ class Outlines:
         self._simple, self._special = cache(self._trace_simple), cache(self._trace_special)
         self._specials, self.markings = cache(self._find_specials), cache(self._markings)
         self._by_origin = cache(self._index_by_origin)
-        shared = {rule for each in (*ruleset.after, *ruleset.stages) for rule in each.effects}
+        shared = {rule for each in ruleset.after for rule in each.effects}
+        shared |= {rule for each in ruleset.stages for rule in each.effects}
         self._effects = [rule for rule in ruleset.effects() if rule.operand != UNMOVED_BIT]
         self.shared_effects = {rule.effect for rule in self._effects if rule in shared}
         """What the rules of the whole game, as against the pieces' clauses, may do."""
@@ -235,38 +237,22 @@ class Outlines:
         """Whether a piece may end a move there, or some effect may leave it there."""
         if any(self.rules.stands(code_for(piece, side), square) for side in (0, 1)):
             return True
-        if not self.shared_effects & {Effect.PUT, Effect.MOVE, Effect.TURN, Effect.FLIP}:
-            sides = (0, 1)
-            specials = (
-                (s, t, n) for s in sides for t, each in self._specials(s).items() for n in range(len(each))
-            )
-            outlines = (
-                o for s, t, n in specials if self._places(s, t, n) for o in self._special(s, t, n, None)
-            )
-        else:
-            outlines = self._all_near(square)
-        for move, trace in outlines:
+        for move, trace in self._placing(square):
             key, table = trace.cells.get(square, (square, None))
-            sources = (
-                table.sources.get(piece, frozenset()) & move.domain(trace.known, key) if table else VACANT
-            )
-            if table and sources - ({piece} if key == square else set()):
+            sources = table.sources.get(piece, ()) if table else ()
+            if any(old in move.domain(trace.known, key) and (key, old) != (square, piece) for old in sources):
                 return True
         return False
 
-    def _places(self, side: int, target: int, number: int) -> bool:
-        clause = self._specials(side)[target][number].division.clause
-        return not clause.partner and any(
-            map(clause.has_effect, (Effect.PUT, Effect.MOVE, Effect.TURN, Effect.FLIP))
-        )
-
-    def _all_near(self, square: int) -> Iterator[Outline]:
+    def _placing(self, square: int) -> Iterator[Outline]:
+        """The traces whose effects may leave a piece somewhere, those of the moves to nearby squares first."""
         board = self.ruleset.board
         for target in sorted(board.cells, key=lambda target: board.distance(target, square)):
             for side in (0, 1):
-                yield from self._simple(side, target, None)
-                for number in range(len(self._specials(side).get(target, ()))):
-                    if self._places(side, target, number):
+                yield from self._simple(side, target, None) if self.shared_effects & _PLACING else ()
+                for number, special in enumerate(self._specials(side).get(target, ())):
+                    clause = special.division.clause
+                    if not clause.partner and any(map(clause.has_effect, _PLACING)):
                         yield from self._special(side, target, number, None)
 
     @cached_property

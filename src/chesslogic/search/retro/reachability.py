@@ -10,6 +10,7 @@ from typing import NamedTuple
 from chesslogic.formats.context import Context
 from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits
 from chesslogic.model.setup import Setup
+from chesslogic.model.ways import Action
 from chesslogic.search.retro.accounts import joined
 from chesslogic.search.retro.estimates import Estimate, Estimator
 from chesslogic.search.retro.reasons import text_of
@@ -158,20 +159,22 @@ class _Search:
     def _expand(self, node: _Node, estimate: Estimate) -> None:
         steps, estimator = list(self._steps(node)), self.genealogy.estimator
         self.random.shuffle(steps)
-        for step, *move in steps:
-            is_plain = isinstance(step, int) or estimator.accounts
-            moves = estimate.after(*move) if is_plain else estimator.roughly(step.before).moves
-            priority = self._priority(node, moves[0], moves[1], move[0] & 1)
+        for step, action, victims in steps:
+            if isinstance(step, int) or estimator.accounts:
+                white, black = estimate.after(action, victims)
+            else:
+                white, black = estimator.roughly(step.before).moves
+            priority = self._priority(node, white, black, action.code & 1)
             heappush(self.waiting, (priority, next(self.order), node, step))
         if not steps:
             self._ended(node, "")
 
-    def _steps(self, node: _Node) -> Iterator[tuple[Unmove | int, int, int, int, int, list[tuple[int, int]]]]:
+    def _steps(self, node: _Node) -> Iterator[tuple[Unmove | int, Action, list[tuple[int, int]]]]:
         """The kernel's unmoves stay numbers until they are tried."""
         last_moves, seen = self.retractor.last_moves(node.goal), set[object]()
         for number in last_moves.numbers():
-            (code, origin, target, lands, *_), victim = self.retractor.unpacked(number)
-            yield number, code, origin, target, lands, [(victim, target)] if victim else []
+            action, victim = self.retractor.unpacked(number)
+            yield number, action, [(victim, action.target)] if victim else []
         found = list(last_moves.proposed(seen))
         for family in last_moves.large:
             self.is_complete = False
@@ -179,7 +182,7 @@ class _Search:
                 found += last_moves.verified(family, member, seen)
         for each in found:
             victims = [(each.before.cells[square], square) for square in bits(each.victims)]
-            yield each, *each.action[:4], victims
+            yield each, each.action, victims
 
     def _ended(self, node: _Node, fault: str) -> None:
         if len(self.dead_ends) < 10_000:
@@ -187,18 +190,19 @@ class _Search:
 
     def _reason(self) -> str:
         """The longest line back from each of the first few last moves, and what ends it."""
-        longest: dict[str, tuple[list[Unmove], _Node, str]] = {}
+        longest: dict[str, list[Unmove]] = {}
+        faults: dict[str, str] = {}
         for node, fault in self.dead_ends:
-            if not (line := node.line[::-1]):
+            if not (line := node.line):
                 return fault or _why_stuck(self.context, node.goal.setup)
-            first = text_of(self.retractor, line[0])
-            if first not in longest or len(line) > len(longest[first][0]):
-                longest[first] = line, node, fault
-        ranked = sorted(longest.values(), key=lambda each: -len(each[0]))
-        told = [
-            f"before {' '.join(text_of(self.retractor, each) for each in line[::-1])}, {fault or _why_stuck(self.context, node.goal.setup)}"
-            for line, node, fault in ranked[:_MOST_TOLD]
-        ]
+            if len(line) > len(longest.get(last := text_of(self.retractor, line[-1]), ())):
+                longest[last], faults[last] = line, fault
+        ranked, told = sorted(longest, key=lambda last: -len(longest[last])), []
+        for last in ranked[:_MOST_TOLD]:
+            moves = " ".join(text_of(self.retractor, each) for each in longest[last])
+            told.append(
+                f"before {moves}, {faults[last] or _why_stuck(self.context, longest[last][0].before)}"
+            )
         told += [f"{len(ranked) - _MOST_TOLD} more last moves fail too"] * (len(ranked) > _MOST_TOLD)
         return "retracting runs out: " + ("; ".join(told) or "the pieces can only go to and fro")
 
@@ -225,11 +229,11 @@ def quick_faults(
     """What can be told without a search, of the pieces' journeys and of the last move."""
     try:
         retractor = retractor_for(context, setup)
-        accounts, found = genealogy_for(retractor, start).estimator.accounts, []
+        accounts, found = genealogy_for(retractor, start).estimator.accounts, list[str]()
         if accounts and of_journeys:
             both = [accounts.of_side(setup, side, heeds_frozen=False) for side in (0, 1)]
             found += filter(None, [accounts.fault(setup, both, is_quick=True)])
-        last_moves = of_checks and retractor.last_moves(Goal(setup._replace(unmoved=0), is_exact=False))
+        last_moves = of_checks and retractor.last_moves(retractor.goal(setup, has_rights=False))
         if last_moves and not (last_moves.large or any(last_moves.singles())):
             found.append(_why_stuck(context, setup))
     except IrreversibleError:

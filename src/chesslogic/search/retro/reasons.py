@@ -178,8 +178,7 @@ class _Inquiry:
         waiting, move = 1 - before.turn, coordinates(self.ruleset, action)
         results = [after for _, _, after in self.retractor.results(before, action.origin, action.target)]
         if not results and not (legality := explain_move(context, before, move)):
-            heading = Reason(f"{start}it would be illegal in {context.writer.fen(before)}")
-            return [heading, *legality.reasons]
+            return [Reason(f"{start}it would be illegal in {context.writer.fen(before)}"), *legality.reasons]
         if solver.in_check(before, waiting):
             heading = (
                 f"{start}{SIDE_NAMES[waiting]} would have been in check on {SIDE_NAMES[before.turn]}'s turn"

@@ -57,13 +57,17 @@ def require_undoable(ruleset: CheckedRules) -> None:
     for attribute in ruleset.attributes.values():
         forms *= ruleset.board.size + 1 if attribute.initial else 2
         if forms > MOST_FORMS:
-            raise refusal(f"a captured piece may have had over {MOST_FORMS} mixes of attributes", attribute.span)
+            raise refusal(
+                f"a captured piece may have had over {MOST_FORMS} mixes of attributes", attribute.span
+            )
     for rule in ruleset.effects():
         if rule.effect not in _UNDONE:
             raise refusal("what it overwrites is not known", rule.items.span)
         if rule.effect is Effect.SET and not only_counts(ruleset, rule):
             variable = ruleset.variables[rule.operand]
-            setters = sum(each.effect is Effect.SET and each.operand == rule.operand for each in ruleset.effects())
+            setters = sum(
+                each.effect is Effect.SET and each.operand == rule.operand for each in ruleset.effects()
+            )
             if variable.is_list or (variable.type == INT and (setters > 1 or not added_by(rule))):
                 what = "list" if variable.is_list else "number"
                 raise refusal(f"'{variable.name}' may have been any {what} before", rule.items.span)

@@ -74,7 +74,10 @@ class Retractor:
         self.counts = frozenset(slot for each, own in slots if is_count(each) for slot in own)
         written = {rule.operand for rule in ruleset.effects() if rule.effect is Effect.SET}
         self.scalars = frozenset(
-            s for at, (v, own) in enumerate(slots) if at in written and not v.per_square and v.type != INT for s in own
+            s
+            for at, (v, own) in enumerate(slots)
+            if at in written and not v.per_square and v.type != INT
+            for s in own
         )
 
     @cached_property
@@ -129,10 +132,16 @@ class Retractor:
         matter = watchful and any(watchful >> code & 1 for code in (*setup.cells, *promoters))
         return IS_EXACT * is_exact | VICTIMS_MATTER * bool(matter)
 
-    def goal(self, setup: Setup, is_exact: bool = True) -> Goal:
-        """A right that can make no difference is none, and a tally is left out of account as the clock is."""
-        unmoved, marked = self.context.writer._live_unmoved(setup), self.context.reader.marks.live(setup)
-        return Goal(setup._replace(unmoved=unmoved, marked=marked), is_exact, self.tallies - self.counts)
+    def goal(self, setup: Setup, has_rights: bool = True) -> Goal:
+        """A right that can make no difference is none, and a tally is left out of account as the clock is.
+
+        Unless a position `has_rights` that are known, any piece may have moved, and it may have more marks.
+        """
+        free = self.tallies - self.counts
+        if not has_rights:
+            return Goal(setup._replace(unmoved=0), False, free)
+        unmoved, marked = self.context.writer.live_unmoved(setup), self.context.reader.marks.live(setup)
+        return Goal(setup._replace(unmoved=unmoved, marked=marked), True, free)
 
     def last_moves(self, goal: Goal) -> "LastMoves":
         return LastMoves(self, goal)
@@ -292,12 +301,10 @@ class LastMoves:
 
     def require_few(self) -> None:
         if self.large:
-            rules = [*self.ruleset.after, *self.ruleset.stages] or [self.ruleset.piece_of(self.large[0].code)]
-            most = max(family.size for family in self.large)
-            cause = (
-                f"a last move here has up to {most:,} earlier positions, which is too many to try them all"
-            )
-            raise IrreversibleError(cause, rules[0].span)
+            ruleset, most = self.ruleset, max(family.size for family in self.large)
+            spans = [*(each.span for each in ruleset.after), *(each.span for each in ruleset.stages)]
+            cause = f"a last move here has up to {most:,} earlier positions, which are too many to try"
+            raise IrreversibleError(cause, spans[0] if spans else ruleset.piece_of(self.large[0].code).span)
 
     def numbers(self) -> list[int]:
         """The singles that the kernel finds by itself."""
@@ -376,7 +383,7 @@ class LastMoves:
         changed = mask_of(family.restored) | mask_of(family.options) | 1 << max(0, family.origin)
         optional = {Op.MARKED: 0, Op.UNMOVED: after.unmoved & family.trace.given}
         for name, square in list(move.asked):
-            (masks if known.get((name, square)) == {True} else optional)[Op(name)] |= 1 << square
+            (masks if False not in move.domain(known, (name, square)) else optional)[Op(name)] |= 1 << square
         if self.retractor.has_subtle_rights and self.ruleset.unmoved_codes:
             optional[Op.UNMOVED] |= changed
         if self.retractor.outlines.marks_freely:
