@@ -42,7 +42,7 @@ def test_yes_comes_with_a_game(name, moves):
         ("rnbqkbnr/pppp1ppp/8/4P3/4p3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 1", "can't have got past each other"),
         ("4k3/8/8/8/8/8/1P6/B3K3 w - - 0 1", "bishop on a1 can't have come from anywhere"),
         ("8/8/8/1r1b4/B7/8/K1p5/3k4 w - - 0 1", None),
-        ("8/8/8/1r1b4/B7/K7/8/3k4 b - - 0 1", "retracting runs out: before"),
+        ("8/8/8/1r1b4/B7/K7/8/3k4 b - - 0 1", "retracting runs out:\n  before Kb3-a3, no move"),
     ],
 )
 def test_no_comes_with_a_reason(standard, fen, reason):

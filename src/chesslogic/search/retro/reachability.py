@@ -197,14 +197,14 @@ class _Search:
                 return fault or _why_stuck(self.context, node.goal.setup)
             if len(line) > len(longest.get(last := text_of(self.retractor, line[-1]), ())):
                 longest[last], faults[last] = line, fault
-        ranked, told = sorted(longest, key=lambda last: -len(longest[last])), []
+        ranked, told = sorted(longest, key=lambda last: (-len(longest[last]), last)), []
         for last in ranked[:_MOST_TOLD]:
             moves = " ".join(text_of(self.retractor, each) for each in longest[last])
             told.append(
                 f"before {moves}, {faults[last] or _why_stuck(self.context, longest[last][0].before)}"
             )
         told += [f"{len(ranked) - _MOST_TOLD} more last moves fail too"] * (len(ranked) > _MOST_TOLD)
-        return "retracting runs out: " + ("; ".join(told) or "the pieces can only go to and fro")
+        return "\n  ".join(["retracting runs out:", *(told or ["the pieces can only go to and fro"])])
 
 
 def _why_stuck(context: Context, setup: Setup) -> str:
