@@ -458,7 +458,7 @@ class CheckedRules:
 
     @cached_property
     def reads_diagram(self) -> bool:
-        return any("diagram" in p.kinds.free for piece in self.pieces.values() for p in piece.promotions)
+        return any("diagram" in node.free for node in self.expressions())
 
     @cached_property
     def unmoved_codes(self) -> int:

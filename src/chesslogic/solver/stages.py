@@ -78,7 +78,7 @@ class StagedMove:
         ruleset, before, action, evaluator = self.ruleset, self.before, self.route.action, self.evaluator
         victims = victims_of(action, action.changes, before)
         facts, changes = facts_of(action, evaluator.view, victims), list(action.changes)
-        world = self._lifted(before, action.origin)
+        facts["diagram"], world = before.diagram, self._lifted(before, action.origin)
         for clause in ruleset.after:
             for victim in victims if clause.mode == "after capture" else [NOWHERE]:
                 for rule in clause.effects:

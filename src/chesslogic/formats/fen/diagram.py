@@ -40,6 +40,8 @@ class DiagramReading:
         """Equal for diagrams that give a position the same future."""
         if not self.ruleset.reads_diagram:
             return ()
+        if any("diagram" in node.free for rule in self.ruleset.stages for node in rule.nodes()):
+            return diagram
         present = reachable(self.ruleset, kinds_in(self.ruleset, setup))
         if not any(self._parts[kind] for kind in present):
             return ()
