@@ -47,6 +47,7 @@ OPERATORS = {
 }
 WHAT_IFS = ["without(<pair>, <bool>)", "before(<bool>)", "after(<move>, <bool>)", "ago(<int>, <bool>)"]
 WHAT_IFS += ["next(<bool>)", "within(2, <bool>)", "earlier(<bool>)", "later(<bool>)"]
+CHANGED_BOARDS = ["without(<pair>, <?>)", "supposing(<pair>, <piece>, <?>)"]
 SHORT_FORMS = ["opponent(<?>)", "(local where local = <?>)", "{1: <?>, else: <?>}[<int> % 2]"]
 OF_MOVES = [
     "legal(<move>)",
@@ -137,7 +138,7 @@ class Writer:
         if roll < 0.27 and place.allows(Reads.PAST) and not place.allows(Reads.QUERY):
             return self.filled(f"before(<{kind}>)", place.but(Reads.PAST | Reads.CHECK | Reads.MOVES), depth)
         if roll > 0.96:
-            form = chance.choice(SHORT_FORMS + [f"without(<pair>, <{kind}>)"] * place.allows(Reads.BOARD))
+            form = chance.choice(SHORT_FORMS + CHANGED_BOARDS * place.allows(Reads.BOARD))
             return self.filled(
                 form.replace("<?>", f"<{kind}>"), place.but(Reads.QUERY | Reads.HISTORY), depth
             )

@@ -4,7 +4,7 @@ A pair `(x, y)` is `x + (y << 32)`, so that pairs add, subtract, scale and compa
 where its length stands, with its items after it: in the game's pool, or counted on from there in the heap.
 """
 
-from chesslogic.kernel.board import bit_or_none, lift
+from chesslogic.kernel.board import bit_or_none, lift, replace
 from chesslogic.kernel.game_data import GameData
 from chesslogic.kernel.move_list import push
 from chesslogic.kernel.python_subset import Mask, bit, squares
@@ -12,6 +12,7 @@ from chesslogic.kernel.scratch import STACK_FULL, Work, fail
 from chesslogic.kernel.state import State
 from chesslogic.model.board import FAR
 from chesslogic.model.limits import CALLS, INTEGER, LIST_ITEMS, STEPS
+from chesslogic.model.setup import CODE_FIELD, FIRST_KIND
 
 _HALF = 1 << 31
 _EMPTY_LIST = 0
@@ -54,6 +55,12 @@ def mirrored(game: GameData, pair: int) -> int:
 def lift_if_any(game: GameData, state: State, square: int) -> None:
     if square != game.size:
         lift(game, state, square)
+
+
+def suppose(game: GameData, work: Work, state: State, square: int, piece: int) -> None:
+    """Anything but a real piece empties the square."""
+    if square != game.size:
+        replace(game, work, state, square, piece if piece & CODE_FIELD >= 2 * FIRST_KIND else 0)
 
 
 def mask_of_list(game: GameData, work: Work, side: int, pairs: int) -> Mask:

@@ -91,13 +91,14 @@ AS_ANOTHER_PIECE = (Op.REACH, Op.ENEMY_REACH, Op.STRIKES, Op.ENEMY_STRIKES, Op.C
 RULE_CHOOSERS = (Op.OBEYING, Op.IGNORING)
 """Forms whose first argument lists labels, and says which rules the attacks in the second obey."""
 
-WHAT_IFS = {
-    Op.WITHOUT: PAIR,
-    Op.AFTER: MOVE,
-    **dict.fromkeys([Op.AGO, Op.WITHIN], INT),
-    **dict.fromkeys([Op.OPPONENT, Op.BEFORE, Op.NEXT, Op.EARLIER, Op.LATER]),
+WHAT_IFS: dict[Op, tuple[str, ...]] = {
+    Op.WITHOUT: (PAIR,),
+    Op.SUPPOSING: (PAIR, PIECE),
+    Op.AFTER: (MOVE,),
+    **dict.fromkeys([Op.AGO, Op.WITHIN], (INT,)),
+    **dict.fromkeys([Op.OPPONENT, Op.BEFORE, Op.NEXT, Op.EARLIER, Op.LATER], ()),
 }
-"""Forms that read their last argument in another position or for the other side, and the type that says which."""
+"""Forms that read their last argument in another position or for the other side, and the types that say which."""
 SEQUENCES = (Op.WITHIN, Op.EARLIER, Op.LATER)
 """Those of them that ask whether a condition holds in any of several."""
 OF_TEXT = {Op.TAG: INT, Op.MATERIAL: BOOL, Op.PATTERN: BOOL}

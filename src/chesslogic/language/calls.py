@@ -8,7 +8,7 @@ from chesslogic.model import tags
 from chesslogic.model.source import Span
 from chesslogic.syntax.tree import Expr
 
-_READS = {Op.BEFORE: Reads.PAST, Op.AGO: Reads.HISTORY, Op.WITHOUT: 0}
+_READS = {Op.BEFORE: Reads.PAST, Op.AGO: Reads.HISTORY, Op.WITHOUT: 0, Op.SUPPOSING: 0}
 """What a what-if needs beside the board. Any other is for queries."""
 
 
@@ -76,10 +76,11 @@ def _reduction(checker: Builder, op: Op, items: Node, span: Span) -> Node:
 
 def _what_if(checker: Builder, op: Op, args: list[Node], span: Span, scope: Scope) -> Node:
     which = builtins.WHAT_IFS[op]
-    if len(args) != 1 + bool(which):
-        return checker.fail(f"'{op}' takes {in_words(which) + ' and ' if which else ''}a question", span)
-    if which:
-        args[0] = checker.expect(args[0], which, f"the first argument of '{op}'")
+    if len(args) != 1 + len(which):
+        others = ", ".join(map(in_words, which))
+        return checker.fail(f"'{op}' takes {others}{' and ' * bool(which)}a question", span)
+    for at, kind in enumerate(which):
+        args[at] = checker.expect(args[at], kind, f"the {('first', 'second')[at]} argument of '{op}'")
     if op in builtins.SEQUENCES:
         args[-1] = checker.expect(args[-1], BOOL, f"the question of '{op}'")
     if op == Op.AFTER and not checker.is_closed:

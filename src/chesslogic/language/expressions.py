@@ -149,7 +149,7 @@ class Checker(Builder):
         arities = [n for known, n in space.keys_in(file) if known == name]
         arities += [len(s.parameters) for s in builtins.FUNCTIONS.get(name, ())]
         arities += [1] * (name in builtins.REDUCTIONS) + [1] * (name in builtins.OF_TEXT)
-        arities += [1 + bool(builtins.WHAT_IFS[Op(name)])] if name in builtins.WHAT_IFS else []
+        arities += [1 + len(builtins.WHAT_IFS[Op(name)])] if name in builtins.WHAT_IFS else []
         if any(arities) and arity is None and span.source.text.startswith("[", span.end):
             return self.fail(f"'{name}' is no list or table; write {name}(...), with round brackets", span)
         if any(arities):

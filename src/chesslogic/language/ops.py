@@ -46,7 +46,7 @@ class Op(StrEnum):
     LAST, LATEST, PLAYED, TAG = "last", "latest", "played", "tag"
 
     # What-ifs, which read their last argument in another position, for the other side, or under other rules
-    BEFORE, AFTER, WITHOUT = "before", "after", "without"
+    BEFORE, AFTER, WITHOUT, SUPPOSING = "before", "after", "without", "supposing"
     OPPONENT, OBEYING, IGNORING = "opponent", "obeying", "ignoring"
     AGO, NEXT, WITHIN, EARLIER, LATER = "ago", "next", "within", "earlier", "later"
 

@@ -156,6 +156,9 @@ class _Blamer:
                 square = self.evaluator.view.index.get(self.value(node.args[0]), NOWHERE)
                 lead = "" if square == NOWHERE else f"with {self.ruleset.board.names[square]} empty, "
                 return self._elsewhere(node, truth, square, lead=lead)
+            case Op.SUPPOSING:
+                square = self.evaluator.view.index.get(self.value(node.args[0]), NOWHERE)
+                return self._elsewhere(node, truth, square, self.value(node.args[1]))
             case Op.AFTER_REPLY:
                 reply = self.value(node.args[0])
                 return self._elsewhere(node, truth, reply, lead=f"after {reply.text}, ")

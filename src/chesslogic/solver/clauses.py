@@ -10,11 +10,12 @@ from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import Borrowing, CheckedRules, Clause, Piece, Rule
 from chesslogic.model.board import NOWHERE, Pair, bits, mask_of
 from chesslogic.model.formula import OCCUPIED, Atom, Cells, Formula, Tally
-from chesslogic.model.setup import EMPTY, Setup, code_of
+from chesslogic.model.setup import CODE_FIELD, EMPTY, FIRST_KIND, Setup, code_of
 from chesslogic.model.ways import Action, Effect, Onto
 from chesslogic.solver.actions import changes_in, facts_of, victims_of
 from chesslogic.solver.branches import Branch, Conjuncts, branches
 from chesslogic.solver.constraints import Bindings, ConstraintProblem
+from chesslogic.solver.effects import replaced
 from chesslogic.solver.evaluator import METER, Env, Evaluator, environment
 from chesslogic.solver.world import World
 
@@ -74,6 +75,11 @@ class BoardWorld(World):
             world.turn = world.setup.turn
         elif name == Op.WITHOUT:
             world.setup = self.setup if args[0] == NOWHERE else self.setup.put(args[0], EMPTY)
+            world.before = self.before_the_move()
+        elif name == Op.SUPPOSING:
+            square, piece = args[0], args[1] if args[1] & CODE_FIELD >= 2 * FIRST_KIND else EMPTY
+            ruleset = self.solver.ruleset
+            world.setup = self.setup if square == NOWHERE else replaced(ruleset, self.setup, square, piece)
             world.before = self.before_the_move()
         else:
             world.depth = self.depth & ~(DEEPEST | 1) | args[0]

@@ -138,7 +138,7 @@ class Evaluator:
                 return lambda env: then(env) if test(env) else otherwise(env)
             case Op.IN:
                 return self._membership(node)
-            case Op.BEFORE | Op.WITHOUT | Op.AFTER | Op.AFTER_REPLY | Op.AGO | Op.NEXT:
+            case Op.BEFORE | Op.WITHOUT | Op.SUPPOSING | Op.AFTER | Op.AFTER_REPLY | Op.AGO | Op.NEXT:
                 return self._what_if(node)
             case Op.OBEYING | Op.IGNORING:
                 return self._what_if(node, self.ruleset.ignored(node))
@@ -217,6 +217,8 @@ class Evaluator:
                 raise AssertionError(op)
             case Op.BEFORE | Op.WITHOUT | Op.OBEYING | Op.IGNORING | Op.AFTER | Op.AFTER_REPLY | Op.NEXT:
                 raise AssertionError(op)
+            case Op.SUPPOSING:
+                raise AssertionError(op)
             case Op.TABLE | Op.FUNCTION | Op.MATERIAL | Op.PATTERN | Op.ONE_OF | Op.MAY_ATTACK:
                 raise AssertionError(op)  # Four are lowered away, and only compiled queries have the rest.
         ask = question(op, node, self.ruleset, self.view, self.flipped)
@@ -261,9 +263,9 @@ class Evaluator:
     def _what_if(self, node: Node, *ignored: int) -> Compiled:
         """Where there is no such position, as before the first move, a question's answer is false."""
         *which, body = map(self.compile, node.args)
-        if node.op == Op.WITHOUT:
-            (pair,), index = which, self.view.index
-            which = [lambda env: index.get(pair(env), NOWHERE)]
+        if node.op in (Op.WITHOUT, Op.SUPPOSING):
+            pair, index = which[0], self.view.index
+            which[0] = lambda env: index.get(pair(env), NOWHERE)
 
         def elsewhere(env: Env) -> Any:
             spend(env, 10, node.span)

@@ -181,7 +181,7 @@ class CodeGenerator:
                 return Term(f"(state.turn == {int((op == Op.BLACK_TO_MOVE) != scope.evaluator.flipped)})", 1)
             case Op.OBEYING | Op.IGNORING:
                 return self.elsewhere(f"depth = depth & ~3 | {self.ruleset.ignored(node)}", args[-1], scope)
-            case Op.BEFORE | Op.WITHOUT | Op.AFTER | Op.AFTER_REPLY | Op.AGO | Op.NEXT:
+            case Op.BEFORE | Op.WITHOUT | Op.SUPPOSING | Op.AFTER | Op.AFTER_REPLY | Op.AGO | Op.NEXT:
                 return what_ifs.what_if(self, node, scope)
             case Op.WITHIN | Op.EARLIER | Op.LATER:
                 return what_ifs.at_some_time(self, self.loops, node, scope)

@@ -34,6 +34,10 @@ def what_if(codegen: Terms, node: Node, scope: Scope) -> Term:
     elif op == Op.WITHOUT:
         out.add(f"lift_if_any(game, {(there := _copy(codegen, out))}, {codegen.square(node.args[0], scope)})")
         out.add(f"state = {there}")
+    elif op == Op.SUPPOSING:
+        square, piece = codegen.square(node.args[0], scope), codegen.text(node.args[1], scope)
+        out.add(f"suppose(game, work, {(there := _copy(codegen, out))}, {square}, {piece})")
+        out.add(f"state = {there}")
     else:
         site = program.site("this move is not legal here, so nothing comes after it", node.args[0].span)
         out.add(f"{(played := program.variable())} = {codegen.text(node.args[0], scope)}")
@@ -44,7 +48,7 @@ def what_if(codegen: Terms, node: Node, scope: Scope) -> Term:
             test = f"play_if_legal(game, work, state, {(there := _copy(codegen, out))}, {played}, {op != Op.AFTER})"
             give_up_unless(test, f"fail(work, {site})")
             out.add(f"before, state, move = state, {there}, {played if op == Op.AFTER else 'move'}")
-    if op in (Op.WITHOUT, Op.AFTER_REPLY):
+    if op in (Op.WITHOUT, Op.SUPPOSING, Op.AFTER_REPLY):
         scope = scope._replace(stuck=(scope.stuck[1], scope.stuck[1]))
     term, value = codegen.term(node.args[-1], scope), program.variable()
     out.add(f"{value} = 0 + {term.text}")
