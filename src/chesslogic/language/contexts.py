@@ -27,7 +27,9 @@ _FACTS = " ".join(sorted(MOVE_FACTS))
 
 BEFORE = Place("a rule that is read before the move", MOVE_FACTS, _BOARD | Reads.PAST)
 DURING = Place("a stage", MOVE_FACTS | {"victim", "arrival", "diagram"}, BEFORE.reads | Reads.CHECK)
-AFTER = Place("a rule that is read after the move", DURING.variables - {"diagram"}, DURING.reads | Reads.MOVES)
+AFTER = Place(
+    "a rule that is read after the move", DURING.variables - {"diagram"}, DURING.reads | Reads.MOVES
+)
 POSITION = Place("an ending", frozenset(), _BOARD | _MATE | Reads.HISTORY)
 
 CONSTANT = Place("a constant")
