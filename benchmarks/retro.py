@@ -14,8 +14,8 @@ from chesslogic.kernel.entry_points import legal
 from chesslogic.kernel.game_data import GameData
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
-from chesslogic.search.retro.retractor import retractor_for
-from chesslogic.search.retro.unmoves import IS_EXACT, unmoves
+from chesslogic.retraction.retractor import retractor_for
+from chesslogic.retraction.unmoves import IS_EXACT, unmoves
 
 GAMES = DATA / "master-games.pgn" if DATA else ROOT / "examples" / "games.pgn"
 REPEATS = 200

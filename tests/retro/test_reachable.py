@@ -6,8 +6,8 @@ import pytest
 from support import EXHAUSTIVE, needs_data, random_game, table
 
 import chesslogic
-from chesslogic.search.retro.reachability import genealogy_for
-from chesslogic.search.retro.retractor import retractor_for
+from chesslogic.retraction.retractor import retractor_for
+from chesslogic.search.retro.reachability import game_finder
 
 TRIPLE_CHECK = "4r2k/8/8/b7/8/5n2/8/4K3 w - - 0 1"
 
@@ -56,7 +56,7 @@ def test_no_comes_with_a_reason(standard, fen, reason):
 )
 def test_play_is_never_ruled_out(name):
     rules = chesslogic.load(name)
-    estimator = genealogy_for(retractor_for(rules.context, rules.start.setup), rules.start.setup).estimator
+    estimator = game_finder(retractor_for(rules.context, rules.start.setup), rules.start.setup).estimator
     for seed in range(30 if EXHAUSTIVE else 1):
         for position, _ in list(random_game(rules.start, Random(seed), 240))[::5]:
             assert not isinstance(fault := estimator.estimate(position.setup), str), (

@@ -155,11 +155,11 @@ class Position:
 
     def warnings(self) -> list[str]:
         """What is odd here, such as the side not to move being in check."""
-        from chesslogic.search.retro.oddities import oddities
+        from chesslogic.search.retro.legality import illegalities
 
         reading = self.reading._replace(turn_given=True)
         found = checks.warnings_of(self.context.solver, reading)
-        return found or (oddities(self.context, reading.start, reading.setup) if reading.start else [])
+        return found or (illegalities(self.context, reading.start, reading.setup) if reading.start else [])
 
     def is_valid(self) -> bool:
         """Whether there are no `warnings`. That is no proof that play could reach it, as `reachable` gives."""
@@ -341,7 +341,7 @@ class Position:
 
     def why_retraction(self, move: AnyMove | str) -> Explanation:
         """Why a move, such as `"Kg6xRh5"`, was not the last, or may have been."""
-        from chesslogic.search.retro.reasons import explain_retraction
+        from chesslogic.explain.retractions import explain_retraction
 
         return explain_retraction(self.context, self.setup, move if isinstance(move, str) else move.uci())
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from chesslogic.api.game import Game
 from chesslogic.api.position import Position
 from chesslogic.model.errors import ChessLogicError
-from chesslogic.search.retro.reachability import NO, UNKNOWN, YES, Verdict, genealogy_for
-from chesslogic.search.retro.retractor import retractor_for
+from chesslogic.retraction.retractor import retractor_for
+from chesslogic.search.retro.reachability import NO, UNKNOWN, YES, Verdict, game_finder
 from chesslogic.system import cancellation
 
 USUAL_POSITIONS = 20_000
@@ -37,7 +37,7 @@ def reachability(position: Position, time_limit: float | None) -> Reachability:
     retractor = retractor_for(rules.context, setup)
     try:
         with cancellation.until(lambda: time_limit is not None and time.monotonic() - began > time_limit):
-            verdict = genealogy_for(retractor, start).verdict(setup, None if time_limit else USUAL_POSITIONS)
+            verdict = game_finder(retractor, start).verdict(setup, None if time_limit else USUAL_POSITIONS)
     except TimeoutError:
         verdict = Verdict(UNKNOWN)
     if verdict.answer != YES:

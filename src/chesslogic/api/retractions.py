@@ -14,8 +14,8 @@ from chesslogic.model.errors import ChessLogicError
 from chesslogic.model.move import Move
 from chesslogic.model.setup import Setup
 from chesslogic.model.ways import Action
-from chesslogic.search.retro import proposals
-from chesslogic.search.retro.retractor import Goal, LastMoves, Retractor, Unmove, retractor_for
+from chesslogic.retraction import proposals
+from chesslogic.retraction.retractor import LastMoves, Retractor, RetroGoal, Unmove, retractor_for
 
 _MOST_EXAMPLES_TRIED = 40
 _Maker = Callable[[Setup], Position]
@@ -130,7 +130,7 @@ class Family:
 class Retractions:
     """Every last move of a position. Iterating gives the `singles`, and then the members of the `families` in turn."""
 
-    def __init__(self, retractor: Retractor, goal: Goal, position_of: _Maker) -> None:
+    def __init__(self, retractor: Retractor, goal: RetroGoal, position_of: _Maker) -> None:
         self._last_moves, self._position_of = retractor.last_moves(goal), position_of
 
     def _wrapped(self, unmove: Unmove) -> Retraction:

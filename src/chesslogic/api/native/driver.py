@@ -31,7 +31,7 @@ from chesslogic.runtime.llvm import cpython
 from chesslogic.runtime.llvm.session import MachineCode
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.records import NativeRecord
-from chesslogic.search.retro.oddities import may_be_judged, promoting_homes
+from chesslogic.search.retro.legality import may_be_judged, promoting_homes
 from chesslogic.solver.referee import outcome_of
 
 _CALLS_A_REVIEW, _SECONDS_A_CALL = 20_000, 30e-6

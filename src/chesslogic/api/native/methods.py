@@ -68,7 +68,7 @@ from chesslogic.runtime.llvm.cpython import (
     slot,
     type_of,
 )
-from chesslogic.search.retro.suspicion import have_strayed
+from chesslogic.search.retro.file_changes import have_strayed
 
 MOST_MOVES, LONGEST_LINE, _MOST_LISTED = 1 << 15, 1 << 13, 1 << 10
 LAST_MOVE, FAR_BACK = 1, 2
@@ -563,7 +563,7 @@ def answer_fen(
 
 
 def _looks_odd(game: GameData, work: Work, state: State, native: Native) -> bool:
-    """Whether `search.retro.oddities` would look closer."""
+    """Whether `search.retro.legality` would look closer."""
     if not native.may_be_odd:
         return False
     for code in range(game.code_count):

@@ -1,1 +1,1 @@
-"""Running the rules backwards: last moves, retractors, and whether a position can have arisen."""
+"""Whether a position can have arisen in play from the start."""

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from chesslogic.model.board import mask_of
 from chesslogic.model.setup import Setup
 from chesslogic.model.ways import Action
-from chesslogic.search.retro.accounts import Account, Accounts
+from chesslogic.retraction.trace_index import TraceIndex
+from chesslogic.search.retro.balance import Balance, Balancer
 from chesslogic.search.retro.journeys import CAPTURE, Journeys, Node, keeps_pieces
-from chesslogic.search.retro.outlines import Outlines
 
 _UNCAPTURE, _WALLED_IN, _ASTRAY = 7, 8, 8
 """What it takes to bring a piece back; more, for one that could not get out; and to send one home that has no way."""
@@ -54,20 +54,20 @@ class Estimate(NamedTuple):
 
 
 class Estimator:
-    def __init__(self, outlines: Outlines, start: Setup) -> None:
-        self.journeys, self.start, self.ruleset = Journeys(outlines, start), start, outlines.ruleset
-        self.accounts = Accounts(self.journeys) if keeps_pieces(outlines) else None
+    def __init__(self, index: TraceIndex, start: Setup) -> None:
+        self.journeys, self.start, self.ruleset = Journeys(index, start), start, index.ruleset
+        self.balancer = Balancer(self.journeys) if keeps_pieces(index) else None
         self._nearest = lru_cache(maxsize=None)(self._from_any_home)
 
     def estimate(self, setup: Setup) -> Estimate | str:
         """Or else why the pieces can't stand so."""
-        if not self.accounts:
+        if not self.balancer:
             return self.roughly(setup)
-        white, black = self.accounts.of_side(setup, 0), self.accounts.of_side(setup, 1)
-        fault = self.accounts.fault(setup, (white, black))
+        white, black = self.balancer.of_side(setup, 0), self.balancer.of_side(setup, 1)
+        fault = self.balancer.fault(setup, (white, black))
         return fault or Estimate([self._army(setup, 0, white, black), self._army(setup, 1, black, white)])
 
-    def _army(self, setup: Setup, side: int, own: Account, other: Account) -> _Army:
+    def _army(self, setup: Setup, side: int, own: Balance, other: Balance) -> _Army:
         """Journeys go round a royal piece, which is slow to get out of the way, and round those that are home."""
         journeys, cells, homes = self.journeys, setup.cells, own.pairing.homes
         settled = mask_of(s for s, home in homes.items() if s == home or self.ruleset.is_royal(cells[s]))

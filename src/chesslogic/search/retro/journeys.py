@@ -7,8 +7,8 @@ from typing import NamedTuple
 from chesslogic.model.board import NOWHERE, bits, mask_of
 from chesslogic.model.setup import Setup
 from chesslogic.model.ways import Effect, Onto
-from chesslogic.search.retro.cells import code_in
-from chesslogic.search.retro.outlines import Outlines
+from chesslogic.retraction.cells import code_in
+from chesslogic.retraction.trace_index import TraceIndex
 
 CAPTURE = 1 << 10
 """What a capture adds to a cost, where a move adds 1. So the cheapest journey is one with the fewest captures."""
@@ -33,13 +33,13 @@ class Pairing(NamedTuple):
     """By a piece's square, where it began. With a cost of NEVER, some pieces that have too few homes among them."""
 
 
-def keeps_pieces(outlines: Outlines) -> bool:
+def keeps_pieces(index: TraceIndex) -> bool:
     """Whether pieces go only by their own ways, change only by promoting, and leave only by being captured."""
-    ruleset = outlines.ruleset
+    ruleset = index.ruleset
     if ruleset.drops or ruleset.borrows or ruleset.rules_of("overlook") or ruleset.attributes.get("neutral"):
         return False
     clauses = (clause for piece in ruleset.pieces.values() for clause in piece.clauses)
-    return not any(effect.alters_the_board for effect in outlines.shared_effects) and all(
+    return not any(effect.alters_the_board for effect in index.shared_effects) and all(
         rule.effect is (Effect.MOVE if clause.partner else Effect.REMOVE) or not rule.effect.alters_the_board
         for clause in clauses
         for rule in clause.effects
@@ -47,8 +47,8 @@ def keeps_pieces(outlines: Outlines) -> bool:
 
 
 class Journeys:
-    def __init__(self, outlines: Outlines, start: Setup) -> None:
-        self.outlines, self.rules, self.start = outlines, outlines.rules, start
+    def __init__(self, index: TraceIndex, start: Setup) -> None:
+        self.index, self.rules, self.start = index, index.rules, start
         self.homes = [
             [s for s, code in enumerate(start.cells) if code and code & 1 == side] for side in (0, 1)
         ]
@@ -60,10 +60,10 @@ class Journeys:
         rules, side, found = self.rules, code & 1, set()
         ends = [
             (target, clear, not onto & Onto.EMPTY)
-            for target, ways in self.outlines.ways.simple(code, origin).items()
+            for target, ways in self.index.ways.simple(code, origin).items()
             for clear, onto in ways
         ]
-        for special, traces in self.outlines.specials_from(code, origin):
+        for special, traces in self.index.specials_from(code, origin):
             ends += [
                 (special.way.action.target, special.way.needs.clear, t.facts["capture"]) for _, t in traces
             ]
@@ -75,7 +75,7 @@ class Journeys:
     def _carries(self, side: int) -> dict[Node, list[Step]]:
         """Where castling may carry a piece."""
         found: dict[Node, list[Step]] = {}
-        for move, trace in self.outlines.castlings(side):
+        for move, trace in self.index.castlings(side):
             clear = move.way[1].needs.clear if move.way else 0
             for square, (key, _) in trace.cells.items():
                 if isinstance(key, int) and key != square:
@@ -135,12 +135,12 @@ class Journeys:
 
     @cached_property
     def _promoted_codes(self) -> set[int]:
-        ruleset = self.outlines.ruleset
+        ruleset = self.index.ruleset
         codes = (code for code in range(ruleset.codes) if code >> 1 in ruleset.pieces and self.promotes(code))
         return {new for code in codes for s in ruleset.board.cells for new in self.rules.promotions(code, s)}
 
     def promotes(self, code: int) -> bool:
-        return bool(self.outlines.ruleset.piece_of(code).promotions)
+        return bool(self.index.ruleset.piece_of(code).promotions)
 
 
 def _assigned(rows: list[dict[int, int]], columns: int) -> tuple[int, dict[int, int]]:

@@ -25,7 +25,7 @@ class Lane(NamedTuple):
 
 def lane_kind(journeys: Journeys) -> int:
     """0 if the rules have no lane piece."""
-    ruleset, start = journeys.outlines.ruleset, journeys.start
+    ruleset, start = journeys.index.ruleset, journeys.start
     board, files = ruleset.board, ruleset.board.files
     nodes = {node for side in journeys.homes for home in side for node in journeys.costs(home, 0, True)}
     kinds = {code >> 1 for code, _ in nodes if journeys.promotes(code)}
@@ -44,7 +44,7 @@ def lane_kind(journeys: Journeys) -> int:
             is_aside = cost > CAPTURE and abs(target % files - origin % files) == 1
             if not (is_quiet or is_aside) or (new != code and 0 <= target + forward < board.size):
                 return 0
-    return kind if journeys.outlines.captures_on_target_file(kind) else 0
+    return kind if journeys.index.captures_on_target_file(kind) else 0
 
 
 def lanes_of(cells: tuple[int, ...], kind: int, files: int) -> tuple[Lane, ...]:

@@ -7,15 +7,15 @@ from itertools import count, islice
 from random import Random
 from typing import NamedTuple
 
+from chesslogic.explain.retractions import text_of
 from chesslogic.formats.context import Context
 from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits
 from chesslogic.model.setup import Setup
 from chesslogic.model.ways import Action
-from chesslogic.search.retro.accounts import joined
+from chesslogic.retraction.refusals import IrreversibleError
+from chesslogic.retraction.retractor import Retractor, RetroGoal, Unmove, retractor_for
+from chesslogic.search.retro.balance import joined
 from chesslogic.search.retro.estimates import Estimate, Estimator
-from chesslogic.search.retro.reasons import text_of
-from chesslogic.search.retro.refusals import IrreversibleError
-from chesslogic.search.retro.retractor import Goal, Retractor, Unmove, retractor_for
 from chesslogic.solver.blame import described
 from chesslogic.system import cancellation
 
@@ -33,7 +33,7 @@ class Verdict(NamedTuple):
 
 
 class _Node(NamedTuple):
-    goal: Goal
+    goal: RetroGoal
     lost: tuple[int, ...]
     """The pairs of squares whose pieces are at home, though their right to castle has gone."""
     unmove: Unmove | None = None
@@ -49,12 +49,12 @@ class _Node(NamedTuple):
         return found
 
 
-class Genealogy:
+class GameFinder:
     """Searches for games in one rule set."""
 
     def __init__(self, retractor: Retractor, start: Setup) -> None:
         self.retractor, self.start, self.ruleset = retractor, start, retractor.ruleset
-        self.estimator = Estimator(retractor.outlines, start)
+        self.estimator = Estimator(retractor.index, start)
 
     def attempt(self, setup: Setup, most_positions: int) -> Verdict:
         return _Search(self, setup, Random(0)).run(most_positions)
@@ -79,8 +79,8 @@ class Genealogy:
 
 
 @lru_cache(maxsize=8)
-def genealogy_for(retractor: Retractor, start: Setup) -> Genealogy:
-    return Genealogy(retractor, start)
+def game_finder(retractor: Retractor, start: Setup) -> GameFinder:
+    return GameFinder(retractor, start)
 
 
 def _priority(white: int, black: int, turn: int) -> int:
@@ -89,9 +89,9 @@ def _priority(white: int, black: int, turn: int) -> int:
 
 
 class _Search:
-    def __init__(self, genealogy: Genealogy, setup: Setup, random: Random) -> None:
+    def __init__(self, finder: GameFinder, setup: Setup, random: Random) -> None:
         self.random = random
-        self.genealogy, self.retractor, self.start = genealogy, genealogy.retractor, genealogy.start
+        self.finder, self.retractor, self.start = finder, finder.retractor, finder.start
         self.context, self.goal = self.retractor.context, self.retractor.goal(setup)
         self.is_complete = True
         """Whether every earlier position has been tried, or will be."""
@@ -122,7 +122,7 @@ class _Search:
                 seen.add(key)
             if (positions := self._game(node)) is not None:
                 return Verdict(YES, positions=positions)
-            estimate = self.genealogy.estimator.estimate(node.goal.setup)
+            estimate = self.finder.estimator.estimate(node.goal.setup)
             if isinstance(estimate, str):
                 self._ended(node, estimate)
             elif (
@@ -141,7 +141,7 @@ class _Search:
         ends = sum(1 << square for square in {unmove.action.target, unmove.action.partner} - {NOWHERE})
         lost = tuple(pair for pair in node.lost if not pair & (ends | unmove.victims))
         # What follows is checked only once a whole game is found, so that lines may share a position.
-        return _Node(Goal(unmove.before, False, unmove.free), lost, unmove, node)
+        return _Node(RetroGoal(unmove.before, False, unmove.free), lost, unmove, node)
 
     def _game(self, node: _Node) -> list[Setup] | None:
         """The positions after each move, if this is the start, and its line can be played and ends as it should."""
@@ -157,10 +157,10 @@ class _Search:
         return None
 
     def _expand(self, node: _Node, estimate: Estimate) -> None:
-        steps, estimator = list(self._steps(node)), self.genealogy.estimator
+        steps, estimator = list(self._steps(node)), self.finder.estimator
         self.random.shuffle(steps)
         for step, action, victims in steps:
-            if isinstance(step, int) or estimator.accounts:
+            if isinstance(step, int) or estimator.balancer:
                 white, black = estimate.after(action, victims)
             else:
                 white, black = estimator.roughly(step.before).moves
@@ -229,10 +229,10 @@ def quick_faults(
     """What can be told without a search, of the pieces' journeys and of the last move."""
     try:
         retractor = retractor_for(context, setup)
-        accounts, found = genealogy_for(retractor, start).estimator.accounts, list[str]()
-        if accounts and of_journeys:
-            both = [accounts.of_side(setup, side, heeds_frozen=False) for side in (0, 1)]
-            found += filter(None, [accounts.fault(setup, both, is_quick=True)])
+        balancer, found = game_finder(retractor, start).estimator.balancer, list[str]()
+        if balancer and of_journeys:
+            both = [balancer.of_side(setup, side, heeds_frozen=False) for side in (0, 1)]
+            found += filter(None, [balancer.fault(setup, both, is_quick=True)])
         last_moves = of_checks and retractor.last_moves(retractor.goal(setup, has_rights=False))
         if last_moves and not (last_moves.large or any(last_moves.singles())):
             found.append(_why_stuck(context, setup))

@@ -1,6 +1,6 @@
 """A test, needing no tables, of whether the pieces that promote are worth accounting for.
 
-It takes them to leave their files only by capturing. Where that is not so, it only raises needless suspicion.
+It takes them to leave their files only by capturing. Where that is not so, it only leads to a needless closer look.
 """
 
 from chesslogic.kernel.python_subset import Mask, bit, squares

@@ -14,22 +14,22 @@ from chesslogic.model.board import NOWHERE, bits, mask_of
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.model.setup import Setup, code_of
 from chesslogic.model.ways import Action, Effect
-from chesslogic.search.retro.cells import pieces_of
-from chesslogic.search.retro.driver import RetroKernel
-from chesslogic.search.retro.outlines import Outlines
-from chesslogic.search.retro.proposals import Family, Proposer
-from chesslogic.search.retro.refusals import IrreversibleError, is_count, refusal, require_undoable
-from chesslogic.search.retro.suppositions import Possibilities
-from chesslogic.search.retro.unmoves import IS_EXACT, VICTIMS_MATTER
-from chesslogic.search.retro.variables import VariableSearch
-from chesslogic.search.retro.ways import Ways, asks
+from chesslogic.retraction.candidates import Possibilities
+from chesslogic.retraction.cells import pieces_of
+from chesslogic.retraction.driver import RetroKernel
+from chesslogic.retraction.proposals import Family, Proposer
+from chesslogic.retraction.refusals import IrreversibleError, is_count, refusal, require_undoable
+from chesslogic.retraction.trace_index import TraceIndex
+from chesslogic.retraction.unmoves import IS_EXACT, VICTIMS_MATTER
+from chesslogic.retraction.variables import VariableSearch
+from chesslogic.retraction.ways import Ways, asks
 from chesslogic.solver.division import Division
 from chesslogic.system import cancellation
 
 _MOST_RIGHTS, _MOST_MISSES, _MOST_KEPT, _MOST_NUMBERS = 6, 50_000, 8, 100_000
 
 
-class Goal(NamedTuple):
+class RetroGoal(NamedTuple):
     """A position to be explained."""
 
     setup: Setup
@@ -46,15 +46,15 @@ class Unmove(NamedTuple):
 
     action: Action
     before: Setup
-    goal: Goal
+    goal: RetroGoal
     victims: int
     """The squares of the pieces that it captures."""
     free: frozenset[int] = frozenset()
 
     @property
-    def earlier(self) -> Goal:
+    def earlier(self) -> RetroGoal:
         """For going further back. `before` has only the rights that are needed, but may have had more."""
-        return Goal(self.before, False, self.free, self)
+        return RetroGoal(self.before, False, self.free, self)
 
 
 class Retractor:
@@ -66,7 +66,7 @@ class Retractor:
         self.context, self.ruleset = context, ruleset
         self.engine = context.engine(setup, [code_of(kind, 0) for kind in ruleset.pieces])
         self.kernel, self.ways = RetroKernel(self.engine), Ways(context.solver, context.divider)
-        self.outlines = Outlines(Possibilities(self.ways, setup.diagram), context.reader.start_setup)
+        self.index = TraceIndex(Possibilities(self.ways, setup.diagram), context.reader.start_setup)
         self.unpacked = lru_cache(_MOST_NUMBERS)(self._unpacked)
         self.first_values = setup.variables
         slots = [(each, range(each.slots.start, each.slots.stop)) for each in ruleset.variables]
@@ -132,21 +132,21 @@ class Retractor:
         matter = watchful and any(watchful >> code & 1 for code in (*setup.cells, *promoters))
         return IS_EXACT * is_exact | VICTIMS_MATTER * bool(matter)
 
-    def goal(self, setup: Setup, has_rights: bool = True) -> Goal:
+    def goal(self, setup: Setup, has_rights: bool = True) -> RetroGoal:
         """A right that can make no difference is none, and a tally is left out of account as the clock is.
 
         Unless a position `has_rights` that are known, any piece may have moved, and it may have more marks.
         """
         free = self.tallies - self.counts
         if not has_rights:
-            return Goal(setup._replace(unmoved=0), False, free)
+            return RetroGoal(setup._replace(unmoved=0), False, free)
         unmoved, marked = self.context.writer.live_unmoved(setup), self.context.reader.marks.live(setup)
-        return Goal(setup._replace(unmoved=unmoved, marked=marked), True, free)
+        return RetroGoal(setup._replace(unmoved=unmoved, marked=marked), True, free)
 
-    def last_moves(self, goal: Goal) -> "LastMoves":
+    def last_moves(self, goal: RetroGoal) -> "LastMoves":
         return LastMoves(self, goal)
 
-    def unmove(self, goal: Goal, number: int) -> Unmove:
+    def unmove(self, goal: RetroGoal, number: int) -> Unmove:
         (action, victim), cells = self.unpacked(number), list(goal.setup.cells)
         cells[action.origin], cells[action.target] = action.code, victim
         before = _with_turn(goal.setup._replace(cells=tuple(cells)), action.code & 1)
@@ -167,7 +167,7 @@ class Retractor:
             victims, after = self.kernel.play(state, move)
             yield move.action, victims, engine.setup(after)
 
-    def reaches(self, after: Setup, goal: Goal) -> bool:
+    def reaches(self, after: Setup, goal: RetroGoal) -> bool:
         """Whether a move's result is a goal, and the moves that were taken back from there can still be played."""
         setup, faces = goal.setup, self.context.reader.faces
         if after.cells != setup.cells or after.turn != setup.turn:
@@ -229,11 +229,11 @@ def retractor_for(context: Context, setup: Setup) -> Retractor:
 class LastMoves:
     """Those of one goal. A rule that can't be undone is refused when this is made, before any move is given."""
 
-    def __init__(self, retractor: Retractor, goal: Goal, is_probe: bool = False) -> None:
+    def __init__(self, retractor: Retractor, goal: RetroGoal, is_probe: bool = False) -> None:
         """A probe only asks whether some marks can have been left."""
         self.retractor, self.goal, self.ruleset, self._is_probe = retractor, goal, retractor.ruleset, is_probe
         setup = goal.setup
-        self._proposer = Proposer(retractor.outlines, setup, goal.free)
+        self._proposer = Proposer(retractor.index, setup, goal.free)
         sides = (1 - setup.turn, setup.turn)[: 1 + bool(self.ruleset.rules_of("again"))]
         ends = {(origin, target) for side in sides for origin, target in self._ends(side)}
         targets = sorted({target for _, target in ends})
@@ -249,10 +249,10 @@ class LastMoves:
 
     def _ends(self, side: int) -> list[tuple[int | None, int]]:
         """The origins and targets that are worth trying. None is any origin."""
-        outlines, marks = self.retractor.outlines, self.goal.setup.marked
-        if not marks or outlines.marks_freely:
+        index, marks = self.retractor.index, self.goal.setup.marked
+        if not marks or index.marks_freely:
             return [(None, target) for target in (*self.ruleset.board.cells, NOWHERE)]
-        fitting = (each for each in outlines.markings(side) if not marks & ~each.marks)
+        fitting = (each for each in index.markings(side) if not marks & ~each.marks)
         return [(None if self.ruleset.borrows else each.origin, each.target) for each in fitting]
 
     def __iter__(self) -> Iterator[Unmove]:
@@ -337,7 +337,7 @@ class LastMoves:
         if (
             family.options
             and min(self._proposer.spare_royals(restored)) < 0
-            and not retractor.outlines.changes_royalty
+            and not retractor.index.changes_royalty
         ):
             return []
         bare = self.position(family, restored)
@@ -386,7 +386,7 @@ class LastMoves:
             (masks if False not in move.domain(known, (name, square)) else optional)[Op(name)] |= 1 << square
         if self.retractor.has_subtle_rights and self.ruleset.unmoved_codes:
             optional[Op.UNMOVED] |= changed
-        if self.retractor.outlines.marks_freely:
+        if self.retractor.index.marks_freely:
             optional[Op.MARKED] |= after.marked
         optional[Op.UNMOVED] &= mask_of(square for square, code in enumerate(setup.cells) if code)
         if optional[Op.UNMOVED].bit_count() > _MOST_RIGHTS // 2:
@@ -412,7 +412,7 @@ class LastMoves:
                 return
         fitting = {
             marks
-            for code, origin, target, marks in retractor.outlines.markings(1 - setup.turn)
+            for code, origin, target, marks in retractor.index.markings(1 - setup.turn)
             if setup.code_for(target, code & 1) == code and (origin == target or not setup.cells[origin])
             if marks > 0 and not needed & ~marks
         }
@@ -420,15 +420,15 @@ class LastMoves:
         is_hidden = (
             ruleset.stages or ruleset.borrows or ruleset.rules_of("overlook") or ruleset.rules_of("again")
         )
-        refills = retractor.outlines.shared_effects - {Effect.REMOVE, Effect.TAKE}
-        is_open = any(each.marks < 0 for each in retractor.outlines.markings(1 - setup.turn))
+        refills = retractor.index.shared_effects - {Effect.REMOVE, Effect.TAKE}
+        is_open = any(each.marks < 0 for each in retractor.index.markings(1 - setup.turn))
         if needed and not fitting and (is_hidden or refills or is_open):
             yield needed, True
 
     def _may_have_been_marked(self, unmove: Unmove) -> bool:
         if self._is_probe:
             return True
-        earlier = LastMoves(self.retractor, Goal(unmove.before, False, unmove.free), is_probe=True)
+        earlier = LastMoves(self.retractor, RetroGoal(unmove.before, False, unmove.free), is_probe=True)
         return bool(earlier.large) or any(earlier.singles())
 
 

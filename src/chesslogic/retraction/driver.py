@@ -4,12 +4,12 @@ from collections.abc import Callable
 from itertools import count
 
 from chesslogic.model.board import NOWHERE
+from chesslogic.retraction.unmoves import ENTRIES
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.searches import KernelSearch
 from chesslogic.runtime.sessions import Session
 from chesslogic.runtime.states import State
-from chesslogic.search.retro.unmoves import ENTRIES
 
 _CALLS_A_REVIEW = 16
 

@@ -9,15 +9,15 @@ from chesslogic.model.board import NOWHERE, bits
 from chesslogic.model.errors import RuleError
 from chesslogic.model.setup import PROMOTED_BIT, UNMOVED_BIT, Setup, code_of
 from chesslogic.model.ways import Effect, Onto
-from chesslogic.search.retro.cells import Domain, belongs, code_for, code_in, normal
-from chesslogic.search.retro.refusals import is_count
-from chesslogic.search.retro.suppositions import Possibilities, SupposedMove, Trace
-from chesslogic.search.retro.traces import Tracer
-from chesslogic.search.retro.unknowns import MOVER, ORIGIN, VACANT, Known
+from chesslogic.retraction.candidates import Candidate, Possibilities, Trace
+from chesslogic.retraction.cells import Domain, belongs, code_for, code_in, normal
+from chesslogic.retraction.refusals import is_count
+from chesslogic.retraction.traces import Tracer
+from chesslogic.retraction.unknowns import MOVER, ORIGIN, VACANT, Known
 from chesslogic.solver.actions import changes_in
 from chesslogic.solver.division import Division, GroundWay
 
-Outline = tuple[SupposedMove, Trace]
+TracedMove = tuple[Candidate, Trace]
 _PLACING = frozenset([Effect.PUT, Effect.MOVE, Effect.TURN, Effect.FLIP])
 
 
@@ -41,7 +41,7 @@ class Marking(NamedTuple):
     marks: int
 
 
-class Outlines:
+class TraceIndex:
     """Nothing is traced until a position might fit it, and nothing twice."""
 
     def __init__(self, rules: Possibilities, start: Setup | None) -> None:
@@ -64,12 +64,12 @@ class Outlines:
     def _codes(self, side: int) -> list[int]:
         return [code_of(kind, side) for kind in self.ruleset.pieces]
 
-    def _ending(self, side: int, target: int, piece: int, only_special: bool) -> list[Outline]:
+    def _ending(self, side: int, target: int, piece: int, only_special: bool) -> list[TracedMove]:
         """The traces of the moves to a square that may leave this piece on it."""
         if target == NOWHERE:
-            move = SupposedMove(self.rules, side, NOWHERE, frozenset([(0, 0)]), frozenset([NOWHERE]))
+            move = Candidate(self.rules, side, NOWHERE, frozenset([(0, 0)]), frozenset([NOWHERE]))
             return self._traced(move, {}) if self.ruleset.passes else []
-        found, wanted = list[Outline](), piece if self._leaves_mover else None
+        found, wanted = list[TracedMove](), piece if self._leaves_mover else None
         may_stay = belongs(piece, side) if self._leaves_mover else self._may_leave(piece)
         if may_stay and not only_special:
             found += self._simple(side, target, wanted)
@@ -93,15 +93,15 @@ class Outlines:
             found |= {(piece, each) for each in lands if landing in (None, each)}
         return frozenset(found)
 
-    def _traced(self, move: SupposedMove, known: Known) -> list[Outline]:
+    def _traced(self, move: Candidate, known: Known) -> list[TracedMove]:
         return (
             [(move, trace) for trace in Tracer(move).traces({MOVER: move.movers} | known)]
             if move.movers
             else []
         )
 
-    def _trace_simple(self, side: int, target: int, landing: int | None) -> list[Outline]:
-        move = SupposedMove(self.rules, side, target, self._movers(side, target, True, landing))
+    def _trace_simple(self, side: int, target: int, landing: int | None) -> list[TracedMove]:
+        move = Candidate(self.rules, side, target, self._movers(side, target, True, landing))
         found = self._traced(move, {target: self._found_by(side, Onto.EITHER)})
         if self.ruleset.drops:
             fresh = {normal(self.ruleset, code) for code in self._codes(side)}
@@ -109,7 +109,7 @@ class Outlines:
                 each for each in self._movers(side, target, False, landing) if each[0] in fresh
             )
             found += self._traced(
-                SupposedMove(self.rules, side, target, movers, frozenset([NOWHERE])), {target: VACANT}
+                Candidate(self.rules, side, target, movers, frozenset([NOWHERE])), {target: VACANT}
             )
         return found
 
@@ -119,7 +119,7 @@ class Outlines:
         pieces = (piece for piece in self.rules.contents if any(belongs(piece, owner) for owner in owners))
         return frozenset([*pieces, *[0] * (onto & Onto.EMPTY)])
 
-    def _trace_special(self, side: int, target: int, number: int, landing: int | None) -> list[Outline]:
+    def _trace_special(self, side: int, target: int, number: int, landing: int | None) -> list[TracedMove]:
         code, origins, division, way, _ = self._specials(side)[target][number]
         partner, rules = way.action.partner, self.rules
         movers = self._movers(side, target, partner == NOWHERE and NOWHERE not in origins, landing)
@@ -133,7 +133,7 @@ class Outlines:
         known: Known = {ORIGIN: origins}
         for square, domain in wanted:
             known[square] = known.get(square, domain) & domain
-        move = SupposedMove(rules, side, target, movers, origins, (division, way))
+        move = Candidate(rules, side, target, movers, origins, (division, way))
         return self._traced(move, known) if all(known.values()) else []
 
     def _find_specials(self, side: int) -> dict[int, list[Special]]:
@@ -162,7 +162,7 @@ class Outlines:
                     found.setdefault((lender, square), set()).add(origin)
         return found
 
-    def specials_from(self, code: int, origin: int) -> Iterator[tuple[Special, list[Outline]]]:
+    def specials_from(self, code: int, origin: int) -> Iterator[tuple[Special, list[TracedMove]]]:
         for target, number in self._by_origin(code & 1).get((code, origin), ()):
             yield self._specials(code & 1)[target][number], self._special(code & 1, target, number, None)
 
@@ -174,7 +174,7 @@ class Outlines:
                     found.setdefault((special.code, origin), []).append((target, number))
         return found
 
-    def castlings(self, side: int) -> Iterator[Outline]:
+    def castlings(self, side: int) -> Iterator[TracedMove]:
         for target, specials in self._specials(side).items():
             for number in (at for at, special in enumerate(specials) if special.division.clause.partner):
                 yield from self._special(side, target, number, None)
@@ -244,7 +244,7 @@ class Outlines:
                 return True
         return False
 
-    def _placing(self, square: int) -> Iterator[Outline]:
+    def _placing(self, square: int) -> Iterator[TracedMove]:
         """The traces whose effects may leave a piece somewhere, those of the moves to nearby squares first."""
         board = self.ruleset.board
         for target in sorted(board.cells, key=lambda target: board.distance(target, square)):

@@ -12,8 +12,8 @@ from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model.board import NOWHERE
 from chesslogic.model.setup import Setup
-from chesslogic.search.retro.proposals import Family
-from chesslogic.search.retro.refusals import refusal
+from chesslogic.retraction.proposals import Family
+from chesslogic.retraction.refusals import refusal
 from chesslogic.solver.evaluator import Env, Evaluator
 from chesslogic.solver.referee import Referee
 from chesslogic.solver.solver import Solver

@@ -15,7 +15,8 @@ from chesslogic.model.board import NOWHERE
 from chesslogic.model.setup import HOLE, UNMOVED_BIT
 from chesslogic.model.source import Span
 from chesslogic.model.ways import Change, Effect
-from chesslogic.search.retro.cells import (
+from chesslogic.retraction.candidates import Candidate, Moment, Trace
+from chesslogic.retraction.cells import (
     Cell,
     belongs,
     changed,
@@ -23,9 +24,8 @@ from chesslogic.search.retro.cells import (
     holding,
     normal,
 )
-from chesslogic.search.retro.refusals import refusal
-from chesslogic.search.retro.suppositions import Moment, SupposedMove, Trace
-from chesslogic.search.retro.unknowns import (
+from chesslogic.retraction.refusals import refusal
+from chesslogic.retraction.unknowns import (
     LIFTED,
     MOVER,
     NOW,
@@ -41,7 +41,7 @@ from chesslogic.solver.evaluator import WORLD, Env
 from chesslogic.system import cancellation
 
 MOST_TRACES = 1500
-"""Of one supposed move."""
+"""Of one candidate move."""
 _FEW_CASES, _LONG_LOOP = 8, 32
 _EMPTY = holding(0)
 _EXACT = (Effect.MOVE, Effect.TAKE, Effect.SPEND)
@@ -81,9 +81,9 @@ def _merged(cases: Iterable[tuple[Known, Any]]) -> Iterator[tuple[Known, Any]]:
 
 
 class Tracer:
-    """Follows one supposed move. With `choices`, it goes again over a trace that made them, knowing more."""
+    """Follows one candidate move. With `choices`, it goes again over a trace that made them, knowing more."""
 
-    def __init__(self, move: SupposedMove, choices: dict[int, Any] | None = None) -> None:
+    def __init__(self, move: Candidate, choices: dict[int, Any] | None = None) -> None:
         self.move, self.choices, self.rules = move, choices, move.rules
         self.ruleset, self.side = move.rules.ruleset, move.side
         self.evaluator, self.view = move.rules.evaluators[move.side], self.ruleset.board.views[move.side]

@@ -1,9 +1,9 @@
-"""The quick part of asking whether a position can have arisen. Nothing is set up unless it looks suspicious."""
+"""The quick part of asking whether a position can have arisen. Nothing is set up unless it looks doubtful."""
 
 from chesslogic.formats.context import Context
 from chesslogic.model.board import mask_of
 from chesslogic.model.setup import Setup
-from chesslogic.search.retro.suspicion import have_strayed
+from chesslogic.search.retro.file_changes import have_strayed
 
 
 def may_be_judged(context: Context) -> bool:
@@ -25,7 +25,7 @@ def _squares(setup: Setup, code: int) -> int:
     return mask_of(square for square, cell in enumerate(setup.cells) if cell == code)
 
 
-def oddities(context: Context, start: Setup, setup: Setup) -> list[str]:
+def illegalities(context: Context, start: Setup, setup: Setup) -> list[str]:
     """Checks that no move can have given, and pieces that are too far from home for the captures that were made."""
     if not may_be_judged(context):
         return []

@@ -1,4 +1,4 @@
-"""A move that is supposed to have been the last, and the values that its unknowns may have."""
+"""A candidate for the last move, and the values that its unknowns may have."""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
@@ -10,10 +10,10 @@ from chesslogic.language.ruleset import EffectRule, StageRule
 from chesslogic.model.board import NOWHERE
 from chesslogic.model.setup import PROMOTED_BIT, as_kind, code_of
 from chesslogic.model.ways import Effect, Onto
-from chesslogic.search.retro import cells
-from chesslogic.search.retro.cells import FIXED, Cell, Domain, Table, code_for, code_in, identity, normal
-from chesslogic.search.retro.refusals import added_by, only_counts
-from chesslogic.search.retro.unknowns import (
+from chesslogic.retraction import cells
+from chesslogic.retraction.cells import FIXED, Cell, Domain, Table, code_for, code_in, identity, normal
+from chesslogic.retraction.refusals import added_by, only_counts
+from chesslogic.retraction.unknowns import (
     EITHER,
     LIFTED,
     MOVER,
@@ -24,7 +24,7 @@ from chesslogic.search.retro.unknowns import (
     PartialEvaluator,
     Reader,
 )
-from chesslogic.search.retro.ways import Arrival, Ways
+from chesslogic.retraction.ways import Arrival, Ways
 from chesslogic.solver.division import Division, GroundWay
 
 _MODES = {"moves": Onto.EMPTY, "captures": Onto.ENEMY}
@@ -95,7 +95,7 @@ class Possibilities:
 
     def reader(self, side: int) -> tuple[Reader, Known]:
         """Of a position of which nothing is known."""
-        move = SupposedMove(self, side, NOWHERE, frozenset(), frozenset(self.ruleset.board.cells))
+        move = Candidate(self, side, NOWHERE, frozenset(), frozenset(self.ruleset.board.cells))
         movers = frozenset((piece, piece) for piece in self.contents if cells.belongs(piece, side))
         return Reader(self.evaluators[side], Moment(move, Trace({})), LIFTED, self.contents), {MOVER: movers}
 
@@ -155,7 +155,7 @@ class Possibilities:
 
 
 @dataclass(eq=False)
-class SupposedMove:
+class Candidate:
     """Any simple way to one target, or one special way; or a drop, or a pass."""
 
     rules: Possibilities
@@ -204,9 +204,9 @@ class SupposedMove:
 
 
 class Moment:
-    """A supposed move at one point of a trace."""
+    """A candidate move at one point of a trace."""
 
-    def __init__(self, move: SupposedMove, trace: Trace) -> None:
+    def __init__(self, move: Candidate, trace: Trace) -> None:
         self.side, self.ways, self.asked, self._move = move.side, move.rules.ways, move.asked, move
         self._cells = trace.cells
 

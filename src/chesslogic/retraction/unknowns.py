@@ -14,8 +14,8 @@ from chesslogic.language.ops import Op
 from chesslogic.model.board import NOWHERE, mask_of
 from chesslogic.model.errors import RuleError
 from chesslogic.model.setup import Setup, code_of
-from chesslogic.search.retro.cells import Cell, Domain, code_in
-from chesslogic.search.retro.ways import Ways
+from chesslogic.retraction.cells import Cell, Domain, code_in
+from chesslogic.retraction.ways import Ways
 from chesslogic.solver.clauses import BoardWorld, ClauseSolver
 from chesslogic.solver.effects import replaced
 from chesslogic.solver.evaluator import METER, WORLD, Compiled, Env, Evaluator, environment
@@ -46,8 +46,8 @@ class Split(Exception):
         self.key, self.parts = key, parts
 
 
-class Supposition(Protocol):
-    """The move that is being supposed, and how far it has got."""
+class MoveSoFar(Protocol):
+    """A candidate move, and how far it has got."""
 
     side: int
     ways: Ways
@@ -60,7 +60,7 @@ class Supposition(Protocol):
 
 
 class PartialWorld(World):
-    def __init__(self, move: Supposition, known: Known, time: int) -> None:
+    def __init__(self, move: MoveSoFar, known: Known, time: int) -> None:
         self.move, self.known, self.time, self.turn = move, known, time, move.side ^ (time == NOW)
 
     def decided(self, key: Hashable, answer: Callable[[Any], Any]) -> Any:
@@ -83,9 +83,9 @@ class PartialWorld(World):
                 raise Unanswerable
             return next(iter(answers))
         may_be_origin = self.time == BEFORE and 0 in self.move.domain(self.known, key)
-        if may_be_origin and place in self.move.domain(self.known, ORIGIN):
-            if self.decided(ORIGIN, place.__eq__):
-                return self.of_mover(answer)
+        may_be_origin = may_be_origin and place in self.move.domain(self.known, ORIGIN)
+        if may_be_origin and self.decided(ORIGIN, place.__eq__):
+            return self.of_mover(answer)
         return self.decided(key, answer)
 
     def of_mover(self, answer: Callable[[int], Any]) -> Any:
@@ -240,9 +240,9 @@ class Binding(NamedTuple):
 
 
 class Reader:
-    """Reads expressions at one moment of a supposed move."""
+    """Reads expressions at one moment of a candidate move."""
 
-    def __init__(self, evaluator: PartialEvaluator, move: Supposition, time: int, pieces: Domain) -> None:
+    def __init__(self, evaluator: PartialEvaluator, move: MoveSoFar, time: int, pieces: Domain) -> None:
         """`pieces` is all that a square may hold."""
         self.evaluator, self.move, self.time, self.pieces = evaluator, move, time, pieces
 

@@ -23,7 +23,7 @@ def refusal(cause: str, span: Span) -> IrreversibleError:
 
 
 def is_count(variable: Variable) -> bool:
-    """Whether it is a tally of too many values to try. Like the clock, it is left out of account."""
+    """Whether it is a tally of too many values to try. Like the clock, it is left out of balance."""
     return variable.is_tally and (variable.is_list or variable.type == INT)
 
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from chesslogic.model.board import NOWHERE, bits, mask_of
 from chesslogic.model.setup import FIRST_PLANE_SHIFT, ROYAL, Setup
 from chesslogic.model.ways import Effect, Onto
-from chesslogic.search.retro.cells import Domain, code_for, code_in, pieces_of
-from chesslogic.search.retro.outlines import Outlines
-from chesslogic.search.retro.suppositions import SupposedMove, Trace
-from chesslogic.search.retro.traces import Tracer
-from chesslogic.search.retro.unknowns import MOVER, ORIGIN, VACANT, Known
+from chesslogic.retraction.candidates import Candidate, Trace
+from chesslogic.retraction.cells import Domain, code_for, code_in, pieces_of
+from chesslogic.retraction.trace_index import TraceIndex
+from chesslogic.retraction.traces import Tracer
+from chesslogic.retraction.unknowns import MOVER, ORIGIN, VACANT, Known
 from chesslogic.solver.actions import supplies
 
 _FEW_MEMBERS, _MOST_CHECKED, _MOST_PASSES = 60, 3000, 3
@@ -22,7 +22,7 @@ _FEW_MEMBERS, _MOST_CHECKED, _MOST_PASSES = 60, 3000, 3
 class Family(NamedTuple):
     """A move, with a choice of contents for each square that it may have changed. Not every member need be right."""
 
-    move: SupposedMove
+    move: Candidate
     trace: Trace
     code: int
     origin: int
@@ -57,11 +57,11 @@ class Family(NamedTuple):
 class Proposer:
     """For one position. The slots that are `free` may have any value in it."""
 
-    def __init__(self, outlines: Outlines, setup: Setup, free: frozenset[int]) -> None:
-        self.outlines, self.rules, self.ruleset, self.setup = (
-            outlines,
-            outlines.rules,
-            outlines.ruleset,
+    def __init__(self, index: TraceIndex, setup: Setup, free: frozenset[int]) -> None:
+        self.index, self.rules, self.ruleset, self.setup = (
+            index,
+            index.rules,
+            index.ruleset,
             setup,
         )
         self.size = size = self.ruleset.board.size
@@ -71,12 +71,12 @@ class Proposer:
     def families(self, side: int, targets: Iterable[int], only_special: bool) -> Iterator[Family]:
         for target in targets:
             piece = 0 if target == NOWHERE else self.contents[target]
-            for move, trace in self.outlines.ending(side, target, piece, only_special):
+            for move, trace in self.index.ending(side, target, piece, only_special):
                 if (known := self._fitted(move, trace)) is not None:
                     for narrowed in self._narrowed(move, trace._replace(known=known), _MOST_PASSES):
                         yield from self._families(move, narrowed)
 
-    def _fitted(self, move: SupposedMove, trace: Trace) -> Known | None:
+    def _fitted(self, move: Candidate, trace: Trace) -> Known | None:
         """What must have been so for a trace to end in this position; None if it can't."""
         contents, found = self.contents, Known()
         for place, (key, table) in reversed(trace.cells.items()):
@@ -87,29 +87,29 @@ class Proposer:
                     return None
                 found[key] = values
         for key, domain in trace.known.items():
-            if type(key) is int and key not in trace.cells and key not in self.free:
-                if contents[key] not in domain:
-                    return None
+            is_kept = type(key) is int and key not in trace.cells and key not in self.free
+            if is_kept and contents[key] not in domain:  # type: ignore[call-overload]
+                return None
         return trace.known | found
 
-    def _domain(self, move: SupposedMove, trace: Trace, place: int) -> Domain:
+    def _domain(self, move: Candidate, trace: Trace, place: int) -> Domain:
         is_open = place in trace.cells or place in self.free
         return move.domain(trace.known, place) if is_open else frozenset([self.contents[place]])
 
-    def _narrowed(self, move: SupposedMove, trace: Trace, passes: int) -> Iterator[Trace]:
+    def _narrowed(self, move: Candidate, trace: Trace, passes: int) -> Iterator[Trace]:
         """A rough trace is followed again, on a board where the squares that it left alone are known."""
         size = prod(len(move.domain(trace.known, place)) for place in trace.cells) if trace.is_rough else 0
         if size <= _FEW_MEMBERS or not passes:
             yield trace
             return
-        places = (place for place in range(len(self.contents)) if place not in self.outlines.counts)
+        places = (place for place in range(len(self.contents)) if place not in self.index.counts)
         known = trace.known | {place: self._domain(move, trace, place) for place in places}
         for again in Tracer(move, trace.choices).traces(known):
             if (fitted := self._fitted(move, again)) is not None:
                 is_narrower = prod(len(fitted[place]) for place in again.cells if place in fitted) < size
                 yield from self._narrowed(move, again._replace(known=fitted), (passes - 1) * is_narrower)
 
-    def _families(self, move: SupposedMove, trace: Trace) -> Iterator[Family]:
+    def _families(self, move: Candidate, trace: Trace) -> Iterator[Family]:
         side, known = move.side, trace.known
         if not (hands := self._hands(trace)):
             return
@@ -124,7 +124,7 @@ class Proposer:
         for piece in sorted({piece for piece, _ in known[MOVER]}):
             code = code_for(piece, side)
             spent = supplies(self.ruleset)[code] if piece and not move.is_from_the_board else 0
-            if spent and not (spent in self.setup.hands or spent in self.outlines.holdable):
+            if spent and not (spent in self.setup.hands or spent in self.index.holdable):
                 continue
             for origin, clear in self._origins(move, trace, code, domains):
                 if origin != NOWHERE and not self._may_have_held(origin, piece):
@@ -137,7 +137,7 @@ class Proposer:
                         yield Family(move, trace, code, origin, *squares, slots, held, counters)
 
     def _origins(
-        self, move: SupposedMove, trace: Trace, code: int, domains: dict[int, Domain]
+        self, move: Candidate, trace: Trace, code: int, domains: dict[int, Domain]
     ) -> Iterator[tuple[int, int]]:
         """Each origin that may have been free to move from, with the changed squares that were then empty."""
         blocked = self._occupied & ~mask_of(domains) | mask_of(s for s in domains if 0 not in domains[s])
@@ -160,9 +160,9 @@ class Proposer:
         """A piece is put back only where play could have left it, and only as play could have made it."""
         if piece == self.contents[square] or not code_in(piece):
             return True
-        if self.outlines.is_never_promoted(piece) and piece not in self.contents[: self.size]:
+        if self.index.is_never_promoted(piece) and piece not in self.contents[: self.size]:
             return False
-        return self.outlines.may_stand(piece, square)
+        return self.index.may_stand(piece, square)
 
     def is_royal(self, piece: int) -> bool:
         by_attribute = code_in(piece) and piece >> FIRST_PLANE_SHIFT + ROYAL & 1
@@ -171,7 +171,7 @@ class Proposer:
     @cached_property
     def _spare_royals(self) -> list[int]:
         """By side, how many more royal pieces it may have had: as many as it has lost since the start."""
-        start = self.outlines.start
+        start = self.index.start
         first = [start.piece_on(square) for square in range(self.size)] if start else []
         counts = [
             [sum(self.is_royal(piece) and piece & 1 == side for piece in pieces) for side in (0, 1)]
@@ -204,7 +204,7 @@ class Proposer:
                 options[square] = sorted(pieces, key=now.__ne__)
             elif pieces[0] != now:
                 restored[square] = pieces[0]
-        return (restored, options) if min(spare) >= 0 or self.outlines.changes_royalty else None
+        return (restored, options) if min(spare) >= 0 or self.index.changes_royalty else None
 
     def _hands(self, trace: Trace) -> list[tuple[int, ...]]:
         """Before a trace's changes to them. To spend what is not held does nothing."""

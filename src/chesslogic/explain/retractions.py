@@ -13,8 +13,8 @@ from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits
 from chesslogic.model.explanation import Explanation, Reason
 from chesslogic.model.setup import Setup, code_of
 from chesslogic.model.ways import Action
-from chesslogic.search.retro.proposals import Family
-from chesslogic.search.retro.retractor import Goal, Retractor, Unmove, retractor_for
+from chesslogic.retraction.proposals import Family
+from chesslogic.retraction.retractor import Retractor, RetroGoal, Unmove, retractor_for
 from chesslogic.solver.blame import noun_on, with_article
 from chesslogic.solver.coordinates import coordinates
 
@@ -32,11 +32,11 @@ def text_of(retractor: Retractor, unmove: Unmove) -> str:
 
 def explain_retraction(context: Context, setup: Setup, text: str) -> Explanation:
     retractor = retractor_for(context, setup)
-    return _Inquiry(retractor, retractor.goal(setup), text).explanation()
+    return _Explainer(retractor, retractor.goal(setup), text).explanation()
 
 
-class _Inquiry:
-    def __init__(self, retractor: Retractor, goal: Goal, text: str) -> None:
+class _Explainer:
+    def __init__(self, retractor: Retractor, goal: RetroGoal, text: str) -> None:
         self.retractor, self.context, self.ruleset = retractor, retractor.context, retractor.ruleset
         self.pattern, self.victim, self.is_elsewhere = read_retraction(self.ruleset, text)
         self.setup, self.side, self.names = goal.setup, 1 - goal.setup.turn, self.ruleset.board.names
@@ -114,13 +114,13 @@ class _Inquiry:
         return code_of(mover, self.side) if fits else 0
 
     def _promotions(self, code: int) -> list[int]:
-        return self.retractor.outlines.rules.promotions(code, self.pattern.target)
+        return self.retractor.index.rules.promotions(code, self.pattern.target)
 
     def _origins(self, code: int) -> list[int]:
         origins, target = self.pattern.origins, self.pattern.target
         if origins.bit_count() == 1:
             return list(bits(origins & ~(1 << target)))
-        arrivals = self.retractor.outlines.rules.arrivals(code)[target]
+        arrivals = self.retractor.index.rules.arrivals(code)[target]
         found = [origin for origin in sorted(arrivals) if origins >> origin & 1]
         return sorted(found, key=lambda origin: all(way.clear & self._occupied() for way in arrivals[origin]))
 
@@ -128,7 +128,7 @@ class _Inquiry:
         return sum(1 << square for square in self.ruleset.board.cells if self.setup.piece_on(square))
 
     def _simply_undone(self) -> Iterator[_Attempt]:
-        setup, target, rules = self.setup, self.pattern.target, self.retractor.outlines.rules
+        setup, target, rules = self.setup, self.pattern.target, self.retractor.index.rules
         if not (code := self._mover()):
             return
         kinds = (kind for kind, piece in self.ruleset.pieces.items() if not piece.royal)
@@ -172,7 +172,7 @@ class _Inquiry:
                         f"{with_article(self.ruleset.piece_of(code).noun)} is royal, and is never captured"
                     )
                 ]
-            if code and not self.retractor.outlines.may_stand(before.piece_on(square), square):
+            if code and not self.retractor.index.may_stand(before.piece_on(square), square):
                 reason = misplaced(solver, code, square)
                 return [reason._replace(text=start + reason.text)] if reason else []
         waiting, move = 1 - before.turn, coordinates(self.ruleset, action)

@@ -1,4 +1,4 @@
-"""Accounting for a position's pieces by those of the start: what can't be so, and how many moves the rest takes."""
+"""The balance of pieces and captures since the start, and what in it can't be so."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -10,7 +10,7 @@ from chesslogic.search.retro.journeys import CAPTURE, NEVER, Journeys, Pairing
 from chesslogic.search.retro.lanes import lane_kind, lanes_of, may_have_passed
 
 
-class Account(NamedTuple):
+class Balance(NamedTuple):
     """Of one side."""
 
     pairing: Pairing
@@ -19,20 +19,20 @@ class Account(NamedTuple):
     """How many of its pieces have gone."""
 
 
-class Accounts:
+class Balancer:
     def __init__(self, journeys: Journeys) -> None:
-        self.journeys, self.ruleset, self.start = journeys, journeys.outlines.ruleset, journeys.start
+        self.journeys, self.ruleset, self.start = journeys, journeys.index.ruleset, journeys.start
 
-    def of_side(self, setup: Setup, side: int, heeds_frozen: bool = True) -> Account:
+    def of_side(self, setup: Setup, side: int, heeds_frozen: bool = True) -> Balance:
         journeys, cells = self.journeys, setup.cells
         frozen = journeys.frozen(cells, setup.unmoved, side) if heeds_frozen else 0
         pieces = tuple([(c, s) for s, c in enumerate(cells) if c and c & 1 == side and not frozen >> s & 1])
         missing = len(journeys.homes[side]) - frozen.bit_count() - len(pieces)
-        return Account(journeys.pairing(pieces, frozen), frozen, missing)
+        return Balance(journeys.pairing(pieces, frozen), frozen, missing)
 
-    def fault(self, setup: Setup, accounts: Iterable[Account], is_quick: bool = False) -> str | None:
+    def fault(self, setup: Setup, balances: Iterable[Balance], is_quick: bool = False) -> str | None:
         """Why the pieces can't stand so, if that can be told."""
-        white, black = accounts
+        white, black = balances
         for side, (own, other) in enumerate([(white, black), (black, white)]):
             if own.pairing.cost >= NEVER:
                 return self._homeless(setup, side, own)
@@ -44,8 +44,8 @@ class Accounts:
                 )
         return None if is_quick else self._lane_fault(setup, white, black)
 
-    def _captures(self, setup: Setup, square: int, home: int, account: Account) -> int:
-        return self.journeys.costs(home, account.frozen, True)[setup.cells[square], square] // CAPTURE
+    def _captures(self, setup: Setup, square: int, home: int, balance: Balance) -> int:
+        return self.journeys.costs(home, balance.frozen, True)[setup.cells[square], square] // CAPTURE
 
     def _listed(self, setup: Setup, side: int, squares: Iterable[int]) -> str:
         by_noun: dict[str, list[str]] = {}
@@ -59,10 +59,10 @@ class Accounts:
         ]
         return f"{SIDE_NAMES[side]}'s {joined(groups)}"
 
-    def _homeless(self, setup: Setup, side: int, account: Account) -> str:
-        pieces, names = account.pairing.homes, self.ruleset.board.names
+    def _homeless(self, setup: Setup, side: int, balance: Balance) -> str:
+        pieces, names = balance.pairing.homes, self.ruleset.board.names
         listed, homes = self._listed(setup, side, pieces), sorted(names[h] for h in pieces.values() if h >= 0)
-        frozen = sorted(names[s] for s in self.journeys.homes[side] if account.frozen >> s & 1)
+        frozen = sorted(names[s] for s in self.journeys.homes[side] if balance.frozen >> s & 1)
         given = (
             f", since the {_counted('piece', len(frozen))} on {joined(frozen)} can't have moved"
             if frozen
@@ -76,7 +76,7 @@ class Accounts:
     def _lane_kind(self) -> int:
         return lane_kind(self.journeys)
 
-    def _lane_fault(self, setup: Setup, white: Account, black: Account) -> str | None:
+    def _lane_fault(self, setup: Setup, white: Balance, black: Balance) -> str | None:
         if not (kind := self._lane_kind):
             return None
         files = self.ruleset.board.files
