@@ -65,4 +65,4 @@ def main(names):
     print(f"longest {longer[longest]:.1f} x, {longest}, at most 2 x")
 
 
-main(sys.argv[1:] or sorted(path.stem for path in (ROOT / "rules" / "conditions").glob("*.rules")))
+main(sys.argv[1:] or sorted(path.stem for path in (ROOT / "rules" / "conditions").rglob("*.rules")))

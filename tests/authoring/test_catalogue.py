@@ -8,7 +8,7 @@ from chesslogic.authoring.lint import lint
 from chesslogic.language import library
 from chesslogic.syntax import tree
 
-CONDITIONS = sorted((ROOT / "rules" / "conditions").glob("*.rules"))
+CONDITIONS = sorted((ROOT / "rules" / "conditions").rglob("*.rules"))
 VARIANTS = sorted((ROOT / "rules" / "variants").rglob("*.rules"))
 
 
@@ -74,10 +74,9 @@ def test_a_name_that_several_files_define_means_its_best_known_piece(piece, home
 
 def test_list_shows_the_conditions_apart(cli):
     games, conditions = cli("list").out.split("\nConditions")
-    assert [line.split()[0] for line in conditions.splitlines()[1:]] == sorted(
-        path.stem for path in CONDITIONS
-    )
-    assert "\nandernach " not in games
+    listed = [line.split()[0] for line in conditions.splitlines() if line.startswith(" ")]
+    assert sorted(listed) == sorted(path.stem for path in CONDITIONS)
+    assert " andernach " not in games
     row = next(row for row in json.loads(cli("list", "--json").out) if row["name"] == "andernach")
     assert row["code"].startswith("AndernachChess")
     assert f"andernach AndernachChess {row['about']}" in " ".join(conditions.split())

@@ -261,7 +261,7 @@ def test_semantic_tokens(editor):
 
 def test_every_request_is_answered_on_half_typed_text(editor):
     """An exception in the server would come back as an error, and be raised here."""
-    draw, files = random.Random(1), sorted((ROOT / "rules" / "conditions").glob("*.rules"))
+    draw, files = random.Random(1), sorted((ROOT / "rules" / "conditions").rglob("*.rules"))
     for _ in range(600 if EXHAUSTIVE else 10):
         whole = draw.choice(files).read_text(encoding="utf-8")
         cut = draw.randrange(len(whole))

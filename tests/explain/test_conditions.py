@@ -7,7 +7,7 @@ from support import EXHAUSTIVE, ROOT, random_game
 import chesslogic
 from chesslogic.model.errors import ChessLogicError
 
-SHIPPED = sorted(path.stem for path in (ROOT / "rules" / "conditions").glob("*.rules"))
+SHIPPED = sorted(path.stem for path in (ROOT / "rules" / "conditions").rglob("*.rules"))
 # Each condition is compiled to be tested, so the usual run has one for each feature of the language.
 SAMPLE = ["anticirce", "annan", "alice", "breton", "haaner", "madrasi", "neutral", "white_maximummer"]
 ROOK = "4k3/8/8/r7/8/8/8/R3K3 w - -"

@@ -12,7 +12,7 @@ from chesslogic import PositionError
 from chesslogic.authoring import catalogue
 from chesslogic.formats.fen.operations import variable_texts
 
-CONDITIONS = sorted(path.stem for path in ROOT.glob("rules/conditions/*.rules"))
+CONDITIONS = sorted(path.stem for path in ROOT.glob("rules/conditions/*/*.rules"))
 MOST_MOVES = 200
 """A mix with more, as where a rebirth may go anywhere, is too slow to follow."""
 OPEN_FILES = "r3k2r/1P3p2/2n5/3pP3/1r4N1/5R2/P5p1/R3K2R w KQkq d6 0 1"

@@ -17,7 +17,7 @@ from chesslogic.search.problems.solver import ProblemSolver
 from chesslogic.search.problems.state import MOVES
 from chesslogic.syntax.stipulations import parse_stipulation
 
-CONDITIONS = sorted(path.stem for path in (ROOT / "rules" / "conditions").glob("*.rules"))
+CONDITIONS = sorted(path.stem for path in (ROOT / "rules" / "conditions").rglob("*.rules"))
 
 
 def goal_of(engine, state):

@@ -33,13 +33,11 @@ def listing(
     for title, part in catalogue.sections(rows).items():
         lines += [f"{title}:", *(f"  {each}" for each in _columns(part, "name", "aliases", "about"))]
     lines.append("Conditions, each with Popeye's name; mix them as in --rules fairy+NAME+NAME:")
-    # A condition may have several names, of which the first is the usual one.
-    conditions = [
-        row | {"code": (row["code"] or "").partition(",")[0]}
-        for row in rows
-        if row["group"] == Group.CONDITION
-    ]
-    return Report(rows, lines + _columns(conditions, "name", "code", "about"))
+    for title, part in catalogue.condition_sections(rows).items():
+        # A condition may have several names, of which the first is the usual one.
+        named = [row | {"code": (row["code"] or "").partition(",")[0]} for row in part]
+        lines += [f"{title}:", *(f"  {each}" for each in _columns(named, "name", "code", "about"))]
+    return Report(rows, lines)
 
 
 def _columns(rows: list[Row], *keys: str) -> list[str]:

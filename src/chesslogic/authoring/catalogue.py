@@ -48,24 +48,19 @@ def group_of(name: str) -> Group:
     folder, *rest = library.require_shipped(name).relative.split("/")
     if folder == library.CONDITIONS:
         return Group.CONDITION
-    if folder == library.MECHANICS:
+    if folder in (library.MECHANICS, library.SHARED):
         return Group.LIBRARY
     if folder == library.VARIANTS:
         return Group.OPTION if rest[:-1] == [_OPTIONS] else Group.GAME
-    if "/" in name:
-        return Group.FAMILY
-    statements = shipped_statements(name)
-    has_board = any(isinstance(each, tree.Setting) and each.name == "board" for each in statements)
-    defines = any(isinstance(each, tree.Let) for each in statements)
-    return Group.LIBRARY if defines and not has_board else Group.GAME
+    return Group.FAMILY if rest else Group.GAME
 
 
 def family_of(name: str) -> str | None:
-    """The folder that a game or an option is in. Games in none belong to the first family."""
-    if group_of(name) not in (Group.GAME, Group.OPTION):
+    """The folder that a game, an option or a condition is in. Games in none belong to the first family."""
+    if group_of(name) in (Group.FAMILY, Group.LIBRARY):
         return None
     folders = library.require_shipped(name).relative.split("/")[:-1]
-    return next(folder for folder in (*folders, *families()) if folder in families())
+    return folders[-1] if folders else next(iter(families()))
 
 
 def families() -> dict[str, str]:
@@ -96,6 +91,12 @@ def rule_sets() -> list[Row]:
         }
         for name in names(*Group)
     ]
+
+
+def condition_sections(rows: list[Row]) -> dict[str, list[Row]]:
+    """The conditions among the rows of `rule_sets`, under the headings of their families."""
+    headings = library.table(f"{library.CONDITIONS}/families.tsv")
+    return {title: [row for row in rows if row["family"] == name] for name, title in headings.items()}
 
 
 def sections(rows: list[Row]) -> dict[str, list[Row]]:
@@ -165,11 +166,18 @@ def markdown() -> str:
     for family, title in families().items():
         games = [[f"`{r['name']}`", r["aliases"], r["about"]] for r in rows if r["family"] == family]
         lines += ["", f"### {title}", "", *_table(["name", "also", "what it is"], games)]
-    conditions = [
-        [f"`{name}`", _codes(name).replace("<", r"\<"), _parameters(name), _text(name, "about")]
-        for name in names(Group.CONDITION)
-    ]
-    lines += ["", "## Conditions", "", *_table(["name", "Popeye", "parameters", "what it does"], conditions)]
+    lines += ["", "## Conditions"]
+    for title, part in condition_sections(rows).items():
+        conditions = [
+            [f"`{name}`", _codes(name).replace("<", r"\<"), _parameters(name), _text(name, "about")]
+            for name in (str(row["name"]) for row in part)
+        ]
+        lines += [
+            "",
+            f"### {title}",
+            "",
+            *_table(["name", "Popeye", "parameters", "what it does"], conditions),
+        ]
     attributes = [
         [f"`{each.name.text}`", each.code, f"`{name}`", _text(name, "about")]
         for name in names(*Group)

@@ -17,6 +17,7 @@ TACTICS = "tactics"
 CONDITIONS = "conditions"
 VARIANTS = "variants"
 MECHANICS = "mechanics"
+SHARED = "shared"
 
 
 class Location(NamedTuple):
@@ -79,9 +80,9 @@ def aliases() -> dict[str, str]:
 
 
 def short_name(relative: str) -> str:
-    """The name that `use` takes for a file in the rules folder. A game's family is no part of it."""
+    """The name that `use` takes for a file in the rules folder. A file's family is no part of it."""
     parts = relative.removesuffix(".rules").split("/")
-    return parts[-1] if parts[0] in (VARIANTS, CONDITIONS) else "/".join(parts)
+    return parts[-1] if parts[0] in (VARIANTS, CONDITIONS, SHARED) else "/".join(parts)
 
 
 def shipped_names() -> list[str]:
@@ -93,7 +94,7 @@ def shipped_names() -> list[str]:
 
 @cache
 def files_in(folder: str) -> dict[str, str]:
-    """The games or the conditions: where each is within the rules folder, by its short name."""
+    """Where each file of a folder and its families is within the rules folder, by its short name."""
     root = shipped("rules")
     return {
         file.removesuffix(".rules"): f"{family}/{file.removesuffix('.rules')}"
@@ -113,6 +114,7 @@ def find_shipped(name: str) -> Location | None:
     if not is_file(root / f"{name}.rules"):
         stem, games = name.removeprefix(f"{VARIANTS}/"), files_in(VARIANTS)
         relative = games.get(stem) or games.get(stem.replace("_", "-"))
+        relative = relative or files_in(SHARED).get(name)
         relative = relative or files_in(CONDITIONS).get(name.removeprefix(f"{CONDITIONS}/"))
     return Location(str(root / f"{relative}.rules"), f"rules/{relative}.rules") if relative else None
 

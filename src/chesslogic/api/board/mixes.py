@@ -9,7 +9,7 @@ from chesslogic.authoring.catalogue import Group
 from chesslogic.language import library
 from chesslogic.language.linker import Recipe
 
-_ADDITIONS = {Group.CONDITION: "Conditions", Group.OPTION: "Options", Group.FAMILY: "Fairy pieces"}
+_ADDITIONS = {Group.OPTION: "Options", Group.FAMILY: "Fairy pieces"}
 
 
 @cache
@@ -19,7 +19,7 @@ def on_offer() -> dict[str, Any]:
     games = [row for row in rows if row["group"] == Group.GAME]
     additions = {title: [row for row in rows if row["group"] == group] for group, title in _ADDITIONS.items()}
     families = {title: part for title, part in catalogue.sections(games).items() if part}
-    return {"games": families, "conditions": additions}
+    return {"games": families, "conditions": catalogue.condition_sections(rows) | additions}
 
 
 class Choice(NamedTuple):
