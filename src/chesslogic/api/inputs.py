@@ -84,7 +84,13 @@ def problem_in(
     for warning in warnings_of(rules.context.solver, reading._replace(turn_given=False)):
         warn(warning)
     if reading.turn_given and (turn := problem.diagram().setup.turn) != reading.setup.turn:
-        warn(f"{SIDE_NAMES[turn]} begins {problem.diagram().stipulation}, whatever the position says")
+        parsed = problem.diagram().stipulation
+        who = (
+            f"{SIDE_NAMES[1 - turn]} has just moved in"
+            if parsed.retractions
+            else f"{SIDE_NAMES[turn]} begins"
+        )
+        warn(f"{who} {parsed}, whatever the position says")
     return problem
 
 

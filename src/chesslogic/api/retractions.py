@@ -34,10 +34,7 @@ class Retraction:
 
     @cached_property
     def move(self) -> Move:
-        (engine, state), action = self.before.playable(), self._unmove.action
-        alike = (move for move in engine.legal(state) if move.action[:5] == action[:5])
-        results = ((move, engine.setup(engine.make(state, move))) for move in alike)
-        return next(move for move, after in results if self._retractor.reaches(after, self._unmove.goal))
+        return self._retractor.move(self._unmove, self.before.playable()[0])
 
     @property
     def captured(self) -> list[str]:
@@ -54,8 +51,7 @@ class Retraction:
         return told | {"captured": self.captured, "before": self.before.fen()}
 
     def __str__(self) -> str:
-        action, before, goal, victims, _ = self._unmove
-        return retraction_text(self._retractor.ruleset, action, victims, before, goal.setup)
+        return self._retractor.text(self._unmove)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Retraction) and (self.before, self.move) == (other.before, other.move)

@@ -10,7 +10,7 @@ from chesslogic.formats.popeye.options import RANGE, number_of, options_of
 from chesslogic.formats.popeye.problems import Twin
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.errors import PositionError
-from chesslogic.render.problem_moves import MoveWriter
+from chesslogic.render.problem_moves import Lettering, MoveWriter
 from chesslogic.render.solutions import solution_json, solution_lines, verdict_line, verdict_of
 from chesslogic.search.problems.solutions import Solution, Wanted
 from chesslogic.search.problems.solver import ProblemSolver, require_solvable
@@ -31,8 +31,16 @@ class Answer:
     ) -> None:
         self._context, self._part, self._is_long = context_of(part.recipe), part, language is not None
         wanted = wanted._replace(write=MoveWriter(self._context, language))
-        setup, stipulation, target = part.setup, part.stipulation, part.target
-        self._solver = ProblemSolver(self._context, setup, stipulation, wanted, target, part.set_marks)
+        context, setup, stipulation = self._context, part.setup, part.stipulation
+        if stipulation.retractions:
+            from chesslogic.search.problems.retractors import RetractorSolver
+
+            wanted = wanted._replace(letters=Lettering(context, language).mover if language else None)
+            self._solver: ProblemSolver = RetractorSolver(
+                context, setup, stipulation, wanted, part.has_rights
+            )
+        else:
+            self._solver = ProblemSolver(context, setup, stipulation, wanted, part.target, part.set_marks)
         self.solution, self.objection = self._solver.solution, part.objection
         self.start = self._solver.start
         """Where play begins, which in a proof game is not the diagram."""
@@ -153,7 +161,7 @@ class Solvable:
         for at, part in enumerate(parts):
             second_half = is_duplex and part.swapped
             twin = f"{chr(ord('a') + at // (1 + is_duplex) % 26)}) {part.twin or 'diagram'}"
-            begins = f"{SIDE_NAMES[part.setup.turn]} begins:"
+            begins = f"{SIDE_NAMES[part.setup.turn ^ bool(part.stipulation.retractions)]} begins:"
             yield [twin] * (has_twins and not second_half) + [begins] * (is_duplex or part.swapped)
 
     @staticmethod

@@ -1,5 +1,6 @@
 """The options that commands share. Where a command passes one on, it has the name of the call's keyword."""
 
+import re
 from collections.abc import Callable
 from dataclasses import fields
 from functools import partial, reduce
@@ -11,6 +12,7 @@ from chesslogic.cli.arguments import Given
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 SIDES = click.Choice(["white", "black"], case_sensitive=False)
+_RETRACTOR = re.compile(r"-[0-9]+->")
 MANY_POSITIONS = (
     "A list of FENs, an EPD file or a CSV file with a FEN column is answered in CSV, a row for each position."
 )
@@ -20,6 +22,10 @@ class _Command(click.Command):
     """Its function gets the shared arguments as one `Given`, and then its own."""
 
     allow_extra_args = True  # Only to refuse them with a hint at their usual cause.
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A retractor's stipulation, such as -2->h#1, is no option. Behind a space, Click takes it for an argument."""
+        return super().parse_args(ctx, [" " * bool(_RETRACTOR.match(each)) + each for each in args])
 
     def invoke(self, ctx: click.Context) -> Any:
         if ctx.args:

@@ -108,7 +108,7 @@ def command(
 ) -> int:
     """Solve a problem, or each problem of a Popeye file or a YAML collection.
 
-    STIPULATION is as Popeye has it: #2, h#3, s=2, r#2, hs#3, ser-h#9, dia4.5 and so on. A file has its own.
+    STIPULATION is as Popeye has it: #2, h#3, s=2, r#2, hs#3, ser-h#9, dia4.5, -1->#1 and so on. A file has its own.
     POSITION may also be Popeye's piece list, such as "White Ka1 Gd4 Black Kh8".
     """
     from chesslogic.api.problem import Collection

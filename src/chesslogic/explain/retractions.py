@@ -8,7 +8,7 @@ from chesslogic.explain.checks import Subject, explain_check
 from chesslogic.explain.reasons import misplaced, no_such_move
 from chesslogic.explain.why import explain_move
 from chesslogic.formats.context import Context
-from chesslogic.formats.san.retractions import read_retraction, retraction_text
+from chesslogic.formats.san.retractions import read_retraction
 from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits
 from chesslogic.model.explanation import Explanation, Reason
 from chesslogic.model.setup import Setup, code_of
@@ -24,10 +24,6 @@ _MOST_TRIED, _MOST_TOLD = 300, 6
 class _Attempt(NamedTuple):
     action: Action
     before: Setup
-
-
-def text_of(retractor: Retractor, unmove: Unmove) -> str:
-    return retraction_text(retractor.ruleset, unmove.action, unmove.victims, unmove.before, unmove.goal.setup)
 
 
 def explain_retraction(context: Context, setup: Setup, text: str) -> Explanation:
@@ -52,7 +48,7 @@ class _Explainer:
             found += islice(filter(self._is_meant, tried), 1)
         if found:
             reasons = [
-                Reason(f"{text_of(self.retractor, each)} is legal in {self.context.writer.fen(each.before)}")
+                Reason(f"{self.retractor.text(each)} is legal in {self.context.writer.fen(each.before)}")
                 for each in found[:_MOST_TOLD]
             ]
             return Explanation(True, f"{text} may have been the last move", reasons)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from chesslogic.search.problems.solutions import Play, Solution, paths
+from chesslogic.search.problems.solutions import Play, Solution, after_retractions, paths
 
 _INDENT = "    "
 _UNSIGNED_GOALS = ("", "+", "ep", "00", "~", "{}")
@@ -34,7 +34,8 @@ def verdict_of(solution: Solution) -> str:
 
 def verdict_line(solution: Solution) -> str:
     verdict = verdict_of(solution)
-    has_keys = not (solution.whole_lines or solution.parsed_stipulation.is_after_key)
+    stipulation = solution.parsed_stipulation
+    has_keys = not (solution.whole_lines or stipulation.is_after_key or stipulation.retractions)
     found = _counted(solution.count, "key" if has_keys else "solution")
     narrowed = " in the play that its options leave" * solution.is_narrowed
     if solution.objection:
@@ -70,8 +71,14 @@ class _PlayWriter:
         self._gap = "" if long else " "
 
     def play(self, plays: Sequence[Play]) -> Iterator[str]:
-        for play in plays:
-            yield from self._lines(play, False) if self._whole_lines else self._attack(play, 1, 0, "!")
+        for taken_back, play in after_retractions(plays):
+            words = [
+                f"{-1 - at // 2}.{self._gap}" * (at % 2 == 0) + each.text
+                for at, each in enumerate(taken_back)
+            ]
+            lines = self._lines(play, False) if self._whole_lines else self._attack(play, 1, 0, "!")
+            for line in lines:
+                yield " ".join([*words, "&", line]) if words and not line.startswith(_INDENT) else line
 
     def after_key(self, key: Play) -> Iterator[str]:
         if key.threats:
@@ -155,7 +162,8 @@ def solution_json(solution: Solution) -> dict[str, Any]:
     def node(play: Play) -> dict[str, Any]:
         move = {"uci": play.uci, "san": play.san, "text": play.text}
         sequels = {"threats": tree(play.threats), "replies": tree(play.replies)}
-        return move | sequels | ({"refutes": True} if play.refutes else {})
+        rare = {"refutes": play.refutes, "before": play.before}
+        return move | sequels | {name: value for name, value in rare.items() if value}
 
     return {
         "stipulation": solution.stipulation,

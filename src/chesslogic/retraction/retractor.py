@@ -1,12 +1,13 @@
 """The last moves of a position. Each is proposed, and then verified by playing it."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 from chesslogic.formats.context import Context
+from chesslogic.formats.san.retractions import retraction_text
 from chesslogic.kernel import move_encoding
 from chesslogic.language.core import INT, Reads
 from chesslogic.language.ops import Op
@@ -23,6 +24,8 @@ from chesslogic.retraction.trace_index import TraceIndex
 from chesslogic.retraction.unmoves import IS_EXACT, VICTIMS_MATTER
 from chesslogic.retraction.variables import VariableSearch
 from chesslogic.retraction.ways import Ways, asks
+from chesslogic.runtime.engine import Engine
+from chesslogic.runtime.moves import EngineMove
 from chesslogic.solver.division import Division
 from chesslogic.system import cancellation
 
@@ -60,12 +63,12 @@ class Unmove(NamedTuple):
 class Retractor:
     """Takes moves back in one rule set. Its engine has every kind of piece, since any may have been captured."""
 
-    def __init__(self, context: Context, diagram: tuple[int, ...]) -> None:
+    def __init__(self, context: Context, diagram: tuple[int, ...], native: bool | None) -> None:
         require_undoable(ruleset := context.ruleset)
         setup = context.solver.completed(Setup((0,) * ruleset.board.size, diagram=diagram))
         self.context, self.ruleset = context, ruleset
         self.engine = context.engine(setup, [code_of(kind, 0) for kind in ruleset.pieces])
-        self.kernel, self.ways = RetroKernel(self.engine), Ways(context.solver, context.divider)
+        self.kernel, self.ways = RetroKernel(self.engine, native), Ways(context.solver, context.divider)
         self.index = TraceIndex(Possibilities(self.ways, setup.diagram), context.reader.start_setup)
         self.unpacked = lru_cache(_MOST_NUMBERS)(self._unpacked)
         self.first_values = setup.variables
@@ -146,6 +149,35 @@ class Retractor:
     def last_moves(self, goal: RetroGoal) -> "LastMoves":
         return LastMoves(self, goal)
 
+    def all_last_moves(self, goal: RetroGoal) -> Iterator[Unmove]:
+        """For one who needs each of them, so that large families are refused."""
+        last_moves = self.last_moves(goal)
+        last_moves.require_few()
+        return last_moves.singles()
+
+    def text(self, unmove: Unmove, letters: Callable[[int], str] | None = None) -> str:
+        action, before, goal, victims, _ = unmove
+        return retraction_text(self.ruleset, action, victims, before, goal.setup, letters=letters)
+
+    def move(self, unmove: Unmove, engine: Engine | None = None) -> EngineMove:
+        """The legal move in its earlier position, with its full name."""
+        engine = engine or self.engine
+        state = engine.state(unmove.before)
+        alike = (move for move in engine.legal(state) if move.action[:5] == unmove.action[:5])
+        return next(
+            each for each in alike if self.reaches(engine.setup(engine.make(state, each)), unmove.goal)
+        )
+
+    def replayed(self, setup: Setup, line: Sequence[Unmove]) -> list[Setup] | None:
+        """The positions after each of some moves that were taken back, if they can be played from this one."""
+        found = [setup]
+        for action, _, goal, _, _ in line:
+            results = (after for _, _, after in self.results(found[-1], action.origin, action.target))
+            if not (reached := next((after for after in results if self.reaches(after, goal)), None)):
+                return None
+            found.append(reached)
+        return found[1:]
+
     def unmove(self, goal: RetroGoal, number: int) -> Unmove:
         (action, victim), cells = self.unpacked(number), list(goal.setup.cells)
         cells[action.origin], cells[action.target] = action.code, victim
@@ -222,8 +254,8 @@ def _needs_a_mark(division: Division) -> bool:
 _retractor = lru_cache(_MOST_KEPT)(Retractor)
 
 
-def retractor_for(context: Context, setup: Setup) -> Retractor:
-    return _retractor(context, setup.diagram)
+def retractor_for(context: Context, setup: Setup, native: bool | None = None) -> Retractor:
+    return _retractor(context, setup.diagram, native)
 
 
 class LastMoves:

@@ -69,6 +69,8 @@ class Stipulation(NamedTuple):
     """The goal that the helping side must be able to reach in place of its last move."""
     structure: Structure | None = None
     options: Options = Options()
+    retractions: int = 0
+    """The single moves that are taken back first. They are not among the `plies`."""
 
     @property
     def goals(self) -> list[Goal]:
@@ -133,6 +135,11 @@ class Stipulation(NamedTuple):
         return self.is_helped and not (self.series or self.has_target) and self.plies % 2 == 1
 
     @property
+    def turn(self) -> int:
+        """The side to move in the diagram."""
+        return self.first_side ^ self.retractions % 2
+
+    @property
     def first_side(self) -> int:
         """0 if White makes the first ply, and 1 if Black does."""
         if self.structure:
@@ -153,12 +160,13 @@ class Stipulation(NamedTuple):
 
     @property
     def defending_side(self) -> int:
-        """0 if the side that makes the first ply is the one that a condition of no colour binds, and else 1."""
+        """0 if the side to move in the diagram is the one that a condition of no colour binds, and else 1."""
         if self._opens_with(structured.HELP):
             return self.plies % 2
         if self.structure:
             return int(not self.is_after_key)
-        return int(not self.introduction) if self.series else self.ending_side ^ (not self.is_forced)
+        side = int(not self.introduction) if self.series else self.ending_side ^ (not self.is_forced)
+        return side ^ self.retractions % 2
 
     def without_first_ply(self) -> "Stipulation":
         """Help play in whole moves, with the other side to begin. Anything else stays as it is, as in Popeye."""
@@ -173,7 +181,8 @@ class Stipulation(NamedTuple):
         goal = Goal(self.goal, self.argument)
         if self.reciprocal:
             play = "reci-h" + f"({self.reciprocal})" * (self.reciprocal != goal)
-        before = f"{self.introduction}->" * bool(self.introduction) + "exact-" * self.exact
+        before = "".join(f"{count}->" for count in (-self.retractions, self.introduction) if count)
+        before += "exact-" * self.exact
         space = " " * (self.goal != structured.QUERY and len(self.argument) > 2)
         return f"{before}{f'{self.parry}ser-' * self.series}{play}{goal}{space}{moves:g}"
 
@@ -188,7 +197,7 @@ def parse_stipulation(text: str) -> Stipulation:
     except ChessLogicError:
         raise ChessLogicError(
             f"'{text[:40]}' is no stipulation that can be solved; write one like #2, h=3, s#2, r+2, hs#3, "
-            "ser-h#5, exact-#3 or dia4.5, with a goal such as # = == + x zSQUARE ep 00 ~ dia a=>b {QUERY}"
+            "ser-h#5, exact-#3, -1->#1 or dia4.5, with a goal such as # = == + x zSQUARE ep 00 ~ dia a=>b {QUERY}"
         ) from None
     said = {each.type: each.lower() for each in tokens(parsed)}
     kind, goal = "help" if "RECIPROCAL" in said else KINDS[said.get("PLAY", "")], _goal(parsed)
@@ -198,6 +207,7 @@ def parse_stipulation(text: str) -> Stipulation:
         said.get("SERIES", "").removesuffix("ser-"),
     )
     introduction = int(said.get("INTRODUCTION", "0->")[:-2])
+    retractions = -int(said.get("RETRACTIONS", "0->")[:-2])
     has_target = goal.name in (DIAGRAM, A_TO_B)
     if has_target and kind == "direct" and not series:
         kind = "help"
@@ -210,6 +220,9 @@ def parse_stipulation(text: str) -> Stipulation:
     objections = {
         "only help play and proof games have half moves": moves % 1 and (series or not stipulation.is_helped),
         f"a stipulation has 1 to {most} moves": not (moves and moves + introduction <= most),
+        f"a retractor takes back 1 to {limits.DEPTH} moves, and has no position to reach": "RETRACTIONS"
+        in said
+        and (has_target or not 1 <= retractions <= limits.DEPTH),
         "only series play has introductory moves": introduction and not series,
         f"nobody resists the goal {goal}: write {goal}4, ser-{goal}4 or ser-h{goal}4": has_target
         and kind not in ("direct", "help"),
@@ -222,7 +235,7 @@ def parse_stipulation(text: str) -> Stipulation:
     for objection, applies in objections.items():
         if applies:
             raise ChessLogicError(objection, span_of(parsed, whole))
-    return stipulation._replace(plies=plies)
+    return stipulation._replace(plies=plies, retractions=retractions)
 
 
 def _goal(tree: Parsed) -> Goal:

@@ -16,7 +16,7 @@ from chesslogic.api.solving import Answer
 from chesslogic.formats.pgn.writer import numbered_move
 from chesslogic.model.errors import ChessLogicError, PositionError
 from chesslogic.model.move import Move
-from chesslogic.search.problems.solutions import Play
+from chesslogic.search.problems.solutions import Play, after_retractions
 from chesslogic.syntax.movetext import labels_of
 
 NO_MOVE = f"({NULL_MOVE})"
@@ -102,13 +102,14 @@ class Line(NamedTuple):
 
 def variations_of(rules: RuleSet, answer: Answer) -> Iterator[Line]:
     """The lines of a solution, each for as far as the rules of play allow it."""
-    start = PlayedMove(rules.position_of(answer.start))
-    for moves in (moves for play in answer.solution.play for moves in _paths(play)):
-        steps = [start]
-        with suppress(ChessLogicError):
-            for move in moves:
-                steps.append(step_after(steps[-1], move))
-        yield Line(steps, len(steps) - 1)
+    for taken_back, play in after_retractions(answer.solution.play):
+        start = rules.position(taken_back[-1].before) if taken_back else rules.position_of(answer.start)
+        for moves in _paths(play):
+            steps = [PlayedMove(start)]
+            with suppress(ChessLogicError):
+                for move in moves:
+                    steps.append(step_after(steps[-1], move))
+            yield Line(steps, len(steps) - 1)
 
 
 def _paths(play: Play) -> Iterator[list[str]]:

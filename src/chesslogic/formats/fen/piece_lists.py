@@ -94,7 +94,7 @@ def pieces_of(ruleset: CheckedRules, setup: Setup, span: Span) -> dict[str, List
     return pieces
 
 
-def _placed_for_castling(reader: PieceListReader, setup: Setup) -> list[int]:
+def placed_for_castling(reader: PieceListReader, setup: Setup) -> list[int]:
     """Sets of squares whose pieces a problem takes to be unmoved. A neutral piece serves either side."""
     castling, start = reader.castling, reader.start_setup
     found = [mask_of(right) for right in castling.possible(setup.cells, neutral=setup.neutral)]
@@ -106,7 +106,7 @@ def _placed_for_castling(reader: PieceListReader, setup: Setup) -> list[int]:
 
 def with_castling(reader: PieceListReader, setup: Setup) -> Setup:
     """By the convention of problems, pieces that are placed for castling may castle."""
-    squares = (square for right in _placed_for_castling(reader, setup) for square in bits(right))
+    squares = (square for right in placed_for_castling(reader, setup) for square in bits(right))
     return setup._replace(unmoved=setup.unmoved | mask_of(squares))
 
 
@@ -116,7 +116,7 @@ def with_pieces(reader: PieceListReader, setup: Setup, pieces: Iterable[ListedPi
     old, new = pieces_of(ruleset, setup, span), pieces_of(ruleset, twin, span)
     changed = mask_of(ruleset.board.by_name[name] for name in {*old, *new} if old.get(name) != new.get(name))
     planes = zip(twin.attributes, setup.attributes, strict=True)
-    fresh = {s for right in _placed_for_castling(reader, twin) if right & changed for s in bits(right)}
+    fresh = {s for right in placed_for_castling(reader, twin) if right & changed for s in bits(right)}
     return setup._replace(
         cells=twin.cells,
         diagram=twin.diagram,

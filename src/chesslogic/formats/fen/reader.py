@@ -43,6 +43,10 @@ class Said(NamedTuple):
     """Squares, each with the bits of a piece that its braces speak of."""
     opcodes: tuple[str, ...] = ()
 
+    @property
+    def has_rights(self) -> bool:
+        return self.fields > 2
+
 
 class Reading(NamedTuple):
     setup: Setup

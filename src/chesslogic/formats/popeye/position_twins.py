@@ -35,18 +35,19 @@ def parts_of_position(context: Context, reading: Reading, text: str, twins: Sequ
         written = (parse_changes(Source("twin", twin)) for twin in twins)
         changes = ([_with_names(ruleset, change) for change in twin] for twin in written)
         parts += (_twin(context, setup, twin) for twin in twinned(diagram, changes))
-    return parts
+    return [part._replace(has_rights=reading.said.has_rights) for part in parts]
 
 
 def _starter(stipulation: Stipulation, setup: Setup) -> int:
-    """Convention says who begins help play, an introduction and a proof game. Elsewhere the position does."""
+    """Convention says who begins help play, an introduction, a retractor and a proof game. Elsewhere the position does."""
     is_conventional = (
         stipulation.is_helped
         or stipulation.introduction
+        or stipulation.retractions
         or stipulation.structure
         or stipulation.goal == DIAGRAM
     )
-    return stipulation.first_side if is_conventional else setup.turn
+    return stipulation.turn if is_conventional else setup.turn
 
 
 def _part(context: Context, setup: Setup, stipulation: Stipulation) -> Twin:

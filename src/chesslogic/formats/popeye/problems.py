@@ -42,6 +42,8 @@ class Twin(NamedTuple):
     """Why its position can't be played from."""
     set_marks: int = 0
     """The marks, such as en passant's, that hold if the other side begins."""
+    has_rights: bool = False
+    """Whether its rights are stated, and not just allowed by convention."""
 
 
 def parts_of(problem: ProblemText, diagram: TwinDiagram, codes: Codes) -> list[Twin]:
@@ -51,7 +53,7 @@ def parts_of(problem: ProblemText, diagram: TwinDiagram, codes: Codes) -> list[T
         raise PositionError("a=>b needs pieces before the problem's stipulation, and others after it", span)
     boards = [pieces.values() for pieces in (problem.first_pieces, diagram.pieces) if pieces is not None]
     halves = [True] if "HalfDuplex" in options else [False, True] if "Duplex" in options else [False]
-    first = 0 if stipulation.goal == A_TO_B and "WhiteToPlay" in options else stipulation.first_side
+    first = 0 if stipulation.goal == A_TO_B and "WhiteToPlay" in options else stipulation.turn
     parts = []
     for swapped in halves:
         turn = first ^ swapped

@@ -1,7 +1,8 @@
 """A move that is taken back, as retro analysts write it: with its origin and its victim, as in `Kg6xRh5`."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
+from functools import partial
 from typing import NamedTuple
 
 from chesslogic.formats.fen.pieces import piece_text
@@ -23,10 +24,6 @@ def _letters(ruleset: CheckedRules, piece: int) -> str:
     return symbol.upper() + piece_text(ruleset, piece).removeprefix(symbol)
 
 
-def _coloured(ruleset: CheckedRules, piece: int) -> str:
-    return piece_text(ruleset, piece) if piece in (WALL, HOLE) else "wb"[piece & 1] + _letters(ruleset, piece)
-
-
 def retraction_text(
     ruleset: CheckedRules,
     action: Action,
@@ -34,12 +31,17 @@ def retraction_text(
     before: Setup,
     after: Setup,
     open_: Container[int] = (),
+    letters: Callable[[int], str] | None = None,
 ) -> str:
     """What else the move did follows in brackets. The squares that are `open_` may have held one of several pieces."""
     names, (code, origin, target, lands, partner, *_) = ruleset.board.names, action
+    written = letters or partial(_letters, ruleset)
 
     def victim(square: int) -> str:
-        return "?" if square in open_ else _letters(ruleset, before.piece_on(square))
+        return "?" if square in open_ else written(before.piece_on(square))
+
+    def coloured(piece: int) -> str:
+        return piece_text(ruleset, piece) if piece in (WALL, HOLE) else "wb"[piece & 1] + written(piece)
 
     expected = {origin: 0, partner: 0} | dict.fromkeys(bits(victims), 0)
     mover = code if origin == NOWHERE else before.piece_on(origin)
@@ -47,7 +49,7 @@ def retraction_text(
     if action.is_pass:
         text = "--"
     elif action.is_drop:
-        text = f"{_letters(ruleset, code)}@{names[target]}"
+        text = f"{written(code)}@{names[target]}"
     elif partner != NOWHERE:
         text = castling_name(action, ruleset.board.files)
         landed = (
@@ -57,19 +59,22 @@ def retraction_text(
             s: before.piece_on(partner) for s in landed if s in (origin, partner) or not before.cells[s]
         }
     else:
-        letters, is_passing = _letters(ruleset, mover), bool(before.marked) and victims.bit_count() == 1
+        is_bare, is_passing = (
+            _letters(ruleset, mover) == ruleset.bare,
+            bool(before.marked) and victims.bit_count() == 1,
+        )
         taken = target if victims >> target & 1 else victims.bit_length() - 1 if is_passing else NOWHERE
         joint = "-" if taken == NOWHERE else f"x{victim(taken)}"
-        text = f"{letters * (letters != ruleset.bare)}{names[origin]}{joint}{names[target]}"
-        text += f"={_letters(ruleset, lands)}" * (lands != code) + "ep" * (taken not in (NOWHERE, target))
+        text = f"{written(mover) * (not is_bare)}{names[origin]}{joint}{names[target]}"
+        text += f"={written(lands)}" * (lands != code) + "ep" * (taken not in (NOWHERE, target))
         text += "".join(f"[x{victim(square)}{names[square]}]" for square in bits(victims) if square != taken)
     for square in ruleset.board.cells:
         old, new = expected.get(square, before.piece_on(square)), after.piece_on(square)
         if (old ^ new) & CODE_FIELD and (square not in open_ or square in expected):
             if old and new:
-                text += f"[{_coloured(ruleset, old)}{names[square]}={_coloured(ruleset, new)}]"
+                text += f"[{coloured(old)}{names[square]}={coloured(new)}]"
             else:
-                text += f"[{'+' if new else '-'}{_coloured(ruleset, old or new)}{names[square]}]"
+                text += f"[{'+' if new else '-'}{coloured(old or new)}{names[square]}]"
     return text
 
 

@@ -27,6 +27,8 @@ class Play(NamedTuple):
     goal: str = ""
     """The sign of the goal that it reaches."""
     refutes: bool = False
+    before: str = ""
+    """If the move is taken back, the FEN that this leaves. Its `san` is then as retro analysts write it."""
 
     @property
     def ends(self) -> bool:
@@ -50,6 +52,8 @@ class Wanted(NamedTuple):
     """Variations multiply with each move, so they are written out for this many."""
     write: Callable[[Engine, State, EngineMove, str], str] | None = None
     """Given a move and its `san`, its `text`."""
+    letters: Callable[[int], str] | None = None
+    """A piece's code in the `text` of a move that is taken back, if that is not its letter."""
     refutations: int = 1
     """The most that a try may have."""
     most: int | None = None
@@ -72,7 +76,7 @@ class Solution:
     is_narrowed: bool = False
     """Whether options kept the search from some of the play, in which there may be more solutions."""
     lines: list[list[str]] = field(default_factory=list)
-    """In coordinates: each key alone or, in help and series play, each whole line."""
+    """In coordinates: each key alone or, in help and series play, each whole line. Moves taken back come first."""
     count: int = 0
     """How many solutions there are. Lines that differ only by the defender's choice are one."""
     short: bool = False
@@ -97,7 +101,8 @@ class Solution:
     @property
     def duals(self) -> int:
         """The defences, as deep as they are written, that have more than one quickest answer."""
-        keys = [self.missing_key] if self.parsed_stipulation.is_after_key else self.play
+        keys = [play for _, play in after_retractions(self.play)]
+        keys = [self.missing_key] if self.parsed_stipulation.is_after_key else keys
         return 0 if self.whole_lines else sum(map(_duals, keys))
 
     @property
@@ -119,6 +124,14 @@ def _duals(attack: Play) -> int:
     return sum(len(group) > 1 for group in answers) + sum(map(_duals, later))
 
 
+def after_retractions(plays: Iterable[Play], taken_back: Path = ()) -> Iterator[tuple[Path, Play]]:
+    """Each first move forwards, with the moves that are taken back before it."""
+    for play in plays:
+        yield from (
+            after_retractions(play.replies, (*taken_back, play)) if play.before else [(taken_back, play)]
+        )
+
+
 def paths(play: Play) -> Iterator[list[Play]]:
     """Each line of play through a tree."""
     waiting = [[play]]
@@ -130,6 +143,8 @@ def paths(play: Play) -> Iterator[list[Play]]:
 
 
 def trees(lines: Iterable[Path]) -> tuple[Play, ...]:
-    """The reverse of `paths`."""
+    """The reverse of `paths`. A line's last move keeps any replies that it has."""
     groups = groupby(filter(None, lines), lambda line: line[0])
-    return tuple([play._replace(replies=trees(line[1:] for line in group)) for play, group in groups])
+    return tuple(
+        [play._replace(replies=trees(line[1:] for line in group) or play.replies) for play, group in groups]
+    )

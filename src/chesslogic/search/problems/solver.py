@@ -34,7 +34,7 @@ _BRIEF = 3
 """A search of no more plies is over before distances would be worked out."""
 
 
-class _Findings(NamedTuple):
+class Findings(NamedTuple):
     solutions: list[Lines]
     """The lines of each, or its key alone."""
     tries: list[Play]
@@ -49,21 +49,23 @@ def require_solvable(
     kingless: bool = False,
 ) -> None:
     """`kingless` lets a mate be asked for of a side that has nothing to be mated."""
-    solver, setup = context.solver, start_of(context, setup, stipulation)
-    ruleset, victim = context.ruleset, setup.turn ^ stipulation.ending_side ^ 1
+    solver, start = context.solver, start_of(context, setup, stipulation)
+    ruleset, victim = context.ruleset, start.turn ^ stipulation.ending_side ^ 1
     needs_king = stipulation.mate and not kingless and ruleset.royal_code_set and is_won_by_mate(ruleset)
-    if needs_king and not solver.royals(setup, victim):
+    if needs_king and not solver.royals(start, victim):
         raise PositionError(f"{where}{SIDE_NAMES[victim]} has no {royal_noun(solver)} to be mated", span)
-    if solver.in_check(setup, 1 - setup.turn):
+    first = setup if stipulation.retractions else start
+    if solver.in_check(first, 1 - first.turn):
+        cause = "has just moved in" if stipulation.retractions else "the other side begins"
         raise PositionError(
-            f"{where}{SIDE_NAMES[1 - setup.turn]} is in check, but the other side begins {stipulation}", span
+            f"{where}{SIDE_NAMES[1 - first.turn]} is in check, but {cause} {stipulation}", span
         )
 
 
 def start_of(context: Context, setup: Setup, stipulation: Stipulation) -> Setup:
-    """Where play begins: a proof game's diagram is where it ends."""
+    """Where play begins: a proof game's diagram is where it ends. Of a retractor, only the turn is known."""
     if stipulation.goal != DIAGRAM:
-        return setup
+        return setup._replace(turn=setup.turn ^ stipulation.retractions % 2)
     start = context.reader.start.setup
     return start._replace(turn=setup.turn, diagram=tuple(sorted({*start.diagram, *setup.diagram})))
 
@@ -106,6 +108,7 @@ class ProblemSolver:
         self._context, self.stipulation, self.wanted = context, stipulation, wanted
         self.start = start_of(context, setup, stipulation)
         self._target = setup if stipulation.goal == DIAGRAM else target
+        self._more_codes = [*self._target.cells, *self._target.hands] if self._target else []
         self._set_marks, self._last_side = set_marks, self.start.turn ^ stipulation.ending_side
         self.plan = Plan(stipulation, self.start.turn)
         self._records = Records(context.ruleset, stipulation, self.plan, self._last_side)
@@ -118,8 +121,7 @@ class ProblemSolver:
     def _searching(self) -> Iterator[None]:
         """Make the `search`, and give its memory back afterwards."""
         context, wanted, target, first = self._context, self.wanted, self._target, self.plan.first
-        more_codes = (*target.cells, *target.hands) if target else ()
-        self.engine = engine = context.engine(self.start, more_codes, self._records.queries)
+        self.engine = engine = context.engine(self.start, self._more_codes, self._records.queries)
         self.root = engine.states.state(self.start)
         fields = self._records.fields(engine, target)
         if wanted.prunes and _BRIEF < first.plies < FAR:
@@ -217,18 +219,18 @@ class ProblemSolver:
         actions = ((move, (move.action.origin, move.action.target, move.action.lands)) for move in moves)
         return [move for move, action in actions if chosen is None or action in chosen]
 
-    def _examine(self, entry: Entry, move: EngineMove | None) -> _Findings:
+    def _examine(self, entry: Entry, move: EngineMove | None) -> Findings:
         """All that begins with a move, or else all the play."""
         variations, (state, step, _, is_short) = self._variations, entry
         if move is None and self.stipulation.lists_lines:
-            return _Findings(list(islice(variations.lines(entry), self.wanted.most)), [])
+            return Findings(list(islice(variations.lines(entry), self.wanted.most)), [])
         if move is None:  # Several things must be done, which together are one solution.
             parts = [part for part in variations.parts([entry]) if part.step.is_move]
             keys = (self._examine(part, each) for part in parts for each in variations.moves(*part[:2]))
-            return _Findings(
+            return Findings(
                 [Lines([path for found in keys for key in found.solutions for path in key.paths])], []
             )
-        found = _Findings([], [])
+        found = Findings([], [])
         for turn in variations.turns(state, step, [move], self.solution.tries is not None):
             needed = variations.needed(turn, step) if step.is_contested else step
             if needed and self.stipulation.lists_lines:
@@ -244,11 +246,11 @@ class ProblemSolver:
                 break
         return found
 
-    def _add(self, found: _Findings) -> None:
+    def _add(self, found: Findings) -> None:
         solution, most = self.solution, self.wanted.most
         kept = found.solutions[: most and most - solution.count]
         lines = [line for each in kept for line in each.paths]
-        solution.play += trees(lines) if self.stipulation.lists_lines else (key for (key,) in lines)
+        solution.play += trees(lines)
         solution.lines += ([move for play in line for move in play.uci.split()] for line in lines)
         solution.count += len(kept)
         solution.short |= any(each.is_short for each in kept)

@@ -7,7 +7,6 @@ from itertools import count, islice
 from random import Random
 from typing import NamedTuple
 
-from chesslogic.explain.retractions import text_of
 from chesslogic.formats.context import Context
 from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits
 from chesslogic.model.setup import Setup
@@ -145,16 +144,11 @@ class _Search:
 
     def _game(self, node: _Node) -> list[Setup] | None:
         """The positions after each move, if this is the start, and its line can be played and ends as it should."""
-        retractor, found = self.retractor, [self.start]
-        if not retractor.reaches(self.start, node.goal):
+        if not self.retractor.reaches(self.start, node.goal):
             return None
-        for unmove in node.line:
-            results = retractor.results(found[-1], unmove.action.origin, unmove.action.target)
-            found += islice((after for _, _, after in results if retractor.reaches(after, unmove.goal)), 1)
-        if len(found) > len(node.line) and retractor.reaches(found[-1], self.goal):
-            return found[1:]
+        found = self.retractor.replayed(self.start, node.line)
         self.is_complete = self.is_complete and bool(node.lost)
-        return None
+        return found
 
     def _expand(self, node: _Node, estimate: Estimate) -> None:
         steps, estimator = list(self._steps(node)), self.finder.estimator
@@ -195,11 +189,11 @@ class _Search:
         for node, fault in self.dead_ends:
             if not (line := node.line):
                 return fault or _why_stuck(self.context, node.goal.setup)
-            if len(line) > len(longest.get(last := text_of(self.retractor, line[-1]), ())):
+            if len(line) > len(longest.get(last := self.retractor.text(line[-1]), ())):
                 longest[last], faults[last] = line, fault
         ranked, told = sorted(longest, key=lambda last: (-len(longest[last]), last)), []
         for last in ranked[:_MOST_TOLD]:
-            moves = " ".join(text_of(self.retractor, each) for each in longest[last])
+            moves = " ".join(self.retractor.text(each) for each in longest[last])
             told.append(
                 f"before {moves}, {faults[last] or _why_stuck(self.context, longest[last][0].before)}"
             )
