@@ -136,6 +136,17 @@ def test_chess_agrees_with_a_brute_force(standard, seed):
         assert sorted(found) == sorted(brute_force(chess.Board(fen))), fen
 
 
+def test_a_retractor_agrees_with_a_brute_force(standard):
+    fen, expected = "7k/4N1pp/3P4/8/8/8/8/KR6 b - - 0 1", []
+    for uci, earlier in brute_force(chess.Board(fen)):
+        board = chess.Board(earlier)
+        for move in list(board.legal_moves):
+            board.push(move)
+            expected += [[uci, move.uci()]] * board.is_checkmate()
+            board.pop()
+    assert sorted(standard.position(fen).solve("-1->#1").lines) == sorted(expected) != []
+
+
 def test_the_general_method_agrees_with_the_kernel(standard):
     idle = chesslogic.loads("use chess\nafter move then remove to if to == from")
     for fen in POSITIONS:
@@ -241,3 +252,11 @@ def test_what_cannot_be_undone_is_refused_with_its_line(rule, cause):
 def test_why_not(standard, fen, move, reason):
     explanation = standard.position(fen).why_retraction(move)
     assert not explanation and reason in str(explanation)
+
+
+def test_queries_have_the_same_list(standard):
+    position = standard.position(SMULLYAN)
+    assert position.ask("retractions") == texts(position)
+    assert position.ask("count(m.from == b3 and m.mover == King and m.capture for m in retractions)") == 5
+    with pytest.raises(chesslogic.RuleError, match="facts"):
+        position.ask('"Kb3-c3" in retractions')

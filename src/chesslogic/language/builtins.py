@@ -40,7 +40,7 @@ VALUES = {
     **dict.fromkeys(["checked_throughout", "checking_throughout"], Signature((), BOOL, Reads.HISTORY)),
     **dict.fromkeys(["plies", "cycle"], Signature((), INT, Reads.HISTORY)),
     "latest": Signature((), MOVE, Reads.HISTORY),
-    "moves": Signature((), f"[{MOVE}]", _QUERY),
+    **dict.fromkeys(["moves", "retractions"], Signature((), f"[{MOVE}]", _QUERY)),
     "last": Signature((), MOVE, _QUERY),
     "played": Signature((), BOOL, _QUERY),
     "result": Signature((), INT, _QUERY),

@@ -51,5 +51,15 @@ def check_query(ruleset: CheckedRules, source: Source, within: tuple[int, int] |
     checker.confine(node, contexts.PLACES["query"])
     if checker.errors:
         raise checker.errors[0]
+    _require_comparable(node)
     node = written_out(ruleset, node)
     return CheckedQuery(node, node.args[1:] if steps else ())
+
+
+def _require_comparable(query: Node) -> None:
+    """A written move is read as one to be played, so it would never equal a retraction."""
+    if any(node.op == Op.RETRACTIONS for node in query.walk()):
+        for node in (node for node in query.walk() if node.op in (Op.EQ, Op.NE, Op.IN)):
+            for text in (each for each in node.walk() if each.op == Op.WRITTEN and not each.value[1]):
+                cause = "beside 'retractions', compare a move's facts and not its text, as in m.from == g6"
+                raise RuleError(cause, text.span)

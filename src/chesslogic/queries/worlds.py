@@ -89,6 +89,8 @@ class StateWorld(World):
                 return engine.states.number(state, "clock" if name == Op.CLOCK else "number")
             case Op.MOVES:
                 return tuple(map(self._value, engine.legal(state)))
+            case Op.RETRACTIONS:
+                return self._retractions()
             case Op.PLIES:
                 return ply.index
             case Op.AGO:
@@ -117,6 +119,14 @@ class StateWorld(World):
         if name in (*AS_ANOTHER_PIECE, *RULE_CHOOSERS, Op.REPLIES, Op.AFTER_REPLY):
             return GameWorld(self.context.referee, self.snapshot()).fact(name, *args)
         return self.game_history.fact(ply, name) if self.game_history else getattr(HistoryFacts(), name)
+
+    def _retractions(self) -> tuple[MoveValue, ...]:
+        from chesslogic.retraction.retractor import retractor_for
+
+        retractor = retractor_for(self.context, self.snapshot())
+        found = retractor.all_last_moves(retractor.goal(self.snapshot()))
+        values = (move_value(retractor.text(each), each.action, bool(each.victims)) for each in found)
+        return tuple(sorted(values))
 
     def _without(self, square: int) -> "StateWorld":
         """Loops over pieces ask for the same few again and again."""

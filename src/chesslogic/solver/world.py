@@ -20,7 +20,7 @@ Question = Literal[
     Op.ENEMY_HELD, Op.ATTACKED, Op.GUARDED, Op.ATTACKS, Op.REACH, Op.ENEMY_REACH, Op.STRIKES, Op.ENEMY_STRIKES,
     Op.CHECK, Op.EXPOSED, Op.MATE, Op.FULL_MATE, Op.STALEMATE, Op.WHITE_TO_MOVE, Op.BLACK_TO_MOVE, Op.MOVES,
     Op.REPLIES, Op.LEGAL, Op.WRITTEN, Op.CLOCK, Op.MOVE_NUMBER, Op.PLIES, Op.REPETITIONS, Op.CYCLE, Op.LAST,
-    Op.LATEST, Op.PLAYED, Op.CHECKED_THROUGHOUT, Op.CHECKING_THROUGHOUT, Op.COULD_MOVE,
+    Op.LATEST, Op.PLAYED, Op.CHECKED_THROUGHOUT, Op.CHECKING_THROUGHOUT, Op.COULD_MOVE, Op.RETRACTIONS,
 ]
 """The operations that a world answers."""
 # fmt: on
@@ -228,6 +228,8 @@ def question(
         case Op.WRITTEN:
             return lambda world: world.fact(op, *node.value)
         case Op.CLOCK | Op.MOVE_NUMBER | Op.PLIES | Op.REPETITIONS | Op.CYCLE | Op.LAST | Op.LATEST:
+            return methodcaller("fact", op)
+        case Op.RETRACTIONS:
             return methodcaller("fact", op)
         case Op.CHECKED_THROUGHOUT | Op.CHECKING_THROUGHOUT | Op.MOVES | Op.REPLIES | Op.LEGAL | Op.PLAYED:
             return lambda world, *args: world.fact(op, *args)

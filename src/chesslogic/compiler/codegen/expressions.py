@@ -209,7 +209,7 @@ class CodeGenerator:
                 return self.given[op]
             case Op.CONST | Op.VAR | Op.LET | Op.BIND | Op.TUPLE | Op.SQUARE | Op.SQUARES | Op.PLAYING_WHITE:
                 raise AssertionError(op)  # These are constants, or parts of another form.
-            case Op.WRITTEN | Op.ERROR | Op.TABLE | Op.FUNCTION | Op.MATERIAL | Op.PATTERN:
+            case Op.WRITTEN | Op.ERROR | Op.TABLE | Op.FUNCTION | Op.MATERIAL | Op.PATTERN | Op.RETRACTIONS:
                 raise RuleError(f"'{node.span.text[:60]}' has no meaning in a rule", node.span)
             case _:
                 assert_never(op)

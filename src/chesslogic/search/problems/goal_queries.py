@@ -92,7 +92,9 @@ def require_no_history(node: Node, is_earlier: bool = False, calls: frozenset[ob
         raise RuleError(f"'{node.span.text[:60]}' is about a whole game, which a goal can't be", node.span)
     is_of_last_move = node.op == Op.ONE_OF and node.value[1]
     asks_the_past = is_of_last_move or node.op in (Op.LAST, Op.LATEST, Op.PLAYED, Op.BEFORE)
-    is_history = node.op == Op.AGO or (node.reads & Reads.HISTORY and not node.args and node.op != Op.LATEST)
+    is_history = node.op in (Op.AGO, Op.RETRACTIONS) or (
+        node.reads & Reads.HISTORY and not node.args and node.op != Op.LATEST
+    )
     if is_history or (asks_the_past and is_earlier):
         cause = "looks back further than the last move, which a goal can't"
         raise RuleError(f"'{node.span.text[:60]}' {cause}", node.span)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from chesslogic.compiler.piece_set import kinds_from, kinds_in
+from chesslogic.compiler.piece_set import kinds_in
 from chesslogic.formats.context import Context
 from chesslogic.formats.fen.piece_lists import placed_for_castling
 from chesslogic.model.errors import PositionError
@@ -29,16 +29,18 @@ class RetractorSolver(ProblemSolver):
         # Bounds are worked out from one position, and here play begins in many.
         super().__init__(context, diagram, stipulation, wanted._replace(prunes=False))
         self._diagram, self._retractor = diagram, retractor_for(context, diagram, wanted.native)
-        self._goal, ruleset = self._retractor.goal(diagram, has_rights), context.ruleset
-        start = context.reader.start_setup if ruleset.reads_diagram else None
-        # As with promotions, a problem that picks its pieces from a library has only those that it shows.
-        kinds = (
-            kinds_from(ruleset, kinds_in(ruleset, diagram) | kinds_in(ruleset, start))
-            if start
-            else ruleset.pieces
-        )
-        self._more_codes = [code_of(kind, side) for kind in kinds for side in (0, 1)]
+        self._goal, self._more_codes = self._retractor.goal(diagram, has_rights), self._codes()
         self._cells = {0, *self._more_codes}
+
+    def _codes(self) -> list[int]:
+        """What may be put back. Where promotions follow the diagram, as among fairy pieces, so do uncaptures."""
+        ruleset, start = self._context.ruleset, self._context.reader.start_setup
+        kinds = set(ruleset.pieces)
+        if start and ruleset.reads_diagram:
+            kinds = kinds_in(ruleset, start) | kinds_in(ruleset, self._diagram)
+            promotions, squares = self._retractor.index.rules.promotions, ruleset.board.cells
+            kinds |= {new >> 1 for kind in kinds for s in squares for new in promotions(code_of(kind, 0), s)}
+        return [code_of(kind, side) for kind in kinds for side in (0, 1)]
 
     def _solve(self, report: Callable[[int, int], None]) -> bool:
         firsts = sorted(self._retractor.all_last_moves(self._goal), key=self._retractor.text)

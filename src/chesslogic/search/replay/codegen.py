@@ -18,7 +18,7 @@ _STUCK = "has_ended(game, work, state, {})"
 def can_compile(query: Node) -> bool:
     """Some built-ins need tables that the rules may not have."""
     ops = [node.op for node in query.walk()]
-    lacked = {*AS_ANOTHER_PIECE, *RULE_CHOOSERS}
+    lacked = {*AS_ANOTHER_PIECE, *RULE_CHOOSERS, Op.RETRACTIONS}
     return lacked.isdisjoint(ops) and 2 * ops.count(Op.TAG) <= replayer.MOST_FACTS
 
 
