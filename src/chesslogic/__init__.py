@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from chesslogic.api.advice import Advice
     from chesslogic.api.game import Game, Note
     from chesslogic.api.position import Position
+    from chesslogic.api.printing import Sheet
     from chesslogic.api.problem import Problem, read_problems
     from chesslogic.api.reading import read_games, read_tags
     from chesslogic.api.rule_set import RuleSet, load, loads
@@ -41,6 +42,7 @@ __all__ = [
     "Problem",
     "RuleError",
     "RuleSet",
+    "Sheet",
     "TimeLimitError",
     "load",
     "loads",
@@ -50,7 +52,7 @@ __all__ = [
 ]
 
 # The `api` modules load on first use, so that pytest's plugin discovery stays quick.
-_HOMES = {"Advice": "advice", "Game": "game", "Note": "game", "Position": "position"}
+_HOMES = {"Advice": "advice", "Game": "game", "Note": "game", "Position": "position", "Sheet": "printing"}
 _HOMES |= {"Problem": "problem", "read_problems": "problem", "read_games": "reading", "read_tags": "reading"}
 
 

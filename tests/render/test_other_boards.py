@@ -70,7 +70,7 @@ def test_moves_on_a_hexagon_use_its_cells_names(rules_of):
 
 
 def test_a_hexagon_has_three_colours_and_its_bishops_keep_to_one(rules_of):
-    cells = ElementTree.fromstring(rules_of(HEXAGON).start.svg()).findall("{*}path")
+    cells = ElementTree.fromstring(rules_of(HEXAGON).start.svg()).findall("{*}g/{*}path")
     colours = {
         tuple(map(float, re.findall(r"[\d.]+", cell.get("d"))[:2])): cell.get("fill") for cell in cells
     }

@@ -174,7 +174,7 @@ def test_the_catalogue_the_tokens_and_the_palette(tab):
 
     tab.page.select_option("#game", "fairy")
     tab("#palette").to_contain_text("Nightrider")
-    tokens = tab.page.locator("#palette .piece.white").all_text_contents()
+    tokens = tab.page.eval_on_selector_all("#palette .piece.white", "all => all.map(each => each.innerHTML)")
     assert len(set(tokens)) == len(tokens) > 100
     tab("#palette [tabindex='0']").to_have_count(1)
     tab("#palette button:not([tabindex])").to_have_count(0)
@@ -188,11 +188,9 @@ def test_the_catalogue_the_tokens_and_the_palette(tab):
     tab.page.fill("#filter", "")
 
     tab.page.select_option("#game", "xiangqi")
-    tab("#board .border").to_have_count(9)
-    tab("#legend").to_contain_text("Palaceedge of HomeSide")
+    tab("#board .ground path").to_have_count(1)
     tab.open(game="minishogi", fen="4k/5/2+R2/5/K3R w")
-    tab("#board .promoted").to_have_count(1)
-    tab.expect(tab.square("c3")).to_have_attribute("title", re.compile(r"white Dragon \(\+R\), promoted\n.+"))
+    tab.expect(tab.square("c3")).to_have_attribute("title", re.compile(r"sente Dragon \(\+R\), promoted\n.+"))
 
 
 def test_pgn_goes_in_and_out(tab):

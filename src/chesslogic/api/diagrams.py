@@ -65,8 +65,12 @@ def piece_drawing(rules: RuleSet, name: str, side: str | None = None, square: st
     return Drawing(context, list(piece_diagrams(context, kind, side_named(side or "white"), origin)))
 
 
-def position_drawing(position: Position, square: str | None = None, side: str | None = None) -> Drawing:
+def position_drawing(
+    position: Position, square: str | None = None, side: str | None = None, attacks: bool = True
+) -> Drawing:
     """The moves of the piece on a square, or else what a side attacks."""
     context, by = position.context, side_named(side or position.turn)
-    diagram = position.diagram(square) if square else attacks_diagram(context, position.setup, by)
+    diagram = (
+        attacks_diagram(context, position.setup, by) if attacks and not square else position.diagram(square)
+    )
     return Drawing(context, [diagram])

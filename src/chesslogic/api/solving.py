@@ -82,7 +82,7 @@ class Solvable:
         self, diagram: Callable[[], Twin], parts: Sequence[Twin], text: ProblemText | None = None
     ) -> None:
         """The diagram is made on demand, since a zero position need not be fit to play."""
-        self.diagram, self._text, self._options = diagram, text, options_of(text) if text else {}
+        self.diagram, self.text, self._options = diagram, text, options_of(text) if text else {}
         self.shows_diagram = text is not None and "NoBoard" not in self._options
         self.parts = [self._judged(part) for part in parts]
         objections = [part.objection for part in self.parts if part.objection]
@@ -98,9 +98,9 @@ class Solvable:
             return part._replace(objection=error)
         return part
 
-    def _language(self, notation: str | None) -> str | None:
-        if notation is None and self._text:
-            return self._text.language
+    def language(self, notation: str | None) -> str | None:
+        if notation is None and self.text:
+            return self.text.language
         return LANGUAGES[0] if notation == "popeye" else None
 
     def answers(
@@ -112,7 +112,7 @@ class Solvable:
         """
         options, wanted, started = self._options, Wanted(**asked), time.monotonic()
         wanted = wanted._replace(
-            intended=intended or (self._text.intended if self._text else 1),
+            intended=intended or (self.text.intended if self.text else 1),
             set_play=wanted.set_play or "SetPlay" in options,
             tries=wanted.tries or "Try" in options or options.get("Defence", (0,)) != (0,),
             refutations=number_of(options, "Defence") or 1,
@@ -121,11 +121,11 @@ class Solvable:
         )
         seconds = number_of(options, "MaxTime") if wanted.seconds is None else wanted.seconds
         for part, label in zip(self.parts, self._labels(), strict=True):
-            left = max(0.0, seconds - (time.monotonic() - started)) if seconds and self._text else seconds
+            left = max(0.0, seconds - (time.monotonic() - started)) if seconds and self.text else seconds
             halves = (each for each in self.parts if each.twin == part.twin and each.swapped != part.swapped)
             is_excused = bool(part.objection) and not all(each.objection for each in halves)
             its_own = self._in_range(part, wanted._replace(seconds=left))
-            yield Answer(part, label, its_own, self._language(notation), is_excused)
+            yield Answer(part, label, its_own, self.language(notation), is_excused)
 
     def _in_range(self, part: Twin, wanted: Wanted) -> Wanted:
         """A range of move numbers also leaves out the shorter lines, as in Popeye."""
@@ -141,10 +141,10 @@ class Solvable:
 
     def warnings(self) -> list[str]:
         """About the options that don't do what they say."""
-        if self._text is None:
+        if self.text is None:
             return []
-        found = [(each, "stands after a twin, where it has no effect") for each in self._text.late_options]
-        for option in (each for each in self._text.options if each.name in RANGE):
+        found = [(each, "stands after a twin, where it has no effect") for each in self.text.late_options]
+        for option in (each for each in self.text.options if each.name in RANGE):
             if not all(
                 is_numbered(context_of(each.recipe), each.stipulation, self._options) for each in self.parts
             ):
@@ -173,8 +173,8 @@ class Solvable:
         from chesslogic.render.problem_diagram import diagram_lines
 
         part = self.diagram()
-        remarks = _remarks(self._text, part.recipe.name) if self._text else []
-        context, language = context_of(part.recipe), self._language(notation)
+        remarks = _remarks(self.text, part.recipe.name) if self.text else []
+        context, language = context_of(part.recipe), self.language(notation)
         if part.target is None:
             return diagram_lines(context, part.setup, language, str(part.stipulation), remarks)
         first = diagram_lines(context, part.setup, language, "A")

@@ -38,7 +38,7 @@ class _Command(click.Command):
         return super().invoke(ctx)
 
 
-def _together(*options: Decorator) -> Decorator:
+def together(*options: Decorator) -> Decorator:
     return lambda function: reduce(lambda inner, option: option(inner), reversed(options), function)
 
 
@@ -57,8 +57,8 @@ time_limit = partial(_seconds, "--time-limit", help="Stop after this long.")
 position = click.argument("position", required=False)
 rules = click.option("--rules", "rules_name", default="chess", metavar="NAME|FILE", help="The rule set.")
 _after = click.option("--after", metavar="MOVES", help='Play moves first, such as "e4 e5 Nf3".')
-game = _together(rules, _after)
-rows = _together(
+game = together(rules, _after)
+rows = together(
     flag("--each", help="Answer in rows, even for a list of one position."),
     click.option(
         "--play",
@@ -78,7 +78,7 @@ puzzle = click.option(
 jobs = click.option("--jobs", type=click.IntRange(1, 1024), default=1, help="How many cores to use.")
 all_jobs = click.option("--jobs", type=click.IntRange(1, 1024), help="How many cores to use.  [default: all]")
 native = flag("--native/--no-native", default=None, help="Insist on the native kernel, or do without it.")
-thinking = _together(
+thinking = together(
     time_limit(help="Think this long for a move."),
     number("--depth", help="Search this many plies."),
     number("--nodes", help="Search this many positions for a move."),

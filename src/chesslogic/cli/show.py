@@ -13,12 +13,15 @@ from chesslogic.cli import arguments, options, output
 @click.argument("position", metavar="PIECE|POSITION", required=False)
 @click.option("--from", "--square", "square", metavar="SQ", help="Show the piece on this square.")
 @click.option("--side", type=options.SIDES, help="The piece's colour, or whose attacks to mark.")
+@options.flag("--attacks/--no-attacks", default=True, help="Mark the attacks in a position, or draw it bare.")
 @click.option("--svg", metavar="FILE", help='Write SVG to a file, or to "-", standard output.')
 @options.flag("--force", help="Let --svg replace a file.")
 @options.flag("--test", help="Print a test block to paste into a rule file.")
 @options.game
 @options.json
-def command(given: arguments.Given, svg: str | None, force: bool, test: bool, **marked: Any) -> None:
+def command(
+    given: arguments.Given, svg: str | None, force: bool, test: bool, attacks: bool, **marked: Any
+) -> None:
     """Draw a piece's moves, or a position with its attacks."""
     from chesslogic.api import diagrams
 
@@ -27,7 +30,7 @@ def command(given: arguments.Given, svg: str | None, force: bool, test: bool, **
             raise click.UsageError("--after takes a position to play from, not a piece")
         drawing = diagrams.piece_drawing(given.rules, given.position, **marked)
     else:
-        drawing = diagrams.position_drawing(given.game().position, **marked)
+        drawing = diagrams.position_drawing(given.game().position, attacks=attacks, **marked)
     if svg == "-":
         sys.stdout.buffer.write(drawing.svg().encode())
     elif svg:

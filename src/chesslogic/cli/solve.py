@@ -9,11 +9,13 @@ import click
 
 from chesslogic.api import inputs
 from chesslogic.cli import arguments, failures, options, output
+from chesslogic.cli.printing import Printing, sheet_options
 from chesslogic.cli.progress import progress
 from chesslogic.model import limits
 from chesslogic.model.errors import ChessLogicError
 
 if TYPE_CHECKING:
+    from chesslogic.api.printing import PrintedProblem
     from chesslogic.api.problem import Collection, Needs, Problem
     from chesslogic.api.solving import Solvable
 
@@ -25,15 +27,19 @@ class _Form(NamedTuple):
     diagram: bool | None
     uci: bool
     as_json: bool
+    printing: Printing
     wanted: dict[str, Any]
 
     @property
     def is_prose(self) -> bool:
-        return not (self.uci or self.as_json)
+        return not (self.uci or self.as_json or self.printing.takes_output)
 
 
 class _Console:
     """Where a problem's answer goes as it is found."""
+
+    def __init__(self) -> None:
+        self.printed: list[PrintedProblem] = []
 
     def write(self, call: Callable[..., None], *arguments: object) -> None:
         call(*arguments)
@@ -46,6 +52,7 @@ class _Transcript(_Console):
     """In a worker, what is to be written once the problem's turn has come."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.needs: list[Needs] = []
         self.calls: list[Callable[[], None]] = []
         self.verdict = ""
@@ -56,7 +63,8 @@ class _Transcript(_Console):
     def progress(self, job: str) -> AbstractContextManager[Callable[..., None]]:
         return nullcontext(lambda done, total: None)
 
-    def replayed(self, warn: "Callable[[Needs], None]") -> str:
+    def replayed(self, console: _Console, warn: "Callable[[Needs], None]") -> str:
+        console.printed += self.printed
         for needs in self.needs:
             warn(needs)
         for call in self.calls:
@@ -96,6 +104,7 @@ class _Transcript(_Console):
 @options.native
 @options.jobs
 @click.option("--scheduler", metavar="ADDRESS", help="Solve a file's problems on this Dask cluster.")
+@sheet_options
 @options.rules
 @options.json
 def command(
@@ -116,8 +125,20 @@ def command(
     # A problem loads the rules that it needs, so the default would be loaded for nothing.
     own = None if given.rules_name == "chess" else given.rules
     source = given.source("a position or a file of problems", limits.COLLECTION_BYTES)
-    form = _Form(wanted.pop("notation"), wanted.pop("diagram"), wanted.pop("uci"), given.as_json, wanted)
-    wanted |= {"variations": not form.uci or form.as_json, "depth": wanted["depth"] - 1}
+    form = _Form(
+        wanted.pop("notation"),
+        wanted.pop("diagram"),
+        wanted.pop("uci"),
+        given.as_json,
+        Printing(wanted),
+        wanted,
+    )
+    if form.printing.takes_output and (form.uci or form.as_json):
+        raise click.UsageError("a sheet can't share standard output with --uci or --json")
+    wanted |= {
+        "variations": not form.uci or form.as_json or form.printing.is_wanted,
+        "depth": wanted["depth"] - 1,
+    }
     if inputs.is_problem_file(source):
         return _solve_all(Collection(source, own, chosen, stipulation, twins), form, bool(chosen), scheduler)
     if stipulation is None or chosen or scheduler:
@@ -126,7 +147,9 @@ def command(
         cause = f"{option} is for a file of problems" if option else "Missing argument 'STIPULATION'"
         raise click.UsageError(f"{cause}. {hint}")
     problem = inputs.problem_in(given.rules, source, stipulation, twins, output.warn)
-    return _status([_solve(problem, form, "solve", {}, _Console())])
+    verdict = _solve(problem, form, "solve", {}, console := _Console())
+    form.printing.write(console.printed)
+    return _status([verdict])
 
 
 def _solve_all(collection: "Collection", form: _Form, are_chosen: bool, scheduler: str | None) -> int:
@@ -136,6 +159,8 @@ def _solve_all(collection: "Collection", form: _Form, are_chosen: bool, schedule
     form.wanted["jobs"] = jobs if scheduler else max(1, jobs // count)
     transcripts = collection.shared(partial(_transcribed, form, of_all), jobs, scheduler, output.warn)
 
+    console = _Console()
+
     def warn(needs: "Needs") -> None:
         output.warn(*collection.new_warnings(needs))
 
@@ -143,18 +168,19 @@ def _solve_all(collection: "Collection", form: _Form, are_chosen: bool, schedule
         for number, problem in collection.problems.items():
             with progress(f"problem {number}{of_all}") if is_shared else nullcontext():
                 transcript = next(transcripts) if is_shared else None
-            if form.is_prose or (not form.as_json and (are_chosen or count > 1)):
+            if form.is_prose or (form.uci and not form.as_json and (are_chosen or count > 1)):
                 output.say(*[""] * bool(verdicts), *problem.heading(number, form.is_prose))
             verdicts.append(
-                transcript.replayed(warn)
+                transcript.replayed(console, warn)
                 if transcript
-                else _attempt(form, of_all, number, problem, _Console(), warn)
+                else _attempt(form, of_all, number, problem, console, warn)
             )
         if "refused" not in verdicts:
             output.warn(*collection.last_warnings())
     finally:
         transcripts.close()
         output.note(collection.summary(verdicts))
+    form.printing.write(console.printed)
     return _status(verdicts)
 
 
@@ -196,7 +222,9 @@ def _solve(problem: "Solvable", form: _Form, job: str, about: dict[str, Any], co
     if form.is_prose and (problem.shows_diagram if form.diagram is None else form.diagram):
         console.write(output.say, *problem.diagram_lines(form.notation))
     answers, records, verdicts, interrupted = problem.answers(form.notation, **form.wanted), [], [], False
+    finished = []
     for answer in answers:
+        finished += [answer] * form.printing.is_wanted
         try:
             with console.progress(job) as report:
                 answer.run(report)
@@ -205,7 +233,7 @@ def _solve(problem: "Solvable", form: _Form, job: str, about: dict[str, Any], co
         solution = answer.solution
         if form.as_json:
             records.append(answer.as_json())
-        else:
+        elif not form.printing.takes_output:
             console.write(
                 output.say, *answer.label, *(map(" ".join, solution.lines) if form.uci else answer.lines())
             )
@@ -224,4 +252,8 @@ def _solve(problem: "Solvable", form: _Form, job: str, about: dict[str, Any], co
         console.write(output.answer, True, about | ({"twins": records} if has_several else records[0]))
     if interrupted:
         raise KeyboardInterrupt
+    if form.printing.is_wanted:
+        from chesslogic.api.printing import printed
+
+        console.printed.append(printed(problem, finished, form.notation, **form.printing.credits))
     return problem.worst(verdicts)

@@ -19,11 +19,16 @@ from chesslogic.language.ruleset import STAGES, CheckedRules, Clause, Counter, E
 from chesslogic.model import limits
 from chesslogic.model.board import Board
 from chesslogic.model.errors import RuleError, suggestion
+from chesslogic.model.glyphs import Glyph, parse_glyph
 from chesslogic.syntax import tree
 from chesslogic.syntax.tree import Word
 from chesslogic.system.stack import deep_stack
 
-_CHOICES = {"view": ("mirrored", "turned"), "castling": ("by target", "onto partner")}
+_CHOICES = {
+    "style": ("squares", "wedges", "points"),
+    "view": ("mirrored", "turned"),
+    "castling": ("by target", "onto partner"),
+}
 
 
 def link(rules: str | Path, lenient: bool = False) -> Program:
@@ -110,6 +115,7 @@ class _Builder:
         ruleset.dialects = self.dialects()
         ruleset.hand_order = self.value("hands", KINDS)
         self.text("code")
+        self.appearance()
         self.declarations()
         self.game_rules()
         royals = self.royals()
@@ -131,6 +137,24 @@ class _Builder:
         if not (program.errors or self.checker.errors):
             ruleset.endings = list(presumptions.confined_endings(ruleset))
             ruleset.clashes += mix_warnings(ruleset)
+
+    def appearance(self) -> None:
+        ruleset = self.ruleset
+        if word := self.text("style"):
+            ruleset.style = word.text
+        if word := self.text("sides"):
+            ruleset.side_names = tuple(name.strip() for name in word.text.split(","))
+            if len({*filter(None, ruleset.side_names)}) != 2 or ruleset.side_names[2:]:
+                self.fail("'sides' takes two names, as in \"Red, Black\"", word.span)
+        if word := self.text("wall glyph"):
+            ruleset.wall_glyph = self.glyph(word)
+
+    def glyph(self, word: Word) -> Glyph | None:
+        try:
+            return parse_glyph(word.text)
+        except ValueError as error:
+            self.fail(str(error), word.span)
+            return None
 
     def declarations(self) -> None:
         ruleset = self.ruleset
@@ -242,6 +266,8 @@ class _Builder:
                 self.fail("'value' takes a number below a million", word.span)
             elif detail != "value" and not is_text:
                 self.fail(f"'{detail}' takes text", word.span)
+            elif detail == "glyph":
+                self.glyph(word)
         moves = self.moves.of_piece(text)
         return Piece(
             kind=kind,

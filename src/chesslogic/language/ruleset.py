@@ -12,8 +12,9 @@ from chesslogic.language.core import INT, PIECE, Node, Reads, nodes_in
 from chesslogic.language.dialects import Dialect
 from chesslogic.language.linker import PASSES, Program
 from chesslogic.language.ops import Op
-from chesslogic.model.board import Board
+from chesslogic.model.board import SIDE_NAMES, Board
 from chesslogic.model.errors import ChessLogicError, suggestion
+from chesslogic.model.glyphs import Glyph
 from chesslogic.model.setup import HOLE, ROYAL, STAND_IN, UNMOVED_BIT, WALL, code_of
 from chesslogic.model.source import Span
 from chesslogic.model.ways import Effect, Onto
@@ -230,6 +231,11 @@ class Piece(NamedTuple):
         return self.span._replace(end=self.span.source.text.index("{", self.span.start))
 
     @property
+    def is_promoted(self) -> bool:
+        """Whether its letter says that it is another piece's promoted form."""
+        return (self.letter or "").startswith("+")
+
+    @property
     def noun(self) -> str:
         """The name as a sentence has it."""
         return self.name.lower() if self.name[1:].islower() else self.name
@@ -260,6 +266,9 @@ class CheckedRules:
         self.supply: Node | None = None
         """The kind that a drop of `mover` spends, if that is not its own."""
         self.second_board: Attribute | None = None
+        self.style = "squares"
+        self.side_names: tuple[str, ...] = SIDE_NAMES
+        self.wall_glyph: Glyph | None = None
         self.stages: list[StageRule] = []
         """In the order that they apply."""
         self.attributes: dict[str, Attribute] = {}

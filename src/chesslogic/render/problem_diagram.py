@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from chesslogic.formats.context import Context
-from chesslogic.formats.fen.pieces import NEUTRAL_BIT
+from chesslogic.formats.fen.pieces import side_of
 from chesslogic.model.board import FILE_LETTERS, Board
 from chesslogic.model.setup import HOLE, WALL, Setup
 from chesslogic.render.problem_moves import Lettering
@@ -14,8 +14,9 @@ _SIGNS = ("", "-", "=")
 """Before a white, a black and a neutral piece."""
 
 
-def _owner(piece: int) -> int:
-    return 2 if piece & NEUTRAL_BIT else piece & 1
+def piece_count(setup: Setup) -> str:
+    counts = Counter(side_of(setup.piece_on(square)) for square, code in enumerate(setup.cells) if code)
+    return f"{counts[0]} + {counts[1]}" + f" + {counts[2]}n" * bool(counts[2])
 
 
 def _hexagon(context: Context, setup: Setup) -> list[str]:
@@ -28,7 +29,7 @@ def _hexagon(context: Context, setup: Setup) -> list[str]:
 def _framed(board: Board, letters: Lettering, setup: Setup) -> list[str]:
     def cell(square: int) -> str:
         piece = setup.piece_on(square)
-        return _SQUARES[piece] if piece in _SQUARES else _SIGNS[_owner(piece)] + letters.kind(piece)
+        return _SQUARES[piece] if piece in _SQUARES else _SIGNS[side_of(piece)] + letters.kind(piece)
 
     cells = [[cell(square) for square in row] for row in board.rows()]
     width, margin = max(4, *(len(text) + 1 for row in cells for text in row)), len(str(len(cells)))
@@ -46,8 +47,7 @@ def diagram_lines(
     letters, board = Lettering(context, language), context.ruleset.board
     pieces = {square: setup.piece_on(square) for square, code in enumerate(setup.cells) if code}
     drawn = _hexagon(context, setup) if board.is_hexagonal else _framed(board, letters, setup)
-    counts = Counter(map(_owner, pieces.values()))
-    count = f"{counts[0]} + {counts[1]}" + f" + {counts[2]}n" * bool(counts[2])
+    count = piece_count(setup)
     flags = (flag for flag in letters.flags if flag.name != "neutral")
     marked = {f.code: [board.names[s] for s, piece in pieces.items() if letters.has(piece, f)] for f in flags}
     return [

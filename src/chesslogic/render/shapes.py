@@ -1,54 +1,21 @@
-"""The shapes that an SVG diagram is made of: pieces, marks, obstacles and arrows."""
+"""The shapes that an SVG diagram is made of, beside its pieces: cells, marks, obstacles and arrows."""
 
 import math
-import re
 from functools import lru_cache
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from chesslogic.explain.diagrams import Sign
-from chesslogic.language.ruleset import CheckedRules, Piece
+from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model.setup import HOLE
-from chesslogic.model.source import printable
+from chesslogic.render.elements import PAPER, element, text
 
 Pixel = tuple[int, int]
 CELL = 48
-_INK, PAPER, _GREY = "#22201c", "#fffdf8", "#5c5c5c"
+_GREY = "#5c5c5c"
 _GREEN, RED, BLUE, PURPLE, _ORANGE, _TEAL = "#1f7a3d", "#c62828", "#1f5fbf", "#8e24aa", "#c25e00", "#00838f"
-NEUTRAL_SIDE = 2
-"""A third side."""
 _remembered = lru_cache(2048)
 """For the shapes that one diagram of a game shares with the next."""
-
-
-def element(tag: str, *children: str, **attributes: object) -> Markup:
-    """Attributes, and children that are no elements themselves, are escaped. `font_size` is `font-size`."""
-    given = "".join(f' {name.replace("_", "-")}="{escape(value)}"' for name, value in attributes.items())
-    return Markup(f"<{tag}{given}>{Markup().join(children)}</{tag}>" if children else f"<{tag}{given}/>")
-
-
-def token_text(ruleset: CheckedRules, piece: Piece) -> str:
-    """What a piece's token shows: its glyph, its symbol, or two letters of its name."""
-    initials, symbol = "".join(re.findall(r"[A-Z0-9]", piece.name)), piece.letter
-    if symbol and len(symbol.lstrip("+")) > 1 and (declared := ruleset.program.piece(piece.name).letter):
-        symbol = declared.text
-    return piece.details.get("glyph", "")[:2] or symbol or (initials[:3] if initials[1:] else piece.name[:2])
-
-
-def _is_figurine(sign: str) -> bool:
-    return len(sign) == 1 and "♚" <= sign <= "♟"
-
-
-@_remembered
-def text(
-    x: int, y: int, words: str, size: int, fill: str = _INK, anchor: str = "middle", **style: str
-) -> Markup:
-    body = printable(words.replace("\ufe0e", "")) + "\ufe0e" * _is_figurine(words)
-    return element("text", body, x=x, y=y, font_size=size, text_anchor=anchor, fill=fill, **style)
-
-
-def scaled(picture: Markup, x: int, y: int, scale: float) -> Markup:
-    return element("g", picture, transform=f"translate({x} {y}) scale({scale})")
 
 
 @_remembered
@@ -81,36 +48,6 @@ def trail(start: Pixel, end: Pixel) -> Markup:
     return _line(start, end, stroke_width=2, stroke_dasharray="2 4", opacity=".8")
 
 
-def _right_half(picture: Markup, x: int, y: int) -> Markup:
-    """A nested picture clips without an id, which two diagrams on one page would share."""
-    return element("svg", picture, x=x, y=y - 24, width=24, height=48, viewBox=f"{x} {y - 24} 24 48")
-
-
-def disc(side: int, x: int, y: int) -> Markup:
-    if side == NEUTRAL_SIDE:
-        return disc(0, x, y) + _right_half(disc(1, x, y), x, y)
-    return circle(x, y, 17, (PAPER, _INK)[side], stroke=_INK, stroke_width=2)
-
-
-def _face(sign: str, side: int, x: int, y: int) -> Markup:
-    if side == NEUTRAL_SIDE:
-        return _face(sign, 0, x, y) + _right_half(_face(sign, 1, x, y), x, y)
-    body, ink = ((PAPER, _INK), (_INK, PAPER))[side]
-    if _is_figurine(sign):
-        # The hollow figurine, six code points back, outlines White's solid one.
-        return text(x, y + 14, sign, 40, body) + ("" if side else text(x, y + 14, chr(ord(sign) - 6), 40))
-    size = (22, 16, 12)[min(len(sign), 3) - 1]
-    return disc(side, x, y) + text(x, y + round(size * 0.36), sign, size, ink, font_weight="bold")
-
-
-@_remembered
-def token(sign: str, letter: str | None, side: int, x: int, y: int, title: str) -> Markup:
-    # The letter is for those who can't read the glyph, or lack its font.
-    is_glossed = not (sign.isascii() or _is_figurine(sign))
-    gloss = text(x + 23, y - 14, letter, 10, anchor="end") if letter and is_glossed else ""
-    return element("g", element("title", title), _face(sign, side, x, y), gloss)
-
-
 def badges_of(ruleset: CheckedRules) -> dict[str, tuple[str, str]]:
     """By attribute, a letter that no other has, if its name allows, and a colour."""
     colours = (RED, BLUE, _GREEN, PURPLE, _ORANGE, _TEAL)
@@ -128,12 +65,12 @@ def badge(words: str, colour: str, x: int, y: int) -> Markup:
     return plate + text(x - 7 + width // 2, y + 3, words, 10, PAPER, font_weight="bold")
 
 
-def obstacle(packed: int, x: int, y: int) -> Markup:
+def obstacle(packed: int) -> Markup:
     if packed == HOLE:
-        return element("g", element("title", "hole"), square(x, y, PAPER), circle(x, y, 19, _GREY))
-    joints = f"M{x - 24} {y - 8}h48m-48 16h48m-24 -32v16m-12 0v16m24 0v-16m-12 16v16"
+        return element("title", "hole") + square(0, 0, PAPER) + circle(0, 0, 19, _GREY)
+    joints = "M-24 -8h48m-48 16h48m-24 -32v16m-12 0v16m24 0v-16m-12 16v16"
     mortar = element("path", d=joints, stroke=PAPER, stroke_width=2)
-    return element("g", element("title", "wall"), square(x, y, "#8d4a36"), mortar)
+    return element("title", "wall") + square(0, 0, "#8d4a36") + mortar
 
 
 @_remembered

@@ -2,26 +2,30 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from math import ceil
 
 from markupsafe import Markup
 
 from chesslogic.explain.diagrams import Diagram, Sign
-from chesslogic.formats.fen.pieces import NEUTRAL_BIT, attribute_texts, square_fields
+from chesslogic.formats.fen.pieces import side_of, square_fields
 from chesslogic.language.ruleset import CheckedRules
+from chesslogic.model.board import bits
 from chesslogic.model.setup import CODE_FIELD, HOLE, WALL
 from chesslogic.model.source import printable
 from chesslogic.render import shapes
-from chesslogic.render.boards import SHADES, TITLES, joins, layout_of, on_one_board, shown_on
+from chesslogic.render.boards import TITLES, joins, layout_of, on_one_board, shown_on
+from chesslogic.render.elements import NEUTRAL_SIDE, PAPER, scaled, text, tiled
+from chesslogic.render.figurines import distinct_glyphs, glyph_of, needs_key
+from chesslogic.render.ground import WOOD, ground
 from chesslogic.render.notes import notes, unspoken
-from chesslogic.render.shapes import BLUE, CELL, NEUTRAL_SIDE, PAPER, PURPLE, RED, element, scaled
+from chesslogic.render.pieces import PieceArtist
+from chesslogic.render.shapes import BLUE, CELL, PURPLE, RED
 
 _Arrows = Sequence[tuple[int, int]]
 _MARGIN, _LINE = 24, 18
-_MOST_TRAILS, _MOST_ACROSS = 8, 3
+_MOST_TRAILS = 8
 _GREEN = "#15781b"
 _NEWLINE = Markup("\n")
-_FONTS = "'DejaVu Sans','Segoe UI Symbol','Apple Symbols','Noto Sans CJK JP',sans-serif"
+_FONTS = "'DejaVu Sans','Noto Sans CJK JP',sans-serif"
 _WORDS = {
     (Sign.TARGET, False): "move",
     (Sign.TARGET, True): "capture",
@@ -37,16 +41,8 @@ _WORDS = {
 
 def svg(ruleset: CheckedRules, *diagrams: Diagram, flipped: bool = False, pointers: _Arrows = ()) -> str:
     """The diagrams in rows. `pointers` are arrows of the caller's own; one from a square to itself rings it."""
-    pictures = (_Picture(ruleset, diagram, flipped, pointers).drawn() for diagram in diagrams)
-    (first, *others), widths, heights = zip(*pictures, strict=True)
-    width, height, across = max(widths), max(heights), min(len(diagrams), _MOST_ACROSS)
-    size = {"width": across * width, "height": ceil(len(diagrams) / across) * height}
-    parts = [element("title", printable(diagrams[0].caption)), element("rect", **size, fill=PAPER), first]
-    for at, body in enumerate(others, 1):
-        row, column = divmod(at, across)
-        parts.append(element("g", body, transform=f"translate({column * width} {row * height})"))
-    head = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": "0 0 {width} {height}".format(**size), **size}
-    return f"{element('svg', _NEWLINE.join(['', *parts, '']), **head, role='img', font_family=_FONTS)}\n"
+    pictures = [_Picture(ruleset, diagram, flipped, pointers).drawn() for diagram in diagrams]
+    return f"{tiled(pictures, diagrams[0].caption, PAPER, _FONTS)}\n"
 
 
 class _Picture:
@@ -59,7 +55,13 @@ class _Picture:
         has_heading = ruleset.second_board or ruleset.board.is_hexagonal
         self.top = _LINE * (len(self.caption) + bool(has_heading)) + _MARGIN // 2 + 4
         self.places = {(place.square, place.board): place for line in self.layout.lines for place in line}
-        self.badges, self.used_badges = shapes.badges_of(ruleset), dict[str, tuple[str, str]]()
+        pieces = [*map(self.setup.piece_on, ruleset.board.cells), *(each.piece for each in diagram.effects)]
+        self.kinds = {
+            (p & CODE_FIELD) >> 1: p for p in sorted(pieces, reverse=True) if p not in (0, WALL, HOLE)
+        }
+        """For each kind that is drawn, one of its pieces."""
+        wanted = {kind: glyph_of(ruleset, ruleset.pieces[kind]) for kind in sorted(self.kinds)}
+        self.artist = PieceArtist(ruleset, distinct_glyphs(wanted), flipped)
 
     def _point(self, x: float, y: float) -> tuple[int, int]:
         return _MARGIN + round(x * CELL), self.top + round(y * CELL)
@@ -70,36 +72,19 @@ class _Picture:
         place = self.places[square, fits.index(max(fits))]
         return self._point(place.x, place.y)
 
-    def _piece(self, packed: int, implied: int, x: int, y: int, square: int) -> Markup:
-        ruleset, board = self.ruleset, self.ruleset.board
-        if packed in (WALL, HOLE) and board.is_hexagonal:
-            return scaled(shapes.obstacle(packed, 0, 0), x, y, 0.8)
-        if packed in (WALL, HOLE):
-            return shapes.obstacle(packed, x, y)
-        piece = ruleset.piece_of(packed & CODE_FIELD)
-        side = NEUTRAL_SIDE if packed & NEUTRAL_BIT else packed & 1
-        title = f"{('white', 'black', 'neutral')[side]} {piece.name} on {board.names[square]}"
-        picture = shapes.token(shapes.token_text(ruleset, piece), piece.letter, side, x, y, title)
-        texts = (text for text in attribute_texts(ruleset, packed, implied) if text != "neutral")
-        for at, text in enumerate(texts):
-            name, _, value = text.partition("=")
-            letter, colour = self.used_badges[name] = self.badges[name]
-            picture += shapes.badge(value or letter, colour, x - 16 + at // 3 * 16, y + 16 - at % 3 * 15)
-        return picture
-
     def _cells(self) -> Iterator[Markup]:
         setup, initial, places = self.setup, unspoken(self.ruleset, self.setup), sorted(self.places.values())
         filled = {effect.square for effect in self.diagram.effects if effect.piece}
         cell = shapes.hexagon if self.ruleset.board.is_hexagonal else shapes.square
-        for square, which, x, y, shade in places:
-            is_subject = self.shown[which].signs.get(square) is Sign.SUBJECT
-            yield cell(*self._point(x, y), "#f5d547" if is_subject else SHADES[shade])
+        yield scaled(ground(self.ruleset, self.layout, WOOD), *self._point(0, 0))
         for square, which, x, y, _ in places:
             sign, is_here = self.shown[which].signs.get(square), self.shown[which].squares >> square & 1
-            if sign and sign is not Sign.SUBJECT and not (sign is Sign.CHANGED and square in filled):
+            if sign is Sign.SUBJECT:
+                yield cell(*self._point(x, y), "#f5d547")
+            elif sign and not (sign is Sign.CHANGED and square in filled):
                 yield shapes.mark(sign, bool(is_here and setup.cells[square]), *self._point(x, y))
             if is_here and (piece := setup.piece_on(square)):
-                yield self._piece(piece, initial.piece_on(square), *self._point(x, y), square)
+                yield scaled(self.artist.piece(piece, initial.piece_on(square), square), *self._point(x, y))
 
     def _effects(self) -> Iterator[Markup]:
         effects, fields = self.diagram.effects, square_fields(self.ruleset)
@@ -111,7 +96,9 @@ class _Picture:
             left = (each.piece & ~fields for each in effects if each.square == square)
             (x, y), piece = self._centre(square), next(filter(None, left), 0)
             if piece:
-                body = shapes.mark(Sign.CHANGED, True, 0, 0, PAPER) + self._piece(piece, 0, 0, 0, square)
+                body = shapes.mark(Sign.CHANGED, True, 0, 0, PAPER) + scaled(
+                    self.artist.piece(piece, 0, square), 0, 0
+                )
                 is_free = self.diagram.signs.get(square) is Sign.CHANGED and not self.setup.piece_on(square)
                 yield scaled(body, x, y, 0.75) if is_free else scaled(body, x + 13, y - 13, 0.5)
 
@@ -135,9 +122,9 @@ class _Picture:
             seams += [((left, y), (right, y)) for y in (0.0, layout.height) if ranks_wrap]
             yield from (shapes.seam(self._point(*start), self._point(*end)) for start, end in seams)
             if layout.boards[1:]:
-                yield shapes.text(*self._point((left + right) / 2, -0.15), title, 12)
-        for text, x, y in layout.labels:
-            yield shapes.text(*self._point(x, y + 1 / 12), text, 12)
+                yield text(*self._point((left + right) / 2, -0.15), title, 12)
+        for label, x, y in layout.labels:
+            yield text(*self._point(x, y + 1 / 12), label, 12)
 
     def _keys(self) -> list[tuple[Markup, str]]:
         setup, diagram = self.setup, self.diagram
@@ -145,11 +132,17 @@ class _Picture:
         shown |= {(Sign.CHANGED, False)} if diagram.effects else set()
         used = (key for key in _WORDS if key in shown)
         keys = [(scaled(shapes.mark(*key, 0, 0), 0, 0, 0.45), _WORDS[key]) for key in used]
-        keys += [(scaled(shapes.disc(NEUTRAL_SIDE, 0, 0), 0, 0, 0.5), "neutral")] * bool(setup.neutral)
+        for kind, glyph in self.artist.glyphs.items():
+            side, each = side_of(self.kinds[kind]), self.ruleset.pieces[kind]
+            keys += [(scaled(self.artist.token(kind, side), 0, 0, 0.45), each.noun)] * needs_key(each, glyph)
+        for square in list(bits(setup.neutral))[:1]:
+            keys.append(
+                (scaled(self.artist.token(setup.cells[square] >> 1, NEUTRAL_SIDE), 0, 0, 0.45), "neutral")
+            )
         for piece, word, mask in ((WALL, "wall", setup.walls), (HOLE, "hole", setup.holes)):
-            keys += [(scaled(shapes.obstacle(piece, 0, 0), 0, 0, 0.4), word)] * bool(mask)
+            keys += [(scaled(self.artist.obstacle(piece), 0, 0, 0.4), word)] * bool(mask)
         keys += [(shapes.seam((-9, 0), (9, 0)), words) for words in joins(self.ruleset)]
-        return keys + [(shapes.badge(*badge, 0, 0), name) for name, badge in self.used_badges.items()]
+        return keys + [(shapes.badge(*badge, 0, 0), name) for name, badge in self.artist.badges.items()]
 
     def drawn(self) -> tuple[Markup, int, int]:
         """Its elements, its width and its height."""
@@ -161,7 +154,7 @@ class _Picture:
         for picture, word in keys:
             if x + 30 + 7 * len(word) > width:
                 x, y = _MARGIN, y + 24
-            parts += [scaled(picture, x + 10, y, 1), shapes.text(x + 25, y + 4, word, 12, anchor="start")]
+            parts += [scaled(picture, x + 10, y, 1), text(x + 25, y + 4, word, 12, anchor="start")]
             x += 38 + 7 * len(word)
         held = " ".join(ruleset.symbols[code] for code in self.setup.hands)
         remarks = [f"In hand: {held}"] * bool(held) + notes(ruleset, self.diagram)
@@ -173,4 +166,4 @@ class _Picture:
 
 
 def _paragraph(lines: list[str], y: int, size: int) -> list[Markup]:
-    return [shapes.text(_MARGIN, y + _LINE * at, line, size, anchor="start") for at, line in enumerate(lines)]
+    return [text(_MARGIN, y + _LINE * at, line, size, anchor="start") for at, line in enumerate(lines)]

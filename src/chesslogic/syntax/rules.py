@@ -176,7 +176,7 @@ class _TreeBuilder:
             case "without":
                 return tree.Without(tuple(map(self.word, words)))
             case "setting":
-                return tree.Setting(str(words[0]), self.expr(branches(part)[0]), span)
+                return tree.Setting(" ".join(words[0].split()), self.expr(branches(part)[0]), span)
             case "rule" | "ending" | "pass":
                 keywords = " ".join(word for word in words if word.type not in ("STRING", "EXTREME"))
                 return self.rule(part, " ".join(keywords.split()))

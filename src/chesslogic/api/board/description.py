@@ -1,14 +1,15 @@
 """A rule set as a board shows it: the board, its zones, and the pieces."""
 
-from collections.abc import Iterator
-from itertools import count
 from typing import Any
 
 from chesslogic.api.rule_set import RuleSet
-from chesslogic.formats.context import Context
 from chesslogic.language.ruleset import CheckedRules, Piece
+from chesslogic.model.glyphs import Glyph
 from chesslogic.render.boards import TITLES, joins, layout_of
-from chesslogic.render.shapes import token_text
+from chesslogic.render.figurines import glyph_of
+from chesslogic.render.ground import WOOD, ground, is_chequered, zones_of
+from chesslogic.render.shapes import CELL
+from chesslogic.render.tokens import gloss, token, wall_token
 
 
 def described(rules: RuleSet) -> dict[str, Any]:
@@ -20,7 +21,7 @@ def described(rules: RuleSet) -> dict[str, Any]:
     for piece in pieces:
         if piece.span.source.name in own:
             context.grounder.ways(2 * piece.kind, board.files * (board.ranks // 2) + board.files // 2)
-    tokens = _tokens(ruleset)
+    pictures = _Pictures(ruleset)
     return {
         "name": rules.name,
         "about": ruleset.about,
@@ -35,35 +36,52 @@ def described(rules: RuleSet) -> dict[str, Any]:
         "castles": any(clause.partner for piece in pieces for clause in piece.clauses),
         "neutrals": "neutral" in ruleset.attributes,
         "obstacles": ["wall"] * ruleset.has_walls + ["hole"] * ruleset.has_holes,
-        **_zones(context),
+        "style": "squares" if is_chequered(ruleset) else ruleset.style,
+        "cell": CELL,
+        "sides": dict(zip(("white", "black"), ruleset.side_names, strict=True)),
+        "wall": wall_token(ruleset),
+        **_zones(ruleset),
         "pieces": [
             {
                 "name": piece.name,
-                "token": tokens[piece.name],
+                **pictures.of(piece),
                 "letter": piece.letter or "",
                 "code": piece.details.get("code", ""),
                 "about": piece.details.get("about", ""),
             }
             for piece in pieces
         ],
+        "pictures": list(pictures.drawn),
         "sources": {file.source.name: file.source.text for file in reversed(ruleset.program.files.values())},
     }
 
 
-def _tokens(ruleset: CheckedRules) -> dict[str, str]:
-    """A text for each piece that no other has. The first to want one keeps it."""
-    pieces = sorted(ruleset.pieces.values(), key=lambda piece: not piece.letter)
-    owners = {token_text(ruleset, piece): piece.name for piece in reversed(pieces)}
-    for piece in pieces:
-        if piece.name not in owners.values():
-            owners[next(text for text in _other_tokens(piece) if text and text not in owners)] = piece.name
-    return {name: text for text, name in owners.items()}
+class _Pictures:
+    """Each is sent once, and a piece has its numbers."""
 
+    def __init__(self, ruleset: CheckedRules) -> None:
+        self._ruleset, self.drawn = ruleset, dict[str, int]()
+        pieces = sorted(ruleset.pieces.values(), key=lambda piece: not piece.letter)
+        self._owners = {glyph_of(ruleset, piece): piece.name for piece in reversed(pieces)}
 
-def _other_tokens(piece: Piece) -> Iterator[str]:
-    yield from (piece.letter or "", piece.details.get("code", "")[:3])
-    yield from (piece.name[:2] + letter for letter in piece.name[2:])
-    yield from (f"{piece.name[0]}{number}" for number in count(2))
+    def _by_side(self, piece: Piece, glyph: Glyph) -> dict[str, int]:
+        sides = ("white", "black", "neutral")[: 2 + ("neutral" in self._ruleset.attributes)]
+        tokens = (token(self._ruleset, glyph, side, piece.is_promoted) for side in range(len(sides)))
+        return {
+            side: self.drawn.setdefault(each, len(self.drawn))
+            for side, each in zip(sides, tokens, strict=True)
+        }
+
+    def of(self, piece: Piece) -> dict[str, Any]:
+        """A gloss tells it from another piece with its picture. `lettered` is for a system that lacks its font."""
+        glyph = glyph_of(self._ruleset, piece)
+        letter, is_shared = gloss(glyph, piece.letter), self._owners[glyph] != piece.name
+        return {
+            "pictures": self._by_side(piece, glyph),
+            "gloss": letter or (piece.letter or piece.details.get("code") or piece.name[:3]) * is_shared,
+            "text": glyph.texts[0],
+            "lettered": self._by_side(piece, Glyph(texts=(letter, letter))) if letter else None,
+        }
 
 
 def _layout(ruleset: CheckedRules, flipped: bool) -> dict[str, Any]:
@@ -72,27 +90,18 @@ def _layout(ruleset: CheckedRules, flipped: bool) -> dict[str, Any]:
         [{**place._asdict(), "square": ruleset.board.names[place.square]} for place in line]
         for line in layout.lines
     ]
-    return layout._asdict() | {"lines": lines, "titles": TITLES if ruleset.second_board else []}
+    return layout._asdict() | {
+        "lines": lines,
+        "titles": TITLES if ruleset.second_board else [],
+        "ground": "" if is_chequered(ruleset) else ground(ruleset, layout, WOOD),
+    }
 
 
-def _zones(context: Context) -> dict[str, Any]:
-    """A small zone is tinted. A large one would tint everything, so its border is drawn, such as a river."""
-    board = context.ruleset.board
-    tinted, borders = set[int](), set[tuple[int, int]]()
-    names: dict[str, list[str]] = {"zone": [], "border": []}
-    neighbours = [(s, s + 1) for s in range(board.size) if (s + 1) % board.files]
-    neighbours += [(s, s + board.files) for s in range(board.size - board.files)]
-    for name, node in context.ruleset.zones.items():
-        for each in context.solver.evaluators:
-            zone = {each.view.index[pair] for pair in each.value(node) if pair in each.view.index}
-            if 0 < 4 * len(zone) <= board.size:
-                tinted |= zone
-                names["zone"].append(name)
-            elif not board.is_hexagonal and (cut := {p for p in neighbours if len(zone & {*p}) == 1}):
-                borders |= cut
-                names["border"].append(name)
+def _zones(ruleset: CheckedRules) -> dict[str, Any]:
+    """A board that is not chequered shows them in its own lines."""
+    names, zones, is_marked = ruleset.board.names, zones_of(ruleset), is_chequered(ruleset)
     return {
-        "zones": [board.names[square] for square in sorted(tinted)],
-        "borders": [[board.names[square] for square in pair] for pair in sorted(borders)],
-        "zone_names": {kind: sorted(set(found)) for kind, found in names.items()},
+        "zones": [names[square] for square in sorted(zones.squares) if is_marked],
+        "borders": [[names[square] for square in pair] for pair in sorted(zones.borders) if is_marked],
+        "zone_names": {kind: sorted(set(found)) for kind, found in zones.names.items()},
     }

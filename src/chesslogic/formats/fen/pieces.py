@@ -26,6 +26,11 @@ NONE = "-"
 _UNMOVED = "unmoved"
 
 
+def side_of(piece: int) -> int:
+    """0 for White, 1 for Black and 2 for a neutral piece."""
+    return 2 if piece & NEUTRAL_BIT else piece & 1
+
+
 def code_named(ruleset: CheckedRules, symbol: str, span: Span | None) -> int:
     piece = ruleset.find(symbol, PositionError, span)
     if not (symbol.isupper() or symbol.islower()):

@@ -89,7 +89,9 @@ def _twin(context: Context, diagram: Setup, twin: TwinDiagram) -> Twin:
         defender = _starter(stipulation, setup) ^ stipulation.defending_side
         mixed = context_of(recipe_for(codes, [], twin.conditions, LANGUAGES[0], defender))
         context, setup = mixed, _carried(context, setup, mixed)
-    return _part(context, setup, stipulation)._replace(twin=twin.twin)
+    return _part(context, setup, stipulation)._replace(
+        twin=twin.twin, conditions=" ".join(word.text for word in twin.conditions)
+    )
 
 
 def _explained_marks(context: Context, setup: Setup) -> int:

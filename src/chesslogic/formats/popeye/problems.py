@@ -40,6 +40,8 @@ class Twin(NamedTuple):
     """Where its stipulation is."""
     objection: PositionError | None = None
     """Why its position can't be played from."""
+    conditions: str = ""
+    """As they were written, where a file or a twin names them."""
     set_marks: int = 0
     """The marks, such as en passant's, that hold if the other side begins."""
     has_rights: bool = False
@@ -54,7 +56,7 @@ def parts_of(problem: ProblemText, diagram: TwinDiagram, codes: Codes) -> list[T
     boards = [pieces.values() for pieces in (problem.first_pieces, diagram.pieces) if pieces is not None]
     halves = [True] if "HalfDuplex" in options else [False, True] if "Duplex" in options else [False]
     first = 0 if stipulation.goal == A_TO_B and "WhiteToPlay" in options else stipulation.turn
-    parts = []
+    parts, conditions = [], " ".join(word.text for word in diagram.conditions)
     for swapped in halves:
         turn = first ^ swapped
         defender = turn ^ stipulation.defending_side
@@ -70,7 +72,19 @@ def parts_of(problem: ProblemText, diagram: TwinDiagram, codes: Codes) -> list[T
         setup = with_covered(context.reader, setup, problem.covered, span if targets else None)
         setup, idle = (_with_past(context, setup._replace(turn=side), problem) for side in (turn, 1 - turn))
         target, marks = next(iter(targets), None), idle.marked
-        parts.append(Twin(recipe, setup, stipulation, target, diagram.twin, swapped, span, set_marks=marks))
+        parts.append(
+            Twin(
+                recipe,
+                setup,
+                stipulation,
+                target,
+                diagram.twin,
+                swapped,
+                span,
+                conditions=conditions,
+                set_marks=marks,
+            )
+        )
     return parts
 
 

@@ -1,11 +1,11 @@
 // Drawing the board.
 
-import { $, button, element } from "./dom.js";
+import { $, button, drawing, element } from "./dom.js";
 import { draggable } from "./drag.js";
 import { oneStop, refill } from "./focus.js";
 import { pick, remove } from "./gestures.js";
 import { on, state } from "./state.js";
-import { isPromoted, token, tooltip } from "./tokens.js";
+import { isPromoted, token, tooltip, wallToken } from "./tokens.js";
 import { point } from "./why.js";
 
 const SIGN_WORDS = { target: "can go here", hurdle: "hurdle", taken: "taken in passing", blocked: "blocked", subject: "selected", changed: "changed by a move" };
@@ -53,7 +53,9 @@ function build() {
   const labels = layout.labels.map(([text, x, y]) => placed(element("b", "", text), { x, y }));
   const scenery = element("div", "scenery", ...frames, ...borders(layout), ...labels);
   scenery.setAttribute("aria-hidden", true);
-  refill($("board"), [...rows, scenery], rows.at(-1).firstChild);
+  const ground = element("div", "ground", drawing(layout.ground, `0 0 ${layout.width * rules.cell} ${layout.height * rules.cell}`));
+  Object.assign(document.body.dataset, { style: rules.style, flipped });
+  refill($("board"), [ground, ...rows, scenery], rows.at(-1).firstChild);
   $("play").classList.toggle("hexagonal", rules.hexagonal);
   $("play").classList.toggle("double", frames.length > 1);
   placed($("play"), { files: layout.width, ranks: layout.height });
@@ -79,11 +81,12 @@ function draw() {
     const occupant = (pending ?? view).cells[name];
     const cell = (occupant?.board ?? 0) === board ? occupant : undefined;
     const obstacle = view.obstacles[name];
+    const isPictured = obstacle === "wall" && rules.wall;
     const sign = targets.includes(name) ? "target" : !pending && view.boards?.[board].includes(name) ? view.signs[name] : undefined;
     const classes = Object.keys(lists).filter((key) => lists[key]?.includes(name));
     const aside = obstacle ?? (occupant && !cell ? "occupied on the other board" : "");
-    square.className = ["square", ...classes, obstacle ?? "", sign === "subject" ? "subject" : "", occupant && !cell ? "shadowed" : ""].join(" ");
-    const contents = [element("i", `${sign ?? ""} ${cell ? "full" : ""}`), ...(cell ? [token(cell)] : [])];
+    square.className = ["square", ...classes, isPictured ? "" : (obstacle ?? ""), sign === "subject" ? "subject" : "", occupant && !cell ? "shadowed" : ""].join(" ");
+    const contents = [element("i", `${sign ?? ""} ${cell ? "full" : ""}`), ...(cell ? [token(cell)] : isPictured ? [wallToken()] : [])];
     if (contents.map((part) => part.outerHTML).join("") !== square.innerHTML) square.replaceChildren(...contents);
     square.title = cell ? tooltip(cell) : aside;
     const man = cell ? [`${cell.side} ${cell.piece}`, isPromoted(cell) && "promoted", ...(cell.attributes ?? [])] : [];

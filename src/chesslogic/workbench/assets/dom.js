@@ -11,6 +11,15 @@ export function element(tag, className = "", ...children) {
   return made;
 }
 
+const drawings = new Map();
+
+// The server's SVG, in which it has escaped every text.
+export function drawing(markup, viewBox) {
+  const source = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${viewBox}" aria-hidden="true">${markup}</svg>`;
+  if (!drawings.has(source)) drawings.set(source, new DOMParser().parseFromString(source, "image/svg+xml").documentElement);
+  return document.importNode(drawings.get(source), true);
+}
+
 export function button(className, onClick, ...children) {
   const made = element("button", className, ...children);
   made.type = "button";

@@ -25,7 +25,7 @@ function pieceHolder(source) {
 // Those whose code or letter is the text come first.
 function found(text) {
   const wanted = text.trim().toLowerCase();
-  const isSpelt = (piece) => [piece.code, piece.letter, piece.token].some((each) => each && each.toLowerCase() === wanted);
+  const isSpelt = (piece) => [piece.code, piece.letter, piece.text].some((each) => each && each.toLowerCase() === wanted);
   const isCoded = (piece) => Boolean(wanted) && piece.code.toLowerCase() === wanted;
   const pieces = state.rules.pieces.filter((piece) => isSpelt(piece) || piece.name.toLowerCase().includes(wanted.replaceAll(" ", "")));
   return pieces.sort((a, b) => isCoded(b) + isSpelt(b) - isCoded(a) - isSpelt(a));

@@ -1,9 +1,9 @@
 // How a piece looks, and what is said of it.
 
-import { element } from "./dom.js";
+import { drawing, element } from "./dom.js";
 import { state } from "./state.js";
 
-const kindOf = (name) => state.rules.pieces.find((each) => each.name === name) ?? { name, token: "?", letter: "" };
+const kindOf = (name) => state.rules.pieces.find((each) => each.name === name) ?? { name, letter: "", pictures: {} };
 export const isPromoted = (man) => Boolean(man.promoted) || kindOf(man.piece).letter.startsWith("+");
 
 const drawable = new Map();
@@ -21,18 +21,19 @@ function canDraw(text) {
   return drawable.get(text);
 }
 
+const picture = (markup = "") => drawing(markup, "-50 -50 100 100");
+export const wallToken = () => element("span", "obstacle", picture(state.rules.wall));
+export const sideName = (side) => state.rules.sides[side] ?? side;
+
 export function token(man) {
   const { side, attributes = [] } = man;
-  const { token: glyph, letter } = kindOf(man.piece);
-  const text = letter && !canDraw(glyph) ? letter : glyph;
-  const figurine = text.length === 1 && text >= "♚" && text <= "♟";
-  const made = element("span", `piece ${side} ${figurine ? "figurine" : `disc letters-${Math.min([...text].length, 3)}`}`);
-  made.classList.toggle("promoted", isPromoted(man));
-  made.textContent = figurine ? `${text}\ufe0e` : text;
-  if (figurine) made.dataset.outline = String.fromCharCode(text.charCodeAt(0) - 6);
-  if (side === "neutral") made.append(element("span", "half", made.textContent));
-  // The letter is for those who can't read the glyph.
-  if (!figurine && letter && /[^ -~]/.test(text)) made.append(element("span", "gloss", letter));
+  const { pictures, lettered, text, gloss } = kindOf(man.piece);
+  const isLettered = lettered && !canDraw(text);
+  const number = (isLettered ? lettered : pictures)[side];
+  const made = element("span", `piece ${side}`, picture(state.rules.pictures[number]));
+  made.dataset.picture = number;
+  made.classList.toggle("promoted", Boolean(man.promoted));
+  if (gloss && !isLettered) made.append(element("span", "gloss", gloss));
   const badges = attributes.map((each) => element("span", "", each.split("=")[1] ?? each.slice(0, 2)));
   if (badges.length) made.append(element("span", "badges", ...badges));
   return made;
@@ -41,6 +42,6 @@ export function token(man) {
 export function tooltip(man) {
   const { name, letter, code, about } = kindOf(man.piece);
   const spellings = [letter, code && code !== letter && `Popeye's ${code}`].filter(Boolean).join("; ");
-  const heading = [`${man.side} ${name}${spellings && ` (${spellings})`}`, isPromoted(man) && "promoted", ...(man.attributes ?? [])];
+  const heading = [`${sideName(man.side).toLowerCase()} ${name}${spellings && ` (${spellings})`}`, isPromoted(man) && "promoted", ...(man.attributes ?? [])];
   return [heading.filter(Boolean).join(", "), about].filter(Boolean).join("\n");
 }
