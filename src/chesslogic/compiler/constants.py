@@ -128,6 +128,7 @@ def _set_rules(game: GameData, piece_set: PieceSet) -> None:
     game.tracks_promoted = ruleset.tracks_promoted
     game.has_aftermath, game.has_drops = bool(ruleset.after), bool(ruleset.drops)
     game.passes, game.repeats_turns = ruleset.passes, bool(ruleset.rules_of("again"))
+    game.moves_own_pieces, game.moves_enemy_pieces = ruleset.moves_own_pieces, ruleset.moves_enemy_pieces
     game.go_by_own_ways = go_by_own_ways(piece_set)
     game.has_restraints = bool(piece_set.restraints)
     game.own_check, game.own_legality = bool(ruleset.rules_of("check")), bool(ruleset.rules_of("legal"))

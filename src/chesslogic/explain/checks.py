@@ -136,6 +136,6 @@ def warnings_of(solver: Solver, reading: Reading) -> list[str]:
             warnings.append(f"a {piece} can't stand on {ruleset.board.names[square]} ({rule.span.citation})")
     if reading.turn_given and reading.start:
         warnings += impossible_material(ruleset, reading.start, setup)
-    if reading.turn_given and solver.in_check(setup, 1 - setup.turn):
+    if reading.turn_given and not ruleset.may_begin_exposed and solver.in_check(setup, 1 - setup.turn):
         warnings.append(f"the side not to move, {SIDE_NAMES[1 - setup.turn]}, is in check")
     return warnings

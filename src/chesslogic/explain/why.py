@@ -164,7 +164,7 @@ class _Inquiry:
                 return [(code, NOWHERE)], None
             spent = pieces.get(supplies(self.ruleset)[code] >> 1)
             return [], Reason(f"{self.mover} has no {spent.noun if spent else noun} in hand")
-        own = [(setup.code_for(square, setup.turn), square) for square in setup.squares_of(setup.turn)]
+        own = self.referee.board_movers(setup)
         if pattern.written.castles:
             found = [each for each in own if any(c.partner for c in self.ruleset.piece_of(each[0]).clauses)]
             return found, None if found else Reason(f"no such piece: {self.mover} has none that castles")

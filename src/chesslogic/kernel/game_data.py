@@ -96,6 +96,8 @@ class Features:
 
     has_drops: bool
     passes: bool
+    moves_own_pieces: bool
+    moves_enemy_pieces: bool
     repeats_turns: bool
     counter_limits: tuple[int, ...]
     planes: tuple[int, ...]

@@ -110,6 +110,8 @@ def attempt(
         record = _pass(game, work, before, state, move)
     else:
         victims, record = _land(game, work, before, state, move, depth if depth else 1)
+    if game.moves_enemy_pieces and not depth:
+        state.turn = 1 - before.turn
     following = 0
     if game.has_stages:
         outer_choice, outer_scale, outer_next = work.choice, work.scale, work.next_choice

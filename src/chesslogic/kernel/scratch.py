@@ -16,6 +16,8 @@ class Work(Record):
     fault: int
     level: int
     """How many questions about mate led here."""
+    unjudged_level: int
+    """One more than the `level` at which moves are being listed legal or not, to be judged afterwards; or 0."""
     choice: int
     scale: int
     next_choice: int

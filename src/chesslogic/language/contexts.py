@@ -26,10 +26,8 @@ _MATE = Reads.CHECK | Reads.MOVES
 _FACTS = " ".join(sorted(MOVE_FACTS))
 
 BEFORE = Place("a rule that is read before the move", MOVE_FACTS, _BOARD | Reads.PAST)
-DURING = Place("a stage", MOVE_FACTS | {"victim", "arrival", "diagram"}, BEFORE.reads | Reads.CHECK)
-AFTER = Place(
-    "a rule that is read after the move", DURING.variables - {"diagram"}, DURING.reads | Reads.MOVES
-)
+DURING = Place("a stage", MOVE_FACTS | {"victim", "arrival", "diagram"}, BEFORE.reads | _MATE)
+AFTER = Place("a rule that is read after the move", DURING.variables - {"diagram"}, DURING.reads)
 POSITION = Place("an ending", frozenset(), _BOARD | _MATE | Reads.HISTORY)
 
 CONSTANT = Place("a constant")

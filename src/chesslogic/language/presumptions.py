@@ -67,6 +67,7 @@ class _Presumption:
         rules = [rule for keyword in ("check", "legal") for rule in ruleset.rules_of(keyword)]
         if (
             any(self.is_foreign(rule.span, [rule.condition]) for rule in rules)
+            or ruleset.moves_enemy_pieces
             or any(self.is_foreign(clause.span, clause.nodes()) for clause in ruleset.drops)
             or any(rule_key(rule)[0] not in _HARMLESS for rule in lost if _is_game_rule(rule))
         ):

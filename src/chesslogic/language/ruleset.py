@@ -258,6 +258,9 @@ class CheckedRules:
         self.bare = ""
         self.dialects: frozenset[Dialect] = frozenset()
         self.castles_onto_partner = False
+        self.moves_own_pieces, self.moves_enemy_pieces = True, False
+        self.may_begin_exposed = False
+        """Whether the side that waits may be in check in a diagram."""
         self.hand_order: Node | None = None
         self.drops: list[Clause] = []
         self.after: list[Clause] = []

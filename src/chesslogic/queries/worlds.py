@@ -116,6 +116,11 @@ class StateWorld(World):
                 return self.tags
             case Op.WITHOUT:
                 return self._without(args[0])
+            case Op.SUPPOSING:
+                world = self._other(ply)
+                there = GameWorld(self.context.referee, self.snapshot()).fact(name, *args)
+                world.state = engine.states.state(there.setup)
+                return world
         if name in (*AS_ANOTHER_PIECE, *RULE_CHOOSERS, Op.REPLIES, Op.AFTER_REPLY):
             return GameWorld(self.context.referee, self.snapshot()).fact(name, *args)
         return self.game_history.fact(ply, name) if self.game_history else getattr(HistoryFacts(), name)

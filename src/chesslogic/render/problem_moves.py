@@ -26,7 +26,7 @@ from chesslogic.model.setup import (
     WALL,
     Setup,
 )
-from chesslogic.model.ways import Action
+from chesslogic.model.ways import Action, Effect
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.states import State
@@ -106,6 +106,7 @@ class MoveWriter:
         self._context, self._letters = context, Lettering(context, language)
         self._names = context.ruleset.board.names
         self._stops = lru_cache(_STOPS_KEPT)(self._find_stops)
+        self._puts_pieces = any(rule.effect is Effect.PUT for rule in context.ruleset.effects())
         self._underworld = underworld.lists_of(context.ruleset)
 
     def __call__(self, engine: Engine, state: State, move: EngineMove, san: str) -> str:
@@ -177,7 +178,7 @@ class MoveWriter:
             own = f"[{letters.full(mover)}{names[arrival]}->{names[rest]}{letters.change(mover, final)}]"
         else:
             change = letters.change(mover, final)
-        others = self._brackets(gone, come, [before.piece_on(s) for s in bits(victims)])
+        others = self._brackets(gone, come, [before.piece_on(s) for s in bits(victims) if self._puts_pieces])
         return _Effects(f"-{names[arrival]}" * (arrival != target), change, own + others)
 
     def _covers(
@@ -219,6 +220,10 @@ class MoveWriter:
     def _brackets(self, gone: dict[int, int], come: dict[int, int], captured: Sequence[int] = ()) -> str:
         letters, names, texts = self._letters, self._names, []
         gone, come = ({s: piece for s, piece in sorted(each.items()) if piece} for each in (gone, come))
+        royals = [s for s, old in gone.items() if self._context.ruleset.is_royal(old & CODE_FIELD)]
+        if len(royals) == 2 and [come.get(s) for s in royals] == [gone[s] for s in reversed(royals)]:
+            royals.sort(key=lambda s: come.pop(s) & 1, reverse=True)
+            texts.append(f"[{'<->'.join(letters.mover(gone.pop(s)) + names[s] for s in royals)}]")
         for square, old in gone.items():
             new = come.get(square)
             moved_to = next((s for s in come if come[s] == old and s not in gone), None)

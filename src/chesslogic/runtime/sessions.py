@@ -60,6 +60,7 @@ class PythonSession(Session):
             self._last = (state, self._states.unpack(state))
         # An exception, such as Ctrl-C, may have left the stacks anyhow.
         work.listed = work.pending_top = work.heap_top = work.level = work.calls = work.ticket = 0
+        work.unjudged_level = 0
         try:
             if self._is_deep:
                 with deep_stack():

@@ -78,7 +78,7 @@ class GameWorld(BoardWorld):
         if name == Op.AFTER_REPLY:
             after = self._replies().get(args[0])
             return after and self.referee.world_after(self.setup, after, self.level or 0)
-        if name == Op.WITHOUT:
+        if name in (Op.WITHOUT, Op.SUPPOSING):
             there = super().fact(name, *args)
             there.has_a_move = False
             return there
@@ -97,10 +97,18 @@ class Referee:
         self.solver, self.ruleset = solver, solver.ruleset
         self.naming = Naming(self.ruleset)
 
+    def board_movers(self, setup: Setup) -> list[tuple[int, int]]:
+        """The code and the square of each piece on the board that the side to move may move."""
+        own = setup.squares_of(setup.turn)
+        found = [
+            (setup.code_for(origin, setup.turn), origin) for origin in own
+        ] * self.ruleset.moves_own_pieces
+        others = setup.squares_of(1 - setup.turn) if self.ruleset.moves_enemy_pieces else ()
+        return found + [(setup.cells[origin], origin) for origin in others if origin not in own]
+
     def movers(self, setup: Setup) -> list[tuple[int, int]]:
-        """The code and the square of each piece that the side to move has, on the board or to drop."""
-        own = [(setup.code_for(origin, setup.turn), origin) for origin in setup.squares_of(setup.turn)]
-        return own + [(code, NOWHERE) for code in droppable(self.ruleset, setup)]
+        """Those, and the pieces that it has to drop."""
+        return self.board_movers(setup) + [(code, NOWHERE) for code in droppable(self.ruleset, setup)]
 
     def candidates(self, setup: Setup, movers: Iterable[tuple[int, int]] | None = None) -> Iterator[Route]:
         """What the clauses allow the side to move, promotions and drops included."""
@@ -127,9 +135,14 @@ class Referee:
         codes = self.solver.arrivals(self.solver.lifted(setup, action.origin), action)
         return [route._replace(action=action._replace(lands=code)) for code in codes]
 
-    def outcomes(self, setup: Setup, route: Route) -> Iterator[Played]:
+    def outcomes(self, setup: Setup, route: Route, level: int = 0) -> Iterator[Played]:
         """A route played with each set of choices, legal or not."""
-        return StagedMove(self.solver, setup, route).outcomes()
+
+        def with_replies(after: Setup, bit: int) -> GameWorld:
+            return self.world_after(setup, after, level, bit)
+
+        asks = with_replies if level < limits.MATE_LEVELS else None
+        return StagedMove(self.solver, setup, route, with_replies=asks).outcomes()
 
     def world_after(self, before: Setup, after: Setup, level: int, bit: int = 0) -> GameWorld:
         world = GameWorld(self, after)
@@ -181,7 +194,8 @@ class Referee:
     def _unobjected(self, setup: Setup, routes: Iterable[Route], level: int) -> Iterator[Played]:
         for route in routes:
             if not self.solver.restraint(setup, route.action):
-                yield from (p for p in self.outcomes(setup, route) if not self._objection(setup, p, level))
+                plays = self.outcomes(setup, route, level)
+                yield from (played for played in plays if not self._objection(setup, played, level))
 
     def with_turn(self, played: Played) -> Played:
         """A move that has been judged, with the side that is to move after it."""

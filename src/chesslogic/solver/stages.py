@@ -1,6 +1,6 @@
 """Playing a move through its stages, once for each set of choices that they offer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from chesslogic.language.core import Reads
@@ -56,9 +56,20 @@ def is_skipped(reads: int, bit: int, depth: int) -> bool:
 
 
 class StagedMove:
-    """One route in one position. With a `depth`, it is a threat, which only the rules that attacks obey can stop."""
+    """One route in one position. With a `depth`, it is a threat, which only the rules that attacks obey can stop.
 
-    def __init__(self, solver: ClauseSolver, setup: Setup, route: Route, depth: int = 0) -> None:
+    `with_replies` gives a world that knows its moves. Without it, the rules that ask about those are left out.
+    """
+
+    def __init__(
+        self,
+        solver: ClauseSolver,
+        setup: Setup,
+        route: Route,
+        depth: int = 0,
+        with_replies: Callable[[Setup, int], BoardWorld] | None = None,
+    ) -> None:
+        self.with_replies = with_replies
         self.solver, self.ruleset, self.before, self.route = solver, solver.ruleset, setup, route
         self.side, self.depth = route.action.code & 1, depth
         self.evaluator = solver.evaluators[self.side]
@@ -94,16 +105,17 @@ class StagedMove:
         if piece:
             piece = piece & ~CODE_FIELD | action.lands | PROMOTED_BIT * (action.lands != action.code)
         after, _ = applied(ruleset, setup._replace(marked=0), changes, action.target, piece)
-        return Played(self.route, victims, after._replace(turn=1 - self.side), before, facts, action.target)
+        turn = 1 - (self.side if self.depth else before.turn)
+        return Played(self.route, victims, after._replace(turn=turn), before, facts, action.target)
 
     def _counted(self, played: Played) -> Played:
-        ruleset, after, value = self.ruleset, played.after, self.evaluator.value
+        ruleset, after, value, side = self.ruleset, played.after, self.evaluator.value, self.before.turn
         resets = any(value(rule.condition, **played.facts) for rule in ruleset.rules_of("reset clock"))
-        after = after._replace(clock=0 if resets else after.clock + 1, number=after.number + self.side)
+        after = after._replace(clock=0 if resets else after.clock + 1, number=after.number + side)
         counters, world = list(after.counters), BoardWorld(self.solver, after, 0, self.before)
         for index, counter in enumerate(ruleset.counters):
             if value(counter.condition, world, **played.facts):
-                counters[2 * index + self.side] = min(counter.limit, counters[2 * index + self.side] + 1)
+                counters[2 * index + side] = min(counter.limit, counters[2 * index + side] + 1)
         return played._replace(after=after._replace(counters=tuple(counters)))
 
     def _promoted(self, played: Played) -> Iterator[Played]:
@@ -123,7 +135,10 @@ class StagedMove:
         return self.solver.lifted(setup, square, max(0, self.depth - 1))
 
     def _env(self, rule: StageRule, played: Played, bindings: dict[str, Any]) -> Env:
-        world = BoardWorld(self.solver, played.after, self.depth | rule.bit, self.before)
+        if self.with_replies and rule.reads & Reads.MOVES:
+            world = self.with_replies(played.after, rule.bit)
+        else:
+            world = BoardWorld(self.solver, played.after, self.depth | rule.bit, self.before)
         return environment(world, **played.facts, **bindings)
 
     def _refused(self, rule: StageRule, played: Played) -> Played:
@@ -132,7 +147,8 @@ class StagedMove:
     def _through(self, rules: Sequence[StageRule], played: Played) -> list[Played]:
         found = [played]
         for rule in rules:
-            if not is_skipped(rule.reads, rule.bit, self.depth):
+            lacks_replies = rule.reads & Reads.MOVES and not self.with_replies
+            if not (lacks_replies or is_skipped(rule.reads, rule.bit, self.depth)):
                 found = [each for so_far in found for each in self._ruled(rule, so_far)]
         return found
 

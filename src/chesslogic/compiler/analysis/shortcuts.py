@@ -201,6 +201,7 @@ class ShortcutFinder:
             not attacks_are_free or game.obeys or game.lends or ruleset.has_walls or ruleset.has_holes
         )
         exact = attacks_are_free and not (game.own_check or game.own_legality or game.obeys or game.lends)
+        exact = exact and not game.moves_enemy_pieces  # Their own king need not be safe.
         # A promotion or a check may set off a rule that makes a move legal, though it is no evasion.
         rescuers = altered_by_promotion | {k for k in pieces if SideEffect.CHECKING in side_effects[k]}
         game.has_exact_evasions = by_kind(lambda k: exact and k not in rescuers), by_kind(lambda _: exact)

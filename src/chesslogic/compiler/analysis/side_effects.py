@@ -54,7 +54,12 @@ def leaves_pieces_be(rule: EffectRule) -> bool:
 def go_by_own_ways(piece_set: PieceSet) -> bool:
     """Whether no piece appears, and each gets anywhere only by castling or by its own ways, one to a turn."""
     ruleset, pieces = piece_set.ruleset, piece_set.pieces.values()
-    if ruleset.drops or "neutral" in ruleset.attributes or ruleset.rules_of("again"):
+    if (
+        ruleset.drops
+        or "neutral" in ruleset.attributes
+        or ruleset.rules_of("again")
+        or ruleset.moves_enemy_pieces
+    ):
         return False
     effects = [rule for stage in ruleset.stages for rule in stage.effects]
     for clause in [*ruleset.after, *(clause for piece in pieces for clause in piece.clauses)]:

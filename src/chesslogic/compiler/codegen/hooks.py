@@ -24,6 +24,11 @@ BY_TARGET = frozenset(["to", "victim"])
 _LOWEST_SCORE = -1 << 62
 
 
+def _level_allows(rule: Rule | StageRule) -> str:
+    """The replies that a rule asks about are found without such rules."""
+    return "(work.level < MATE_LEVELS)" if rule.reads & Reads.MOVES else TRUE.text
+
+
 class Hooks(Dispatcher):
     def __init__(self, codegen: CodeGenerator, divider: Divider) -> None:
         super().__init__(codegen, divider)
@@ -131,8 +136,7 @@ class Hooks(Dispatcher):
 
     def _ban(self, rule: Rule, if_it_holds: bool, scope: Scope) -> str:
         holds = self._holds(rule, scope)
-        guard = ["(work.level < MATE_LEVELS)"] if rule.reads & Reads.MOVES else []
-        return joined([*guard, holds if if_it_holds else denied(holds)], every=True)
+        return joined([_level_allows(rule), holds if if_it_holds else denied(holds)], every=True)
 
     def _bans(self, scope: Scope) -> str:
         bans = [self._ban(rule, False, scope) for rule in self.ruleset.rules_of("legal")]
@@ -148,5 +152,6 @@ class Hooks(Dispatcher):
     def _staged(self, rules: list[StageRule], scope: Scope, out: GeneratedFunction) -> None:
         for rule in rules:
             call = self.metered(partial(write_stage_rule, self.codegen, rule), scope)
-            out.add(f"if move and {in_force(rule)}: move = {call}")
+            applies = joined([in_force(rule), _level_allows(rule)], every=True)
+            out.add(f"if move and {applies}: move = {call}")
         out.add("return move")

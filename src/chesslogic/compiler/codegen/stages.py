@@ -9,7 +9,7 @@ from chesslogic.compiler.codegen.scopes import TRUE, Scope, Term, joined
 from chesslogic.kernel.borrowing import QUIET, TAKING
 from chesslogic.kernel.game_data import DEEPEST
 from chesslogic.language.analysis import is_total
-from chesslogic.language.core import INT, PAIR, PAIRS, PIECE, Node, Reads
+from chesslogic.language.core import BOOL, INT, PAIR, PAIRS, PIECE, Node, Reads
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import STAGES, Borrowing, EffectRule, Rule, StageRule
 from chesslogic.model.limits import TOO_MANY_REPEATS
@@ -136,7 +136,10 @@ def _chosen(
         picking = f"pick(game, work, depth, {number}, {first}, {len(binds)})"
         out.add(f"work.pending[{first}] = {free}" if is_free else picking)
     for at, bind in enumerate(binds):
-        scope = scope.binding(bind.value, codegen.loops.kept(Term(f"work.pending[{first} + {at}]"), out))
+        term = codegen.loops.kept(Term(f"work.pending[{first} + {at}]"), out)
+        scope = scope.binding(
+            bind.value, term._replace(text=f"({term.text} != 0)") if bind.type == BOOL else term
+        )
     out.add(f"work.pending_top = {first}")
     return scope
 

@@ -43,7 +43,7 @@ def _hunter(codes: Codes, code: str) -> str:
     """The rule text of a piece such as `R/B`."""
     (ahead, back), needs = zip(*(codes.piece_names[part] for part in code.split("/")), strict=True)
     uses = "".join(f"use {each}\n" for each in dict.fromkeys([HUNTERS, *needs]) if each)
-    moves = f"like {ahead} if hunts_ahead({ahead})  like {back} if hunts_back"
+    moves = f"like {ahead} if hunts_ahead  like {back} if hunts_back"
     return f'{uses}piece {ahead}Or{back}Hunter {{ code "{code}"  {moves} }}\n'
 
 

@@ -141,7 +141,7 @@ class MoveNotation:
         rivals = {
             other.origin
             for other in others
-            if other.origin and other.origin != move.origin and other.action.code == action.code
+            if other.origin and other.origin != move.origin and other.action.code >> 1 == action.code >> 1
             if not bare or other.captures == takes
         }
         file, rank = move.origin[0], move.origin[1:]

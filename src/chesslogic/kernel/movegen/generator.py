@@ -16,7 +16,7 @@ from chesslogic.kernel.movegen.check_info import (
 from chesslogic.kernel.movegen.pins import discovered_checks
 from chesslogic.kernel.movegen.plain_moves import LISTING, SEEKING, add_moves
 from chesslogic.kernel.movegen.special_moves import list_specials
-from chesslogic.kernel.movegen.trial_moves import play_out, unrestrained
+from chesslogic.kernel.movegen.trial_moves import keep_legal, play_out, unrestrained
 from chesslogic.kernel.piece_reach import reach
 from chesslogic.kernel.python_subset import Mask, Static, inline, rare, squares
 from chesslogic.kernel.scratch import Work, blame
@@ -94,6 +94,11 @@ def _drops(game: GameData, work: Work, state: State, info: CheckInfo, kind: int,
 @inline
 def _board_moves(game: GameData, work: Work, state: State, info: CheckInfo, among: Mask, mode: Static) -> int:
     side, first, count = state.turn, work.listed, 0
+    if game.overlooks:
+        for origin in squares(state.sides[side] & among):
+            if mode != SEEKING or work.listed == first:
+                list_borrowed(game, work, state, info, origin, False, LISTING)
+        return 0
     tied = (info.pinned | info.always_played | info.royals) & state.sides[side] & among
     free = among & ~tied
     for kind in game.royal_kinds:
@@ -121,17 +126,27 @@ def _board_moves(game: GameData, work: Work, state: State, info: CheckInfo, amon
     return count
 
 
+@rare
+def _list_enemy_moves(game: GameData, work: Work, state: State, among: Mask, captures_only: bool) -> None:
+    """They are found as their owner would find them, and then judged as moves of the side whose turn it is."""
+    first, turned, info = work.listed, state.clone(), CheckInfo()
+    turned.turn = 1 - state.turn
+    set_check_info(game, work, turned, info, captures_only)
+    outer, work.unjudged_level = work.unjudged_level, work.level + 1
+    _board_moves(game, work, turned, info, among & ~state.sides[state.turn], LISTING)
+    work.unjudged_level = outer
+    keep_legal(game, work, state, first)
+
+
 def generate(game: GameData, work: Work, state: State, among: Mask, captures_only: bool, mode: Static) -> int:
     """How many moves the pieces on `among` and in hand have. With LISTING they are left on the list."""
     side, first, count = state.turn, work.listed, 0
     info = CheckInfo()
     set_check_info(game, work, state, info, captures_only)
-    if game.overlooks:
-        for origin in squares(state.sides[side] & among):
-            if mode != SEEKING or work.listed == first:
-                list_borrowed(game, work, state, info, origin, False, LISTING)
-    else:
+    if game.moves_own_pieces:
         count = _board_moves(game, work, state, info, among, mode)
+    if game.moves_enemy_pieces and not (mode == SEEKING and (count or work.listed > first)):
+        _list_enemy_moves(game, work, state, among, captures_only)
     if game.has_drops and not (mode == SEEKING and (count or work.listed > first)):
         for dropped in range(2, game.code_count // 2):
             spent = game.supplies[2 * dropped + side]

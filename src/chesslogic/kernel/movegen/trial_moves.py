@@ -24,6 +24,8 @@ from chesslogic.kernel.state import State
 @inline
 def _is_legal(game: GameData, work: Work, before: State, after: State, victims: Mask, record: int) -> bool:
     side = before.turn
+    if game.moves_enemy_pieces and work.unjudged_level == work.level + 1:
+        return True
     if not game.own_legality:
         if victims and victims & (royals_of(game, before, 0) | royals_of(game, before, 1)):
             return False
@@ -32,6 +34,18 @@ def _is_legal(game: GameData, work: Work, before: State, after: State, victims: 
         if in_check(game, work, after, side):
             return False
     return not (game.has_bans and game.bans(game, work, before, after, 0, record, 0))
+
+
+def keep_legal(game: GameData, work: Work, state: State, first: int) -> None:
+    """Judge the moves from `first` on, which were listed legal or not."""
+    kept = first
+    for at in range(first, work.listed):
+        after = state.clone()
+        victims, record, _ = attempt(game, work, state, after, work.moves[at], choice_at(game, work, at), 0)
+        if record and _is_legal(game, work, state, after, victims, record):
+            keep_move(game, work, at, kept)
+            kept += 1
+    work.listed = kept
 
 
 def play_out(game: GameData, work: Work, state: State, move: int) -> None:

@@ -82,8 +82,24 @@ def verdict_query(ruleset: CheckedRules) -> Node | None:
     node = Node(Op.CONST, (), INT, span, UNDECIDED)
     for condition, verdict in reversed(cases):
         node = Node(Op.CHOICE, (condition, Node(Op.CONST, (), INT, span, verdict), node), INT, span)
+    return _for_side_to_move(node)
+
+
+@lru_cache(maxsize=32)
+def stalemate_query(ruleset: CheckedRules) -> Node | None:
+    """What `=` asks where a file declares a draw by "stalemate" with a condition of its own."""
+    for ending in _endings(ruleset):
+        is_declared = ending.result == "draw" and not ending.stops_play
+        if is_declared and ending.label == "stalemate" and ending.condition.core.op != Op.STALEMATE:
+            return _for_side_to_move(ending.condition)
+    return None
+
+
+def _for_side_to_move(node: Node) -> Node:
+    """A query is read by White, and an ending by the side to move."""
+    kind, span = node.type, node.span
     is_whites = Node(Op.WHITE_TO_MOVE, (), BOOL, span, reads=Reads.BOARD)
-    return Node(Op.CHOICE, (is_whites, node, Node(Op.OPPONENT, (node,), INT, span)), INT, span)
+    return Node(Op.CHOICE, (is_whites, node, Node(Op.OPPONENT, (node,), kind, span)), kind, span)
 
 
 def require_no_history(node: Node, is_earlier: bool = False, calls: frozenset[object] = frozenset()) -> None:

@@ -23,7 +23,7 @@ _MOST_REPLIES = 2
 def keep_promising(game: GameData, work: Work, state: State, step: StepRecord, first: int) -> None:
     """Drop from the list some moves that can't reach the goal."""
     goal, royals = step.goal, royals_of(game, state, 1 - state.turn)
-    if game.own_check or game.overlooks:
+    if game.own_check or game.overlooks or game.moves_enemy_pieces:
         return
     confines = step.confines != 0
     if game.safety_matters or game.samples or game.exclusions or game.has_neutrals:

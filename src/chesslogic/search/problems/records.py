@@ -63,6 +63,9 @@ class Records:
         asked = dict.fromkeys(step.goal for step in plan.steps if step.goal)
         self._verdicts = goal_queries.verdict_query(ruleset) if Goal("#") in asked else None
         nodes = {goal: self._query(goal) for goal in asked if goal.name in _QUERIES}
+        self._stalemate = goal_queries.stalemate_query(ruleset) if Goal("=") in asked else None
+        if self._stalemate:
+            nodes[Goal("=")] = self._stalemate
         self.queries = tuple(filter(None, (self._verdicts, *nodes.values())))
         self._operands = {goal: at for at, goal in enumerate(nodes, bool(self._verdicts))}
         self._facts = [
@@ -81,6 +84,8 @@ class Records:
     def _kind(self, goal: Goal) -> int:
         if goal.name == "#" and goal_queries.is_lost_when_stuck(self._ruleset):
             return goals.STUCK
+        if goal.name == "=" and self._stalemate:
+            return goals.POSITION_QUERY
         return goals.WIN if goal.name == "#" and self._verdicts else _GOALS.get(goal.name, goals.QUERY)
 
     def _square(self, goal: Goal) -> list[int]:

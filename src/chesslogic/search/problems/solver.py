@@ -10,11 +10,15 @@ from typing import NamedTuple, TypeVar
 
 from chesslogic.explain.checks import royal_noun
 from chesslogic.formats.context import Context
+from chesslogic.language.core import KIND
+from chesslogic.language.ops import Op
+from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model import limits
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.errors import PositionError
 from chesslogic.model.setup import Setup
 from chesslogic.model.source import Span
+from chesslogic.model.ways import Effect
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.states import State
 from chesslogic.search.problems.bounds import BoundFinder
@@ -52,14 +56,20 @@ def require_solvable(
     solver, start = context.solver, start_of(context, setup, stipulation)
     ruleset, victim = context.ruleset, start.turn ^ stipulation.ending_side ^ 1
     needs_king = stipulation.mate and not kingless and ruleset.royal_code_set and is_won_by_mate(ruleset)
-    if needs_king and not solver.royals(start, victim):
+    if needs_king and not solver.royals(start, victim) and not _puts_royals(ruleset):
         raise PositionError(f"{where}{SIDE_NAMES[victim]} has no {royal_noun(solver)} to be mated", span)
     first = setup if stipulation.retractions else start
-    if solver.in_check(first, 1 - first.turn):
+    if not ruleset.may_begin_exposed and solver.in_check(first, 1 - first.turn):
         cause = "has just moved in" if stipulation.retractions else "the other side begins"
         raise PositionError(
             f"{where}{SIDE_NAMES[1 - first.turn]} is in check, but {cause} {stipulation}", span
         )
+
+
+def _puts_royals(ruleset: CheckedRules) -> bool:
+    """Whether some effect names a royal kind to put on the board."""
+    placed = (rule.arguments[0].core for rule in ruleset.effects() if rule.effect is Effect.PUT)
+    return any((k.op, k.type) == (Op.CONST, KIND) and ruleset.is_royal(2 * k.value) for k in placed)
 
 
 def start_of(context: Context, setup: Setup, stipulation: Stipulation) -> Setup:
@@ -124,7 +134,7 @@ class ProblemSolver:
         self.engine = engine = context.engine(self.start, self._more_codes, self._records.queries)
         self.root = engine.states.state(self.start)
         fields = self._records.fields(engine, target)
-        if wanted.prunes and _BRIEF < first.plies < FAR:
+        if wanted.prunes and not context.ruleset.may_begin_exposed and _BRIEF < first.plies < FAR:
             bounds = BoundFinder(engine.compiled.piece_set, engine.compiled.divider, self.start)
             fields["bounds"] = bounds.fields(self._records.chief_goal, self._last_side)
             fields["bounds"]["horizons"] = [first.moves[self._last_side], first.moves[1 - self._last_side]]
