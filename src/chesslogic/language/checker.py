@@ -113,9 +113,7 @@ class _Builder:
         ruleset.about = about.text if about and about.span.source == program.tops[-1].source else ""
         ruleset.bare = bare.text.upper() if bare else ""
         ruleset.castles_onto_partner = castling is not None and castling.text == "onto partner"
-        movers, waiting = self.text("movers"), self.text("waiting")
-        ruleset.moves_own_pieces = movers is None or movers.text != "enemy"
-        ruleset.moves_enemy_pieces = movers is not None and movers.text != "own"
+        ruleset.movers, waiting = self.text("movers"), self.text("waiting")
         ruleset.may_begin_exposed = waiting is not None and waiting.text == "may be in check"
         ruleset.start = self.text("start")
         ruleset.dialects = self.dialects()

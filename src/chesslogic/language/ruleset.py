@@ -258,7 +258,7 @@ class CheckedRules:
         self.bare = ""
         self.dialects: frozenset[Dialect] = frozenset()
         self.castles_onto_partner = False
-        self.moves_own_pieces, self.moves_enemy_pieces = True, False
+        self.movers: Word | None = None
         self.may_begin_exposed = False
         """Whether the side that waits may be in check in a diagram."""
         self.hand_order: Node | None = None
@@ -343,6 +343,14 @@ class CheckedRules:
         guarded += (((stage.condition, *stage.choice), stage.effects) for stage in self.stages)
         for steps, effects in guarded:
             yield from (r for r in effects if not never_holds([*steps, *r.items.args[1:]], lambda _: None))
+
+    @property
+    def moves_own_pieces(self) -> bool:
+        return self.movers is None or self.movers.text != "enemy"
+
+    @property
+    def moves_enemy_pieces(self) -> bool:
+        return self.movers is not None and self.movers.text != "own"
 
     @cached_property
     def planes(self) -> int:
