@@ -18,6 +18,7 @@ from chesslogic.model.move import Move, Outcome
 
 if TYPE_CHECKING:
     from chesslogic.api.advice import Advice
+    from chesslogic.api.batch import Batch
     from chesslogic.api.game import Game, Note
     from chesslogic.api.position import Position
     from chesslogic.api.printing import Sheet
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Advice",
     "AmbiguousMoveError",
+    "Batch",
     "ChessLogicError",
     "Explanation",
     "Game",
@@ -53,10 +55,13 @@ __all__ = [
 
 # The `api` modules load on first use, so that pytest's plugin discovery stays quick.
 _HOMES = {"Advice": "advice", "Game": "game", "Note": "game", "Position": "position", "Sheet": "printing"}
+_HOMES |= {"Batch": "batch"}
 _HOMES |= {"Problem": "problem", "read_problems": "problem", "read_games": "reading", "read_tags": "reading"}
 
 
 def __getattr__(name: str) -> Any:
+    if name == "pettingzoo":
+        return import_module("chesslogic.pettingzoo")
     if name not in __all__:
         raise AttributeError(f"module 'chesslogic' has no attribute {name!r}")
     return getattr(import_module(f"chesslogic.api.{_HOMES.get(name, 'rule_set')}"), name)

@@ -9,9 +9,10 @@ from support import EXHAUSTIVE, ROOT, needs_llvm
 
 import chesslogic
 from chesslogic.authoring.catalogue import Group, names
+from chesslogic.model.move import NO_LEGAL_MOVE
 from chesslogic.search.alphabeta.driver import Budget, Searcher
 from chesslogic.search.alphabeta.evaluation import VERDICT
-from chesslogic.search.alphabeta.game import NO_MOVE, OpponentGame
+from chesslogic.search.alphabeta.game import OpponentGame
 from chesslogic.search.alphabeta.objectives import Objectives
 from chesslogic.search.alphabeta.weights import piece_worths
 from chesslogic.search.verdicts import DRAWN, LOST, UNDECIDED, WON
@@ -237,7 +238,11 @@ def verdicts(position, seed, plies):
         state = line.states[at]
         found = game.judges(game, searcher._session.work, state, state, 0, at, VERDICT + contest.turn, line)
         results = {None: DRAWN, ("white", "black")[contest.turn]: WON}
-        yield found, UNDECIDED if outcome in (None, NO_MOVE) else results.get(outcome.winner, LOST), outcome
+        yield (
+            found,
+            UNDECIDED if outcome in (None, NO_LEGAL_MOVE) else results.get(outcome.winner, LOST),
+            outcome,
+        )
         if not legal:
             return
         earlier = contest.ply.last(2)[0].move

@@ -23,6 +23,7 @@ from chesslogic.model.tags import tag_tests
 from chesslogic.system.files import read_text, tidy
 
 if TYPE_CHECKING:
+    from chesslogic.api.batch import Batch
     from chesslogic.api.reachability import Reachability as Reachability
     from chesslogic.api.retractions import Retractions as Retractions
     from chesslogic.queries.questions import Question
@@ -140,6 +141,19 @@ class RuleSet:
     def game(self, position: "Position | str | None" = None) -> "Game":
         """A game with a history, from the start or from a position."""
         return Game(self.start if position is None else self._own(position))
+
+    def batch(
+        self,
+        n: int,
+        position: "Position | str | None" = None,
+        *,
+        claim: bool = False,
+        max_plies: int = limits.DEFAULT_BATCH_PLIES,
+    ) -> "Batch":
+        """`n` games that are played in step. With `claim`, whatever a player may claim ends a game."""
+        from chesslogic.api.batch import Batch
+
+        return Batch(self.game(position).position, n, claim, max_plies)
 
     def retractions_of(self, position: Position) -> "Retractions":
         from chesslogic.api.retractions import retractions

@@ -51,14 +51,20 @@ class CompiledGame:
     """The game's constants, its generated code, and its tables, which begin as the cache last had them."""
 
     def __init__(
-        self, piece_set: PieceSet, divider: Divider, write_judges: JudgeWriter | None = None
+        self,
+        piece_set: PieceSet,
+        divider: Divider,
+        write_judges: JudgeWriter | None = None,
+        history_length: int = 0,
     ) -> None:
+        """A `history_length` takes the place of the usual one, for a job that keeps many histories."""
         self.piece_set, self.ruleset, self.divider = piece_set, piece_set.ruleset, divider
         generate = partial(_generated, piece_set, divider, write_judges)
         is_named = not (write_judges or piece_set.questions)
         constants, self.program, self._ways = (
             cache.kept(self.cache_name("game"), generate) if is_named else generate()
         )
+        constants["history_length"] = history_length or constants["history_length"]
         self.constants = repr(sorted(constants.items()))
         self.game = game = GameData()
         vars(game).update(constants)

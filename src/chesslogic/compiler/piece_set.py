@@ -19,7 +19,7 @@ _FEW_KINDS = 16
 """A rule set with no more kinds than this has one piece set for all its positions."""
 
 
-def _kinds_named(nodes: Iterable[Node]) -> set[int]:
+def kinds_named(nodes: Iterable[Node]) -> set[int]:
     return {part.value for node in nodes for part in node.walk() if part.op == Op.CONST and part.type == KIND}
 
 
@@ -35,7 +35,7 @@ def promotable(piece: Piece, piece_set: "PieceSet") -> set[int]:
     nodes = (part for root in roots for part in root.walk() if part.type == KIND)
     if any(part.op in (Op.KIND, Op.KIND_OF, Op.UNPROMOTED, Op.VARIABLE) for part in nodes):
         return set(piece_set.kinds)
-    return (_kinds_named(roots) | set(piece_set.diagram)) & set(piece_set.kinds) if roots else set()
+    return (kinds_named(roots) | set(piece_set.diagram)) & set(piece_set.kinds) if roots else set()
 
 
 def kinds_from(ruleset: CheckedRules, present: Iterable[int]) -> tuple[int, ...]:
@@ -63,15 +63,15 @@ def reachable(ruleset: CheckedRules, present: Iterable[int]) -> tuple[int, ...]:
             root for root in ruleset.expressions() if any(part.op in AS_ANOTHER_PIECE for part in root.walk())
         )
     paid_with = {(code >> 1, spent >> 1) for code, spent in supplies(ruleset).items() if ruleset.drops}
-    waiting = {*present, *_kinds_named(everywhere), *(kind for kind, spent in paid_with if not spent)}
+    waiting = {*present, *kinds_named(everywhere), *(kind for kind, spent in paid_with if not spent)}
     while waiting := (waiting - found) & ruleset.pieces.keys():
         found |= waiting
         pieces = [ruleset.pieces[kind] for kind in waiting]
         waiting = {ruleset.unpromoted(kind) for kind in waiting}
         waiting |= {kind for kind, spent in paid_with if spent in found}
         for piece in pieces:
-            waiting |= _kinds_named(borrowing.items for borrowing in piece.borrowings)
-            waiting |= _kinds_named([*_making(piece.clauses), *(each.kinds for each in piece.promotions)])
+            waiting |= kinds_named(borrowing.items for borrowing in piece.borrowings)
+            waiting |= kinds_named([*_making(piece.clauses), *(each.kinds for each in piece.promotions)])
     return tuple(sorted(found))
 
 

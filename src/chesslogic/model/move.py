@@ -68,3 +68,7 @@ class Outcome(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.result} ({self.reason})"
+
+
+NO_LEGAL_MOVE = Outcome("no legal move", None)
+"""For rules that leave a side stuck, and don't say what follows."""

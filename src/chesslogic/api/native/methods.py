@@ -34,7 +34,7 @@ from chesslogic.kernel.python_subset import Mask, Record, Short, bit, inline, po
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
 from chesslogic.runtime.history import MOST_PLIES_KEPT
-from chesslogic.runtime.llvm.addresses import call_at, linked, record_at
+from chesslogic.runtime.llvm.addresses import Words, call_at, linked, record_at
 from chesslogic.runtime.llvm.cpython import (
     Arguments,
     Header,
@@ -55,7 +55,6 @@ from chesslogic.runtime.llvm.cpython import (
     PyType_GenericAlloc,
     PyUnicode_FromStringAndSize,
     PyUnicode_GetLength,
-    Words,
     as_number,
     ascii_of,
     called,

@@ -15,12 +15,11 @@ from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
 from chesslogic.model.limits import BOARD_SIDE, HAND
 from chesslogic.model.setup import CODE_FIELD, FIRST_KIND, PROMOTED_BIT, UNMOVED_BIT
-from chesslogic.runtime.llvm.addresses import record_at
+from chesslogic.runtime.llvm.addresses import Bytes, record_at
 from chesslogic.runtime.llvm.cpython import (
     Py_DecRef,
     PyObject_CallOneArg,
     PyUnicode_FromStringAndSize,
-    Text,
     as_number,
     called,
     data_of,
@@ -79,7 +78,7 @@ def _is_digit(byte: int) -> bool:
     return _ZERO <= byte <= _NINE
 
 
-def _number(text: Text, at: int, most_digits: int) -> tuple[int, int]:
+def _number(text: Bytes, at: int, most_digits: int) -> tuple[int, int]:
     """A number and its end."""
     number, start = 0, at
     while at - start < most_digits and _is_digit(text.at[at]):
@@ -87,7 +86,7 @@ def _number(text: Text, at: int, most_digits: int) -> tuple[int, int]:
     return number, at if at > start else _UNUSUAL
 
 
-def _past(text: Text, at: int, last: int) -> int:
+def _past(text: Bytes, at: int, last: int) -> int:
     while text.at[at] and text.at[at] != last:
         at += 1
     return at + (text.at[at] != 0)
@@ -102,7 +101,7 @@ def _meaning(function: int, address: int, start: int, end: int) -> int:
 
 def _piece(fens: Fens, address: int, start: int) -> tuple[int, int]:
     """A piece, or 0, and the end of its text."""
-    text = record_at(Text, address)
+    text = record_at(Bytes, address)
     at = start + (text.at[start] == _PLUS)
     at = _past(text, at, _CLOSE if text.at[at] == _OPEN else text.at[at])
     at += text.at[at] == _TILDE
@@ -111,7 +110,7 @@ def _piece(fens: Fens, address: int, start: int) -> tuple[int, int]:
 
 
 def _read_placement(game: GameData, work: Work, state: State, fens: Fens, address: int) -> int:
-    text, at, index = record_at(Text, address), 0, 0
+    text, at, index = record_at(Bytes, address), 0, 0
     while index < fens.order_length - 1:
         square, gap = fens.order[index], 1
         if square == game.size:
@@ -137,7 +136,7 @@ def _read_placement(game: GameData, work: Work, state: State, fens: Fens, addres
 
 def _read_hands(state: State, fens: Fens, address: int, at: int) -> int:
     for _ in range(HAND):
-        if record_at(Text, address).at[at] == _END_BRACKET:
+        if record_at(Bytes, address).at[at] == _END_BRACKET:
             return at + 1
         piece, at = _piece(fens, address, at)
         if piece & CODE_FIELD < 2 * FIRST_KIND or piece & ~(CODE_FIELD | PROMOTED_BIT):
@@ -173,7 +172,7 @@ def _partner(game: GameData, state: State, fens: Fens, side: int, castler: int, 
     return square if is_file and _fit(game, state, fens, side, castler, square) else game.size
 
 
-def _read_rights(game: GameData, state: State, fens: Fens, text: Text, start: int) -> int:
+def _read_rights(game: GameData, state: State, fens: Fens, text: Bytes, start: int) -> int:
     at = start
     while _A <= text.at[at] | _LOWER_CASE <= _Z:
         side, partner = 0 + (text.at[at] >= _A), game.size
@@ -190,7 +189,7 @@ def _read_rights(game: GameData, state: State, fens: Fens, text: Text, start: in
 
 def _read_marks(game: GameData, state: State, fens: Fens, address: int, at: int) -> int:
     """Only those that are all that some last move could have left."""
-    text, first, last = record_at(Text, address), game.size, game.size
+    text, first, last = record_at(Bytes, address), game.size, game.size
     if text.at[at] == _DASH:
         return at + 1
     while _A <= text.at[at] <= _Z and first == last:
@@ -209,7 +208,7 @@ def _read_marks(game: GameData, state: State, fens: Fens, address: int, at: int)
     return _UNUSUAL
 
 
-def _field(text: Text, at: int, separator: int, most_digits: int) -> tuple[int, int]:
+def _field(text: Bytes, at: int, separator: int, most_digits: int) -> tuple[int, int]:
     if at < 0 or text.at[at] != separator:
         return 0, _UNUSUAL
     number, end = _number(text, at + 1, most_digits)
@@ -227,7 +226,7 @@ def _fits_diagram(game: GameData, state: State, function: int) -> bool:
 
 def read_fen(game: GameData, work: Work, state: State, fens: Fens, address: int, length: int) -> bool:
     """Fill a copy of `fens.empty` from a text, unless that is unusual or would bring a warning."""
-    text = record_at(Text, address)
+    text = record_at(Bytes, address)
     at = _read_placement(game, work, state, fens, address) if fens.can_read else _UNUSUAL
     if game.hand_count and at > 0 and text.at[at] == _BRACKET:
         at = _read_hands(state, fens, address, at + 1)
@@ -265,7 +264,7 @@ def _put_number(fens: Fens, number: int) -> None:
 def _put_text(fens: Fens, text: int) -> None:
     """Bytes that a call has given."""
     for at in range(length_of(text) if text else 0):
-        _put(fens, record_at(Text, data_of(text)).at[at])
+        _put(fens, record_at(Bytes, data_of(text)).at[at])
     fens.length = fens.length if text else LONGEST
     Py_DecRef(text)
 

@@ -1,10 +1,25 @@
-"""What the subset gains where it is only ever machine code, and so has addresses."""
+"""What the subset gains from addresses. But for `record_at`, that is only for machine code."""
 
-from chesslogic.kernel.python_subset import F, R
+from typing import Annotated, cast
+
+from chesslogic.kernel.python_subset import Byte, F, R, Record, record
+
+ANY_LENGTH = 1 << 30
 
 
-def record_at(record: type[R], address: int) -> R:
-    raise NotImplementedError
+@record
+class Words(Record):
+    at: Annotated[list[int], ANY_LENGTH]
+
+
+@record
+class Bytes(Record):
+    at: Annotated[list[Byte], ANY_LENGTH]
+
+
+def record_at(shape: type[R], address: int) -> R:
+    """Run as Python, a record is its own address."""
+    return cast(R, address)
 
 
 def call_at(address: int, *numbers: int) -> int:

@@ -10,11 +10,10 @@ import inspect
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from chesslogic.kernel.python_subset import Byte, Record, inline, outside, record
+from chesslogic.kernel.python_subset import Record, inline, outside, record
 from chesslogic.kernel.state import State
-from chesslogic.runtime.llvm.addresses import record_at
+from chesslogic.runtime.llvm.addresses import Words, record_at
 
-_ANY_LENGTH = 1 << 30
 _BYTES_START = bytes.__basicsize__ - 1
 _FASTCALL_WITH_KEYWORDS = 0x82
 
@@ -27,16 +26,6 @@ class Header(Record):
     type: int
     length: int
     items: int
-
-
-@record
-class Words(Record):
-    at: Annotated[list[int], _ANY_LENGTH]
-
-
-@record
-class Text(Record):
-    at: Annotated[list[Byte], _ANY_LENGTH]
 
 
 class Arguments(Record):

@@ -1,6 +1,6 @@
 """A game in progress, on an opponent's engine. The referee, not the search, says when it is over."""
 
-from chesslogic.model.move import Outcome
+from chesslogic.model.move import NO_LEGAL_MOVE, Outcome
 from chesslogic.model.setup import Setup
 from chesslogic.queries.worlds import EndingWorld
 from chesslogic.runtime.engine import Engine
@@ -8,9 +8,6 @@ from chesslogic.runtime.history import GameHistory, Ply
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.states import State
 from chesslogic.search.alphabeta.opponent import Opponent
-
-NO_MOVE = Outcome("no legal move", None)
-"""For rules that leave a side stuck, and don't say what follows."""
 
 
 class OpponentGame:
@@ -32,7 +29,7 @@ class OpponentGame:
         """Whatever may be claimed is."""
         world = EndingWorld(self.context, self.engine, self.ply, self._game_history)
         outcome = self.context.referee.outcome(world, claim=True)
-        return outcome or (None if self.engine.can_move(self.ply.state) else NO_MOVE)
+        return outcome or (None if self.engine.can_move(self.ply.state) else NO_LEGAL_MOVE)
 
     def play(self, number: int) -> None:
         move = self.engine.moves[number]
