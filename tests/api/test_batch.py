@@ -18,10 +18,7 @@ from chesslogic import ChessLogicError, IllegalMoveError, PositionError, RuleErr
 
 GAMES = ["chess", "seirawan", "duck", "super_circe"]
 if EXHAUSTIVE:
-    files = [
-        *(ROOT / "rules" / "variants").glob("*/*.rules"),
-        *(ROOT / "rules" / "conditions").glob("*.rules"),
-    ]
+    files = (path for part in ("variants", "conditions") for path in (ROOT / "rules" / part).rglob("*.rules"))
     GAMES += sorted({path.stem for path in files} - {*GAMES, "checkers", "draughts"})
 SMALL = 'use chess  board 4 x 4  start "k3/4/P3/1R1K w"\n'
 

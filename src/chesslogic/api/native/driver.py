@@ -53,7 +53,12 @@ def _method(definition: Callable[..., Any]) -> Method:
     return Method(id(definition), needed, positional, id(parameters[-1].name) if parameters[needed:] else 0)
 
 
-def install(code: MachineCode, classes: Mapping[str, type], definitions: Mapping[str, Any]) -> None:
+def link(
+    code: MachineCode,
+    classes: Mapping[str, type],
+    definitions: Mapping[str, Any],
+    install: Callable[[str, Any], None],
+) -> None:
     """Link the code, and give the classes its methods unless they have some that are as quick."""
     position = classes["Position"]
     owners: dict[str, Any] = {"position": position, "ply": Ply, "move": EngineMove, "engine": Engine}
@@ -75,7 +80,8 @@ def install(code: MachineCode, classes: Mapping[str, type], definitions: Mapping
             _installed_tier[0] = code.tier
             for name in (method.__name__ for method in METHODS):
                 kept = code.address, _shared, definitions  # The first keeps the code, but not the game.
-                cpython.install(classes[name.partition("_")[0]], definitions[name], code.address(name), kept)
+                owner = classes[name.partition("_")[0]]
+                install(name, cpython.method_of(owner, definitions[name], code.address(name), kept))
 
 
 class Driver:

@@ -21,6 +21,9 @@ _HAS_KNOWN_OBJECTS = sys.implementation.name == "cpython" and object.__basicsize
 """A build without the GIL has larger ones."""
 _classes: dict[str, type] = {}
 _definitions: dict[str, Callable[..., Any]] = {}
+_quickest: dict[str, Callable[..., Any]] = {}
+_in_class: dict[str, Callable[..., Any]] = {}
+"""By class and method: the Python, the machine code once there is any, and what was last put in the class."""
 _making, _unreported = threading.Lock(), 0.0
 
 
@@ -30,11 +33,32 @@ def with_native_methods(*names: str) -> Callable[[C], C]:
     def decorate(kind: C) -> C:
         _classes[kind.__name__] = kind
         for name in names if _HAS_KNOWN_OBJECTS else ():
-            timed = _definitions[f"{kind.__name__}_{name}"] = _timed(getattr(kind, name))
-            setattr(kind, name, timed)
+            key = f"{kind.__name__}_{name}"
+            _definitions[key] = _quickest[key] = _timed(getattr(kind, name))
+            setattr(kind, name, _forwarding(getattr(kind, name), key))
         return kind
 
     return decorate
+
+
+def _forwarding(method: Callable[..., Any], key: str) -> Callable[..., Any]:
+    """One that was looked up before the switch, as in `map(rules.position, fens)`, gains from it too."""
+
+    @wraps(method)
+    def forwarding(self: Any, /, *arguments: Any, **options: Any) -> Any:
+        return _quickest[key](self, *arguments, **options)
+
+    _in_class[key] = forwarding
+    return forwarding
+
+
+def _install(key: str, method: Callable[..., Any]) -> None:
+    """A method that a program has put in the place of ours stays."""
+    owner, _, name = key.partition("_")
+    _quickest[key] = method
+    if vars(_classes[owner])[name] is _in_class[key]:
+        setattr(_classes[owner], name, method)
+        _in_class[key] = method
 
 
 def _timed(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -86,7 +110,7 @@ class Interface:
                 from chesslogic.api.native import driver
 
                 self._code.append(code)
-                driver.install(code, _classes, _definitions)
+                driver.link(code, _classes, _definitions, _install)
                 self._driver = self._driver or driver.Driver(self._context, self._engine, self.worked)
                 self._driver.use(code)
                 self.address = self._driver.address

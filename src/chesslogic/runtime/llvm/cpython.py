@@ -176,8 +176,8 @@ class _MethodDef(ctypes.Structure):
     )
 
 
-def install(kind: type[Any], function: Callable[..., Any], address: int, code: object) -> None:
-    """Put machine code in the place of a method, with the same signature and docstring.
+def method_of(kind: type[Any], function: Callable[..., Any], address: int, code: object) -> Any:
+    """Machine code as a method of a class, with a function's signature and docstring.
 
     It takes the receiver, the address of the arguments, their count, and the keywords. Since a bound method may
     be kept anywhere, the `code` is never freed.
@@ -189,8 +189,4 @@ def install(kind: type[Any], function: Callable[..., Any], address: int, code: o
     method = _MethodDef(function.__name__.encode(), address, _FASTCALL_WITH_KEYWORDS, doc.encode())
     ctypes.pythonapi["Py_IncRef"](ctypes.py_object((method, code)))
     describe = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.py_object, ctypes.c_void_p)
-    setattr(
-        kind,
-        function.__name__,
-        describe(("PyDescr_NewMethod", ctypes.pythonapi))(kind, ctypes.addressof(method)),
-    )
+    return describe(("PyDescr_NewMethod", ctypes.pythonapi))(kind, ctypes.addressof(method))

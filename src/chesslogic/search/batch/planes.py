@@ -65,12 +65,15 @@ def _planes(compiled: CompiledGame) -> Iterator[_Plane]:
 class Planes:
     def __init__(self, compiled: CompiledGame) -> None:
         self._game, self._fields = compiled.game, compiled.memory.layout(State).fields
-        planes = sorted(_planes(compiled), key=lambda plane: plane.form != _MASK)
-        masks = [plane for plane in planes if plane.form == _MASK]
+        planes = sorted(_planes(compiled), key=lambda plane: plane.form)
         self.names = tuple(plane.name for plane in planes)
-        self._others = list(enumerate(planes))[len(masks) :]
+        self._masks, self._numbers, self._squares, self._by_square = (
+            [plane for plane in planes if plane.form == form] for form in range(4)
+        )
         mask_bytes = range(compiled.memory.mask.size)
-        self._mask_bytes = np.array([[self._place(plane)[0] + at for at in mask_bytes] for plane in masks])
+        self._mask_bytes = np.array(
+            [[self._place(each)[0] + at for at in mask_bytes] for each in self._masks]
+        )
 
     def _place(self, plane: _Plane) -> tuple[int, int]:
         """Its offset and its size."""
@@ -78,15 +81,20 @@ class Planes:
         size = shape.item.size if isinstance(shape, Array) else shape.size
         return offset + plane.item * size, size
 
+    def _values(self, states: NDArray[np.uint8], plane: _Plane, count: int = 1) -> NDArray[np.int64]:
+        offset, size = self._place(plane)
+        return states[:, offset : offset + size * count].view(f"<i{size}")
+
     def of(self, states: NDArray[np.uint8]) -> NDArray[np.float32]:
         """By game, plane, rank and file."""
-        game, count = self._game, len(states)
+        game, count, masks = self._game, len(states), len(self._masks)
         planes = np.empty((count, len(self.names), game.size), np.float32)
         bits = np.unpackbits(states.take(self._mask_bytes, axis=1), bitorder="little")
-        planes[:, : len(self._mask_bytes)] = bits.reshape(count, len(self._mask_bytes), -1)[..., : game.size]
-        for at, plane in self._others:
-            offset, size = self._place(plane)
-            end = offset + size * (game.size if plane.form == _BY_SQUARE else 1)
-            values = states[:, offset:end].view(f"<i{size}")
-            planes[:, at] = values == np.arange(1, game.size + 1) if plane.form == _SQUARE else values
+        planes[:, :masks] = bits.reshape(count, masks, -1)[..., : game.size]
+        numbers = np.concatenate([self._values(states, each) for each in self._numbers], 1, dtype=np.float32)
+        planes[:, masks : masks + len(self._numbers)] = numbers[..., None]
+        others = [self._values(states, each) == np.arange(1, game.size + 1) for each in self._squares]
+        others += (self._values(states, each, game.size) for each in self._by_square)
+        for at, values in enumerate(others, masks + len(self._numbers)):
+            planes[:, at] = values
         return planes.reshape(count, -1, game.ranks, game.files)
