@@ -7,6 +7,7 @@ import doctest
 import re
 import shlex
 import shutil
+from importlib.util import find_spec
 
 import pytest
 from support import ROOT
@@ -33,7 +34,7 @@ def test_page(page, cli, tmp_path, monkeypatch):
                 assert status == 0, err
                 shown = err + out if expected.startswith("warning:") else out
                 assert doctest.OutputChecker().check_output(expected, shown, doctest.ELLIPSIS), shown
-        elif kind == "pycon":
+        elif kind == "pycon" and ("pettingzoo" not in block or find_spec("pettingzoo")):
             examples = doctest.DocTestParser().get_doctest(block, {}, page.name, str(page), 0)
             assert doctest.DocTestRunner().run(examples).failed == 0
 

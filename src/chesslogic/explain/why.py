@@ -50,9 +50,9 @@ class _Inquiry:
         """Coordinates may name a castling by its partner's square, and a text may have a second reading."""
         (code, origin), pattern = mover, self.pattern
         if (pattern.written.castles or pattern.written.is_coordinates) and not pattern.otherwise:
-            return any(c.partner for c in self.ruleset.piece_of(code).clauses) or (
-                origin != NOWHERE and pattern.origins == 1 << origin
-            )
+            is_named = pattern.written.castles or pattern.target == origin
+            castles = is_named and any(c.partner for c in self.ruleset.piece_of(code).clauses)
+            return bool(castles) or (origin != NOWHERE and pattern.origins == 1 << origin)
         return pattern.may_mean(code >> 1) or bool(pattern.otherwise)
 
     def found(self) -> list[Played]:

@@ -80,8 +80,8 @@ def link(
             _installed_tier[0] = code.tier
             for name in (method.__name__ for method in METHODS):
                 kept = code.address, _shared, definitions  # The first keeps the code, but not the game.
-                owner = classes[name.partition("_")[0]]
-                install(name, cpython.method_of(owner, definitions[name], code.address(name), kept))
+                kind = classes[name.partition("_")[0]]
+                install(name, cpython.method_of(kind, definitions[name], code.address(name), kept))
 
 
 class Driver:
