@@ -19,7 +19,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from popeye_solutions import output_differences
+from popeye_solutions import has_same_moves, output_differences
 
 import chesslogic
 from chesslogic.model.source import Source
@@ -104,6 +104,8 @@ def compare(text, answers, arguments):
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
     found = output_differences(output, solutions)
+    if found and has_same_moves(output, solutions):
+        return "same, but written differently", found
     return "different" if found else "same", found
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 
 from support import OUTSIDE
 
@@ -85,11 +86,28 @@ def differences(row, solutions):
     return _differences(_our_lines(solutions), map(_moves, row["solutions"]), _PLIES_COMPARED[row["compare"]])
 
 
-def output_differences(output, solutions):
-    """Likewise for Popeye's own output, in which a whole line is indented by two and a key by three.
-
-    After a key, it compares the refutations.
-    """
+def _their_lines(output):
+    """A whole line is indented by two, and a key by three. After a key, they are the refutations."""
     theirs = re.findall(r"^  1\.(?!.*\?!\?).*|^   1\.[^.].* !(?= |$)", output, re.MULTILINE)
     theirs += re.findall(r"^ +1\.\.\..*(?=\n +refutes|\n +widerlegt)", output, re.MULTILINE)
-    return _differences(_our_lines(solutions, with_set_play=True), map(_moves, theirs))
+    return map(_moves, theirs)
+
+
+def output_differences(output, solutions):
+    """Likewise for Popeye's own output."""
+    return _differences(_our_lines(solutions, with_set_play=True), _their_lines(output))
+
+
+def _journey(text):
+    """A move's first square and its last, leaving out its effects and a castling's partner."""
+    squares = re.findall(f"^0(?:-0)+|{SQUARE}", re.sub(rf"\[.*?\]|(?<={SQUARE})/.*", "", text))
+    return squares[0], squares[-1]
+
+
+def has_same_moves(output, solutions):
+    """Whether each series of journeys is in as many of our lines as of Popeye's, however the effects are written."""
+    ours, theirs = (
+        Counter(tuple(map(_journey, line)) for line in set(map(tuple, each)))
+        for each in (_our_lines(solutions, with_set_play=True), _their_lines(output))
+    )
+    return ours == theirs
