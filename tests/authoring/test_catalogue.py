@@ -18,7 +18,13 @@ def rows():
 
 
 @pytest.mark.parametrize("path", CONDITIONS, ids=lambda path: path.stem)
-def test_a_condition_is_complete_and_clean(rows, path):
+@pytest.mark.sampled(16)
+def test_a_condition_is_clean(path):
+    assert [str(finding) for finding in lint(path.stem)] == []
+
+
+@pytest.mark.parametrize("path", CONDITIONS, ids=lambda path: path.stem)
+def test_a_condition_is_complete(rows, path):
     row = rows[path.stem]
     assert row["group"] == "condition", "a game has this name"
     statements = library.statements(library.read(library.require_shipped(path.stem)))
@@ -28,7 +34,6 @@ def test_a_condition_is_complete_and_clean(rows, path):
     assert row["about"]
     assert any(codes)
     assert any(isinstance(each, tree.TestText) for each in statements)
-    assert [str(finding) for finding in lint(path.stem)] == []
 
 
 def test_the_groups(rows):

@@ -64,6 +64,24 @@ def test_on_random_games(name):
             assert_agrees(position, HAS_LLVM and (EXHAUSTIVE or name in GAMES))
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "all_in_chess+circe",
+        "mate_c",
+        "lost_pieces",
+        "half_in_chess+madrasi",
+        "series_capture",
+        "mainly_in_chess+lost_pieces",
+    ],
+)
+@pytest.mark.sampled(3)
+def test_on_enemy_movers_and_stages_that_ask_about_mate(name):
+    start = chesslogic.load(name).position("n3k2r/1P3ppp/3P4/2Pp4/1b6/8/5PPP/1R2K2R w Kk -")
+    for position, _ in random_game(start, random.Random(1), 12 if EXHAUSTIVE else 3):
+        assert_agrees(position, HAS_LLVM and EXHAUSTIVE)
+
+
 @needs_llvm
 @pytest.mark.parametrize("name", ["crazyhouse+circe+madrasi", "xiangqi", "duck"])
 def test_once_optimised(name, optimised, write):

@@ -17,7 +17,7 @@ Pieces {FORSBERG}
 Stipulation h#2
 Twin substitute Q R
 NextProblem
-{MATE} Condition Imitator d4
+{MATE} Condition Dummy
 NextProblem
 {MATE} Option NoBoard
 EndProblem
@@ -54,11 +54,11 @@ def test_a_file_is_solved_past_what_is_refused(solve):
         "  h#2                         3 + 2\n\n"
         "a) diagram\n1.Qa6-f6 Sd3-c5 2.Qf6-b2 Rb4-a4 #\nh#2: sound (1 solution)\n"
         "b) substitute Q R\n1.Ra6-b6 Rb4-b1 2.Rb6-b3 Rb1-a1 #\nh#2: sound (1 solution)\n\n"
-        "Problem 2 (a.inp:8)\nrefused: the condition 'Imitator' is not supported\n\n"
+        "Problem 2 (a.inp:8)\nrefused: the condition 'Dummy' is not supported\n\n"
         "Problem 3 (a.inp:10)\n1.Ra1-h1 # !\n#1: sound (1 key)\n"
     )
     assert status == 2
-    assert err.startswith("error: a.inp:8:57: the condition 'Imitator'")
+    assert err.startswith("error: a.inp:8:57: the condition 'Dummy'")
     assert err.splitlines()[-1].startswith("3 problems in ")
     assert err.endswith(" s: 2 sound, 1 refused\n")
     assert chesslogic.load().position(out.split("\n\n")[0]) == chesslogic.load().position(FORSBERG)

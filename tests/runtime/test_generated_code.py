@@ -3,7 +3,7 @@
 import ast
 
 import pytest
-from support import BACK_ENDS
+from support import BACK_ENDS, needs_llvm
 
 import chesslogic
 from chesslogic import RuleError
@@ -82,3 +82,18 @@ def test_generated_code_holds_no_text_of_the_rules(rules_of):
     assert "zebra" not in (compiled.program.text + compiled.constants).lower()
     constants = [node for node in ast.walk(ast.parse(compiled.program.text)) if type(node) is ast.Constant]
     assert {type(node.value) for node in constants} == {int, bool}
+
+
+@needs_llvm
+def test_code_loads_whose_data_nearly_fills_a_page():
+    from chesslogic.runtime.llvm import machine
+
+    for size in range(4040, 4100, 4):
+        text = f"""@a = global [{size} x i8] zeroinitializer, align 8
+            @b = global i64 1
+            declare ptr @memset(ptr, i32, i64)
+            define ptr @f() {{
+              %filled = call ptr @memset(ptr @a, i32 0, i64 100000)
+              ret ptr @b
+            }}"""
+        assert machine.Library(machine.object_code(text, 0)).address("f")

@@ -27,15 +27,15 @@ _PHRASES = re.compile(
     | ^[ \t]* (royal\s+)? (piece|extend) \b [^\n{{]{{0,80}} \{{ \s* (moves|captures|goes|like|promotes) \b
     | \b (moves|captures|goes) {_LABEL}? \s+ if \b [^\n]{{0,80}} (\b d[xy] \b | \b to \s* (-|==) | \(from\b | \(to\b)
     | \b test {_LABEL} \s* \{{? \s* (position|play|picture|moves|legal|illegal|outcome|perft) \b [\w ]{{0,40}} ["=]
-    | ^[ \t]* (forbid|restrain|prefer|((claim|declare|presume)\s+)?(win|loss|draw)) {_LABEL} \s+ if \b
+    | ^[ \t]* (forbid|restrain|prefer|pass|((claim|declare|presume)\s+)?(win|loss|draw)) {_LABEL} \s+ if \b
     | ^[ \t]* (parameter \s+ \w+ \s* = \s* (\[|squares\b) | on \s+ finish {_LABEL} \s+ (if|then) \b)
-    | ^[ \t]* ((private|redefine|extend) \s+ let \b | tally \s+ \w+ [\w ]{{0,40}} = | about [ ] [^\n"]* ")
+    | ^[ \t]* ((private|redefine|extend) \s+ let \b | (tally|variable|attribute) \s+ \w+ [\w ]{{0,40}} = | about [ ] [^\n"]* ")
     | ^[ \t]* (zone \s+ \w+ \s* = \s* (\(|[a-z]\d) | drops \s+ if \b | after \s+ (capture|move) \s+ (if|then) \b)
     """,
     re.MULTILINE | re.VERBOSE,
 )
 _USE = re.compile(
-    r'(?m)^[ \t]*use[ \t]+(?:[\w ",]{1,200} from[ \t]+)?"?([\w/]+)"?[ \t;]*(?:$|\w+ [\w ]{0,40}["{=])'
+    r'(?m)^[ \t]*use[ \t]+(?:[\w ",]{1,200} from[ \t]+)?"?([\w/]+)"?[ \t;]*(?:$|, \w|\w+ [\w ]{0,40}["{=])'
 )
 # JavaScript, as in polkit's rules, has `let` too; but its files seldom open with one, and its lines end in `;`.
 _DEFINITIONS = re.compile(rf"\s*(\w+{_LABEL}\s*)?let\s+\w+\s*(\([\w\s,]*\))?\s*=[^;{{]*\Z")

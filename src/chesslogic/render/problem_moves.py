@@ -222,7 +222,7 @@ class MoveWriter:
         gone, come = ({s: piece for s, piece in sorted(each.items()) if piece} for each in (gone, come))
         royals = [s for s, old in gone.items() if self._context.ruleset.is_royal(old & CODE_FIELD)]
         if len(royals) == 2 and [come.get(s) for s in royals] == [gone[s] for s in reversed(royals)]:
-            royals.sort(key=lambda s: come.pop(s) & 1, reverse=True)
+            royals.sort(key=lambda s: come.pop(s) & 1)
             texts.append(f"[{'<->'.join(letters.mover(gone.pop(s)) + names[s] for s in royals)}]")
         for square, old in gone.items():
             new = come.get(square)

@@ -103,10 +103,16 @@ class _Reader:
             hint = "" if spelt_out else suggestion(word.text, self.known)
             raise PositionError(f"the condition '{word.text}' is not supported{hint}", word.span)
         if SIDE_NAMES[self.defender] == "White":
-            condition = bound("condition").get(condition, condition)
-            if condition not in self.codes.conditions:
-                raise PositionError(f"here this means {condition}, which is not supported", word.span)
+            named, condition = condition, bound("condition").get(condition, condition)
+            if self._is_users(named) and not self._is_users(condition):
+                raise PositionError(f"here this means {condition}, which your rules lack", word.span)
         return condition
+
+    def _is_users(self, condition: str) -> bool:
+        codes = self.codes.conditions[condition].values()
+        return any(
+            code.file in self.codes.given and not self.codes.given[code.file].is_shipped for code in codes
+        )
 
     def _option(self, condition: str) -> bool:
         """Reads one, unless the next word begins another condition."""

@@ -11,6 +11,9 @@ import llvmlite.binding as llvm
 VERSION: str = llvmlite.__version__
 _SLOW_PEXT = ("znver1", "znver2", "bdver4")
 """These processors have the instruction, but a loop is quicker."""
+_SPARE_PAGE = "\n@spare_page = global i8 1, align 4096"
+"""llvmlite reserves the data's size plus its alignment. It forgets the table of external calls, and aborts if that
+doesn't fit."""
 
 
 @cache
@@ -40,7 +43,7 @@ def _target(level: int) -> Any:
 
 def object_code(text: str, level: int) -> bytes:
     """At level 0 nothing is optimised. Level 1 runs a few passes, and level 2 all of LLVM's usual ones."""
-    target, module = _target(2 * bool(level)), llvm.parse_assembly(text)
+    target, module = _target(2 * bool(level)), llvm.parse_assembly(text + _SPARE_PAGE)
     module.triple, module.data_layout = target.triple, str(target.target_data)
     module.verify()
     if level:
