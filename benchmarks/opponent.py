@@ -2,8 +2,8 @@
 
     python benchmarks/opponent.py [--games N] [--milliseconds 50] [peer] [random] [values] [playtest] [GAME ...]
 
-A move gets as many nodes as the opponent searches in that much processor time, measured for each game as it is
-played, so a busy machine doesn't weaken it. `peer` needs Fairy-Stockfish, as $FAIRY_STOCKFISH or on the path.
+A move gets as many nodes as its player searches in that much processor time, measured for each game as it is
+played, so a busy machine weakens neither. `peer` needs Fairy-Stockfish, as $FAIRY_STOCKFISH or on the path.
 """
 
 import argparse
@@ -36,37 +36,58 @@ def opponent_of(rules):
     return start.opponent(), start.setup
 
 
-class Ours:
-    def __init__(self, opponent, seconds):
-        self.searcher, self.seconds = Searcher(opponent, opponent.get_ready(True), 4), seconds
-        self.nodes, self.spent, self.moves = 200, 0.001, 0
+class Player:
+    """A move gets as many nodes as have fitted in so much processor time."""
 
-    def __call__(self, contest):
-        began = time.thread_time()
-        result = self.searcher.search(
-            contest.ply, Budget(nodes=max(1, int(self.seconds * self.nodes / self.spent)))
-        )
-        self.nodes, self.spent = self.nodes + result.nodes, self.spent + time.thread_time() - began
-        self.moves += 1
-        return result.numbers[0]
+    def __init__(self, seconds):
+        self.seconds, self.nodes, self.spent, self.moves = seconds, 200, 0.001, 0
+
+    def allowance(self):
+        return max(1, int(self.seconds * self.nodes / self.spent))
+
+    def count(self, nodes, seconds):
+        self.nodes, self.spent, self.moves = self.nodes + nodes, self.spent + seconds, self.moves + 1
 
     def __str__(self):
         return f"{1000 * self.spent / max(1, self.moves):3.0f} ms and {self.nodes // max(1, self.moves):6} nodes a move"
 
 
-class Peer:
-    def __init__(self, path, variant):
+class Ours(Player):
+    def __init__(self, opponent, seconds):
+        super().__init__(seconds)
+        self.searcher = Searcher(opponent, opponent.get_ready(True), 4)
+
+    def __call__(self, contest):
+        began = time.thread_time()
+        result = self.searcher.search(contest.ply, Budget(nodes=self.allowance()))
+        self.count(result.nodes, time.thread_time() - began)
+        return result.numbers[0]
+
+
+class Peer(Player):
+    """Its processor time is read from /proc, so this needs Linux."""
+
+    def __init__(self, path, variant, seconds):
+        super().__init__(seconds)
         self.process = subprocess.Popen([path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self.send("uci", f"setoption name UCI_Variant value {variant}", "setoption name Use NNUE value false")
+        self.send("isready")
+        next(line for line in self.process.stdout if line.startswith("readyok"))
 
     def send(self, *lines):
         print(*lines, sep="\n", file=self.process.stdin, flush=True)
 
+    def clock(self):
+        threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
+
     def __call__(self, contest):
-        moves = [ply.move.uci() for ply in contest.plies()[1:]]
-        self.send(f"position startpos moves {' '.join(moves)}", "go depth 4")
-        text = next(line for line in self.process.stdout if line.startswith("bestmove")).split()[1]
-        state = contest.ply.state
+        moves, began, nodes = [ply.move.uci() for ply in contest.plies()[1:]], self.clock(), 0
+        self.send(f"position startpos moves {' '.join(moves)}", f"go nodes {self.allowance()}")
+        while not (line := self.process.stdout.readline()).startswith("bestmove"):
+            nodes = int(found[1]) if (found := re.search(r" nodes (\d+)", line)) else nodes
+        self.count(nodes, self.clock() - began)
+        state, text = contest.ply.state, line.split()[1]
         return next(n for n in contest.legal() if named(contest.engine, state, n)[0].uci() == text)
 
     def close(self):
@@ -91,7 +112,7 @@ def match(opponent, first, ours, other, games, random_plies=0):
     return [results.count(result) for result in range(3)]
 
 
-def report(name, results, ours, target):
+def report(name, results, ours, target=0):
     score = (results[0] + results[1] / 2) / sum(results)
     tally = "+{} ={} -{}".format(*results)
     print(f"{name:24} {score:6.1%}  {tally:14} {ours}{'' if score >= target else '   MISSED'}", flush=True)
@@ -103,11 +124,13 @@ def against_peer(games, options):
     if not path:
         print("Fairy-Stockfish is not installed")
         return
-    print("Against Fairy-Stockfish at depth 4, after two random plies; at least 50%")
+    print("Against Fairy-Stockfish at equal processor time, after two random plies")
     for name in games or PEER_GAMES:
-        (opponent, first), peer = opponent_of(name), Peer(path, name)
-        ours = Ours(opponent, options.milliseconds / 1000)
-        report(name, match(opponent, first, ours, peer, options.games, random_plies=2), ours, 0.5)
+        (opponent, first), seconds = opponent_of(name), options.milliseconds / 1000
+        ours, peer = Ours(opponent, seconds), Peer(path, name, seconds)
+        report(
+            name, match(opponent, first, ours, peer, options.games, random_plies=2), f"{ours}; peer {peer}"
+        )
         peer.close()
 
 

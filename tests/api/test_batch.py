@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 import warnings
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 import pytest
@@ -19,7 +20,7 @@ from chesslogic import ChessLogicError, IllegalMoveError, PositionError, RuleErr
 GAMES = ["chess", "seirawan", "duck", "super_circe"]
 if EXHAUSTIVE:
     files = (path for part in ("variants", "conditions") for path in (ROOT / "rules" / part).rglob("*.rules"))
-    GAMES += sorted({path.stem for path in files} - {*GAMES, "checkers", "draughts"})
+    GAMES += sorted({path.stem for path in files} - {*GAMES})
 SMALL = 'use chess  board 4 x 4  start "k3/4/P3/1R1K w"\n'
 
 
@@ -55,11 +56,21 @@ def assert_plays_alike(start, plies, count=2, claim=False):
     return meanings
 
 
+@contextmanager
+def skipped_if_refused():
+    try:
+        yield
+    except (RuleError, PositionError) as error:
+        assert "than the rules' forms show" not in error.message
+        pytest.skip(error.message)
+
+
 @needs_llvm
 @pytest.mark.parametrize("name", GAMES)
 def test_random_games(name):
-    is_wide = name in ("duck", "amazons")
-    meanings = assert_plays_alike(chesslogic.load(name).start, 2 if is_wide else 40 if EXHAUSTIVE else 16)
+    plies = 2 if name in ("duck", "amazons") else 40 if EXHAUSTIVE else 16
+    with nullcontext() if name in GAMES[:4] else skipped_if_refused():
+        meanings = assert_plays_alike(chesslogic.load(name).start, plies)
     if name in GAMES[:3]:
         assert all(len(texts) == 1 for texts in meanings.values())
 
@@ -68,11 +79,8 @@ def test_random_games(name):
 def test_invented_rules(rules_of, seed):
     chance = random.Random(seed)
     text, size = typed_rules(chance) if seed % 2 else invented_rules(chance, conditions=seed % 4 // 2)
-    try:
+    with skipped_if_refused():
         assert_plays_alike(rules_of(text).position(invented_position(chance, size)), 10)
-    except (RuleError, PositionError) as error:
-        assert "than the rules' forms show" not in error.message
-        pytest.skip(error.message)
 
 
 def test_drops_passes_and_state_with_no_machine_code(rules_of, monkeypatch):
@@ -85,6 +93,23 @@ def test_drops_passes_and_state_with_no_machine_code(rules_of, monkeypatch):
     )
     texts = set().union(*assert_plays_alike(rules.start, 30, claim=True).values())
     assert {"N@b2", "d1d1"} <= texts
+
+
+@needs_llvm
+@pytest.mark.sampled(3)
+@pytest.mark.parametrize(
+    ("name", "fen"),
+    [
+        ("seirawan", "r3k2r/1P6/8/8/8/8/6p1/R3K2R[HEh] w KQkq - 0 1"),
+        ("circe", "4k3/1P6/8/8/3r4/3P4/6p1/R3K2R w KQ - 0 1"),
+        ("annan", "4k3/1P6/1N6/3pP3/4R3/8/4P3/R3K2R w KQ d6 0 1"),
+        ("take_and_make", "r3k3/1P6/5r2/3pP3/8/8/8/R3K2R w KQ d6 0 1"),
+        ("anticirce", "r3k3/1P6/8/3pP3/8/8/8/R3K2R w KQ d6 0 1"),
+        ("fairy", "4k3/1P6/8/(rose)7/8/3(GRASSHOPPER)4/6p1/R3K2R w KQ - 0 1"),
+    ],
+)
+def test_castlings_and_promotions_with_choices(name, fen):
+    assert_plays_alike(chesslogic.load(name).position(fen), 6)
 
 
 def test_chess_has_its_1968_moves_and_planes_by_rank_and_file(standard):

@@ -3,6 +3,7 @@
 import gc
 import inspect
 import random
+import subprocess
 import sys
 import threading
 import weakref
@@ -35,6 +36,8 @@ if EXHAUSTIVE:
 
 
 def in_machine_code(position):
+    with suppress(chesslogic.RuleError):
+        position.playable()
     position.report(None, 0, native=True)
     return position
 
@@ -266,3 +269,32 @@ def test_threads_share_positions_while_tables_are_filled(rules_of):
     finally:
         sys.setswitchinterval(interval)
     assert results == {seed: fens(seed, in_python) for seed in range(4)}
+
+
+def test_the_switch_raises_no_fault_of_the_rules(rules_of, monkeypatch):
+    monkeypatch.setattr(switch, "_SECONDS_A_REPORT", 0)
+    rules = rules_of('use chess piece A "A" { goes if 1 // (dx - dx) == 1 }')
+    for _ in range(2):
+        position = rules.position("k7/8/8/8/8/8/8/A6K b - - 0 1")
+        with pytest.raises(chesslogic.RuleError, match="divides by zero"):
+            in_machine_code(position).is_check()
+
+
+def test_methods_that_a_program_has_kept_or_replaced():
+    script = """if True:
+        import pickle, chesslogic
+        from chesslogic.api.native import switch
+        rules = chesslogic.load()
+        read, fen = rules.position, rules.start.fen()
+        chesslogic.Position.san = lambda self, move: "mine"
+        class Counted(chesslogic.Game):
+            def play(self, move): return super().play(move), len(self.moves)
+        rules.start.report(None, 0, native=True)
+        switch.perf_counter = None  # Any call that is left to Python now fails.
+        game = Counted(read(fen))
+        position, count = game.play(game.position.legal_moves()[0])
+        print(position.san("e5"), count, game.outcome())
+        switch.perf_counter = lambda: 0
+        print(pickle.loads(pickle.dumps(position.fen))() == position.fen())
+    """
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "mine 1 None\nTrue\n"

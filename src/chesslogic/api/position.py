@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial, reduce
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -96,9 +97,10 @@ class Position:
         ruleset = self.context.ruleset
         has_one_game = not ruleset.reads_diagram and len(kinds_from(ruleset, ())) == len(ruleset.pieces)
         if self._ply or native or has_one_game:
-            engine = self.playable()[0]
-            self._rules.read_with(engine)
-            report(self.context, engine, seconds, native)
+            with suppress(ChessLogicError):  # A fault of the rules is for the call that meets it to raise.
+                engine = self._engine if self._ply else self.context.engine(self.setup)
+                report(self.context, engine, seconds, native)
+                self._rules.read_with(engine)
 
     @property
     def context(self) -> Context:

@@ -11,6 +11,7 @@ from chesslogic.kernel.board import code_for, ensure_table, occupancy
 from chesslogic.kernel.game_data import GameData
 from chesslogic.kernel.make import list_legs, make
 from chesslogic.kernel.move_encoding import lands_of, mover_of, origin_of, target_of, way_of
+from chesslogic.kernel.move_list import choice_at
 from chesslogic.kernel.movegen.generator import generate
 from chesslogic.kernel.movegen.legal_moves import can_move, is_stopped, list_routes, select
 from chesslogic.kernel.movegen.plain_moves import LISTING
@@ -107,9 +108,9 @@ def _may_be(game: GameData, move: int, text: int) -> bool:
 @rare
 def replay_other(game: GameData, work: Work, state: State, text: int) -> int:
     found = 0
-    for at in range(0 if game.chooses else abs(legal(game, work, state))):
+    for at in range(abs(legal(game, work, state))):
         if _may_be(game, work.moves[at], text):
-            if found:
+            if found or choice_at(game, work, at):
                 return 0
             found = work.moves[at]
     if not found or work.has_namesakes:
@@ -147,8 +148,6 @@ def replay(game: GameData, work: Work, state: State, text: int) -> int:
     target, rank, file = text >> 1 & _FIELD, text >> 11 & _FIELD, text >> 21 & _FIELD
     code, lands = 2 * (text >> 31 & _FIELD) + state.turn, 2 * (text >> 41) + state.turn
     found = 0
-    if game.chooses:
-        return 0
     for at in range(list_among(game, work, state, may_reach(game, work, state, code, target))):
         move = work.moves[at]
         if target_of(game, move) != target or mover_of(game, move) != code or lands_of(game, move) != lands:
@@ -157,7 +156,7 @@ def replay(game: GameData, work: Work, state: State, text: int) -> int:
         if origin == game.size or move & game.castling_flag:
             continue
         if (file == 0 or origin % game.files + 1 == file) and (rank == 0 or origin // game.files + 1 == rank):
-            if found or (move & game.capture_flag != 0) != text & 1:
+            if found or choice_at(game, work, at) or (move & game.capture_flag != 0) != text & 1:
                 return 0
             found = move
     return play(game, work, state, found, 0) if found else 0

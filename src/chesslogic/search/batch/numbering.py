@@ -78,9 +78,10 @@ class Numberer:
         ordered = sorted(self._shapes, key=key)
         firsts = [0, *accumulate(prod(self._shapes[ends]) for ends in ordered)]
         if firsts[-1] > ACTIONS:
-            widest = max(self._options, key=lambda rule: prod(self._options[rule]), default=None)
+            choosing = (rule for rule, options in self._options.items() if prod(options) > 1)
+            widest = max(choosing, key=lambda rule: prod(self._options[rule]), default=None)
             cause = f"they would take {firsts[-1]:,} actions, and the limit is {ACTIONS:,}"
-            raise RuleError(f"{_REFUSAL}: {cause}", widest.span if widest and widest.choice else None)
+            raise RuleError(f"{_REFUSAL}: {cause}", widest.span if widest else None)
         blocks = [
             Block(ends.origin, ends.promotion, first, prod(self._shapes[ends]), self._shapes[ends][0])
             for ends, first in zip(ordered, firsts, strict=False)
