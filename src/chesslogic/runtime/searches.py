@@ -23,7 +23,8 @@ R = TypeVar("R")
 _BRIEF_PLIES = 2
 """A deeper search is sure to repay loading machine code."""
 _SECONDS_A_POSITION = 0.00005
-_MOST_HASTE = 4
+_MOST_AHEAD = 15
+"""The work to come is never taken to be more than so many times what is done."""
 
 
 class KernelSearch:
@@ -39,7 +40,7 @@ class KernelSearch:
         """When each call under way began."""
         self._outgrown: set[Session] = set()
         self._local = threading.local()
-        self._work_expected, self._done, self._items = 0.0, 0, 0
+        self._work_expected, self._done, self._items, self._lines_before = 0.0, 0, 0, 0
 
     def halt(self) -> None:
         """Make every call, under way or to come, raise TimeoutError soon."""
@@ -71,7 +72,7 @@ class KernelSearch:
             self._done += 1
             return result
 
-        self._done, self._items = 0, len(items)
+        self._done, self._items, self._lines_before = 0, len(items), self._tiers.slow_lines(self.entries)
         return spread(until_halted, items, jobs, self.halt, self._review)
 
     def _clock(self) -> float:
@@ -86,19 +87,20 @@ class KernelSearch:
         running = sum(self._work_of(*call) for call in list(self._running.items()))
         return max(self._work_expected, asked + self._tiers.searched + running)
 
-    def _haste(self) -> float:
-        """If few of the items are done, most of the work is to come. The first ones are the slowest, though."""
-        return min(max(1, self._items / (self._done + 1) / 2), _MOST_HASTE)
+    def _lines_ahead(self) -> float:
+        """By those that the items have taken so far. The first ones are about twice as slow as the rest."""
+        lines = max(0, self._tiers.slow_lines(self.entries) - self._lines_before)
+        return lines * min((self._items - self._done) / (self._done + 1) / 2, _MOST_AHEAD)
 
     def _tier(self) -> Tier:
-        return self._tiers.choose(self.entries, self.native, self._work(), self._haste())
+        return self._tiers.choose(self.entries, self.native, self._work(), self._lines_ahead())
 
     def _review(self) -> None:
         """The best code is too little quicker to be worth starting a call again for."""
         if self.native is not None:
             return
         tiers, work = self._tiers, self._work()
-        deserved, current = tiers.deserved(self.entries, work, self._haste()), tiers.current(self.entries)
+        deserved, current = tiers.deserved(self.entries, work, self._lines_ahead()), tiers.current(self.entries)
         if deserved is Tier.OPTIMISED and current is Tier.MIDDLE:
             self._tier()
         elif deserved or current < Tier.OPTIMISED:

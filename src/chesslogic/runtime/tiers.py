@@ -29,7 +29,7 @@ LOADING_SECONDS, COMPILING_SECONDS = 0.03, 0.1
 NATIVE_SPEED = 400
 """About how many times as fast as Python machine code is."""
 OPTIMISING_SECONDS = 4.0 * NATIVE_SPEED
-SLOW_LINES = 1_000_000_000
+SLOW_LINES = 2_000_000_000
 """Running so many lines of code that is not optimised repays the middle tier."""
 _HOT_SHARE = 0.001
 
@@ -56,10 +56,14 @@ class Tiers:
         code = self.codes.get(search)
         return Tier.PYTHON if code is None else code.tier
 
-    def deserved(self, search: Entries, work: float, haste: float = 1) -> Tier | None:
+    def slow_lines(self, search: Entries) -> int:
+        """How many lines the present machine code has run of functions that are not optimised."""
+        return sum(self.codes[search].weights) if search in self.codes else 0
+
+    def deserved(self, search: Entries, work: float, lines_ahead: float = 0) -> Tier | None:
         """The tier to take up now, if any. The middle one may be made again, once other functions are hot.
 
-        With more `haste`, it comes so many times as soon.
+        `lines_ahead` is a guess at the slow lines that are still to be run.
         """
         code = self.codes.get(search)
         if not self.may_go_native or self.current(search) is Tier.OPTIMISED:
@@ -72,7 +76,7 @@ class Tiers:
             return self._best_built(search) or (Tier.DRAFT if work >= COMPILING_SECONDS else None)
         if self._optimised.get(search):
             return Tier.OPTIMISED
-        if haste * sum(code.weights) >= SLOW_LINES:
+        if self.slow_lines(search) + lines_ahead >= SLOW_LINES:
             return Tier.MIDDLE
         if work >= OPTIMISING_SECONDS and search not in self._optimised:
             self._optimised[search] = b""
@@ -83,13 +87,13 @@ class Tiers:
         with suppress(ChessLogicError):
             self._optimised[search] = object_code.object_code(self._compiled, search, Tier.OPTIMISED)
 
-    def choose(self, search: Entries, native: bool | None, work: float = 0, haste: float = 1) -> Tier:
+    def choose(self, search: Entries, native: bool | None, work: float = 0, lines_ahead: float = 0) -> Tier:
         """Get the tier ready. `native` is True to insist on the best machine code, and False to do without any."""
         if native is False:
             return Tier.PYTHON
         old = self.codes.get(search)
         is_insisted = native and self.current(search) < Tier.OPTIMISED
-        if wanted := Tier.OPTIMISED if is_insisted else self.deserved(search, work, haste):
+        if wanted := Tier.OPTIMISED if is_insisted else self.deserved(search, work, lines_ahead):
             try:
                 with self._loading:
                     if self.codes.get(search) is old or (native and self.current(search) < wanted):

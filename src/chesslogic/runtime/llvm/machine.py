@@ -43,7 +43,7 @@ def _target(level: int) -> Any:
 
 def object_code(text: str, level: int) -> bytes:
     """At level 0 nothing is optimised. Level 1 runs a few passes, and level 2 all of LLVM's usual ones."""
-    target, module = _target(2 * bool(level)), llvm.parse_assembly(text + _SPARE_PAGE)
+    target, module = _target(level), llvm.parse_assembly(text + _SPARE_PAGE)
     module.triple, module.data_layout = target.triple, str(target.target_data)
     module.verify()
     if level:

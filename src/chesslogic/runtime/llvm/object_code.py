@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 _latest: "tuple[str, Translation | None]" = ("", None)
 """The next tier is often wanted soon after, and is made from the same translation."""
-_SHORT_TEXT = 1 << 20
-"""A draft of no more characters is compiled before Ctrl-C or a time limit would be missed."""
+_SHORT_TEXT = (1 << 22, 1 << 20, 0)
+"""By level, a text of no more characters is compiled in half a second, before Ctrl-C or a time limit is missed."""
 
 
 class Tier(IntEnum):
@@ -105,7 +105,7 @@ def _compile(compiled: CompiledGame, search: Entries, level: int, hot: Container
     from chesslogic.runtime.llvm import machine
 
     text = once(lambda: _translation(compiled, search).text(hot))
-    if level or len(text()) > _SHORT_TEXT:
+    if not _SHORT_TEXT[level] or len(text()) > _SHORT_TEXT[level]:
         from chesslogic.system.workers.process import Worker, WorkerError
 
         # The worker loads LLVM while the kernel is translated.
