@@ -81,6 +81,6 @@ def test_a_signature_is_refused(memory_for, text, cause):
 
 def test_code_that_a_constant_rules_out_is_left_out(memory_for):
     text = f"{HEADING}    if game.size > 64:\n        a = 1.5\n    return a\n"
-    assert "@sample" in translated(memory_for(64), text)
+    assert "@sample" in translated(memory_for(64), text).text()
     with pytest.raises(TranslationError, match=f"^{FILE}:4: "):
         translated(memory_for(81), text)

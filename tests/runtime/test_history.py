@@ -12,6 +12,7 @@ from support import EXHAUSTIVE, needs_llvm, random_game, ucis
 import chesslogic
 from chesslogic.kernel import history
 from chesslogic.runtime.history import Ply
+from chesslogic.runtime.llvm import object_code
 from chesslogic.runtime.states import States
 from chesslogic.search.alphabeta.driver import Budget, Searcher
 from chesslogic.search.replay.matcher import Matcher
@@ -20,6 +21,7 @@ SHUFFLE = ["g1f3", "g8f6", "f3g1", "f6g8"]
 
 
 def test_repetition_costs_the_same_at_every_ply(rules_of, monkeypatch):
+    monkeypatch.setattr(object_code, "has_llvm", lambda: False)  # The counting functions can't be translated.
     calls, game, costs = [], rules_of("use chess").game(), []
     for owner, name in ((history, "_count"), (history, "ago"), (history, "in_check"), (States, "unpack")):
         method = getattr(owner, name)

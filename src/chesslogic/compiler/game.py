@@ -39,7 +39,7 @@ def _generated(piece_set: PieceSet, divider: Divider, write_judges: JudgeWriter 
     from chesslogic.compiler.codegen.hooks import Hooks
     from chesslogic.compiler.constants import game_data
 
-    with stack_for(piece_set.ruleset.is_deep):
+    with stack_for(piece_set.is_deep):
         hooks = Hooks(CodeGenerator(piece_set), divider)
         if write_judges:
             write_judges(hooks)
@@ -109,7 +109,7 @@ class CompiledGame:
         with self.storage.lock:
             if not (game.ready_in_hand[code] if origin == game.size else game.ready[code] >> origin & 1):
                 started = time.thread_time()
-                with stack_for(self.ruleset.is_deep):
+                with stack_for(self.piece_set.is_deep):
                     self._filler.fill(code, origin)
                 self.seconds_grounding += time.thread_time() - started
         self.storage.save_later()

@@ -100,6 +100,7 @@ class PieceSet:
         self.own_codes = {code: own for own, code in enumerate(self.ruleset_codes)}
         self.pieces = {self.own_kinds[kind]: ruleset.pieces[kind] for kind in kinds}
         """By the kernel's kind."""
+        self.is_deep = not ruleset.deep_kinds.isdisjoint(kinds) if kinds else ruleset.is_deep
         self.all_clauses = [c for piece in self.pieces.values() for c in piece.clauses] + ruleset.drops
         restraints = ruleset.rules_of("restrain")
         is_chosen = any(node.reads & Reads.RULES for node in ruleset.expressions())

@@ -290,7 +290,15 @@ class CheckedRules:
 
     def __getstate__(self) -> dict[str, object]:
         """Most of it is the program's syntax trees, which play never reads, and so they are loaded apart."""
-        slow = ("digest", "is_deep", "asks_as_another_piece", "has_hands", "tracks_promoted", "unmoved_codes")
+        slow = (
+            "digest",
+            "is_deep",
+            "deep_kinds",
+            "asks_as_another_piece",
+            "has_hands",
+            "tracks_promoted",
+            "unmoved_codes",
+        )
         state = {name: getattr(self, name) for name in ("program", *slow)} | vars(self)
         return {"_saved_program": pickle.dumps(state.pop("program"))} | state
 
@@ -468,8 +476,18 @@ class CheckedRules:
     @cached_property
     def is_deep(self) -> bool:
         """Whether recursion over its expressions, or their formulas, takes `system.stack.deep_stack`."""
-        stands = (rule.condition for piece in self.pieces.values() for rule in piece.stands)
-        return any(node.is_deep for node in (*self.expressions(), *stands))
+        return bool(self.deep_kinds) or any(node.is_deep for node in self._game_nodes())
+
+    @cached_property
+    def deep_kinds(self) -> set[int]:
+        """The kinds that can't be played with on the usual stack: all of them, if a rule of the game is deep."""
+        is_game_deep = any(node.is_deep for node in self._game_nodes())
+        return {
+            kind
+            for kind, piece in self.pieces.items()
+            if is_game_deep
+            or any(node.is_deep for node in (*_nodes_of(piece), *(rule.condition for rule in piece.stands)))
+        }
 
     @cached_property
     def tracks_promoted(self) -> bool:

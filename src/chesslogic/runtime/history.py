@@ -90,7 +90,7 @@ class GameHistory:
 
     def _ask(self, function: Callable[..., int], *numbers: int) -> int:
         work = self._work
-        with stack_for(self._engine.ruleset.is_deep):
+        with stack_for(self._engine.compiled.piece_set.is_deep):
             result = function(self._engine.game, work, self._history, *numbers)
         if work.fault:
             del self._work, self._plies[:]

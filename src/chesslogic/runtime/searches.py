@@ -100,7 +100,10 @@ class KernelSearch:
         if self.native is not None:
             return
         tiers, work = self._tiers, self._work()
-        deserved, current = tiers.deserved(self.entries, work, self._lines_ahead()), tiers.current(self.entries)
+        deserved, current = (
+            tiers.deserved(self.entries, work, self._lines_ahead()),
+            tiers.current(self.entries),
+        )
         if deserved is Tier.OPTIMISED and current is Tier.MIDDLE:
             self._tier()
         elif deserved or current < Tier.OPTIMISED:

@@ -47,7 +47,7 @@ class PythonSession(Session):
     def __init__(
         self, states: States, on_work: Callable[[float], None] | None = None, search: Entries = ()
     ) -> None:
-        self._states, self._on_work, self._is_deep = states, on_work, states.ruleset.is_deep
+        self._states, self._on_work, self._is_deep = states, on_work, states.piece_set.is_deep
         self._last = (bytes(states.size), states.unpack(bytes(states.size)))
         self.work: Work = blank(states.memory.layout(Work))
         self.work.scale, self.work.result = 1, self._last[1].clone()

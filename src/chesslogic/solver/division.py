@@ -117,7 +117,7 @@ class Divider:
     def divisions(self, clause: Clause) -> list[Division]:
         if id(clause) not in self._divisions:
             ruleset = self.solver.ruleset
-            with stack_for(ruleset.is_deep):
+            with stack_for(any(node.is_deep for node in clause.nodes())):
                 branches = self.solver.branches(clause)
                 self._divisions[id(clause)] = [Division(clause, each, ruleset.has_holes) for each in branches]
         return self._divisions[id(clause)]

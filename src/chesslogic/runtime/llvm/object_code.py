@@ -93,7 +93,7 @@ def _translation(compiled: CompiledGame, search: Entries) -> "Translation":
     global _latest
     name, (latest_name, found) = _name("text", compiled, search), _latest
     if found is None or name != latest_name:
-        with stack_for(compiled.ruleset.is_deep):
+        with stack_for(compiled.piece_set.is_deep):
             sources = {FILE_NAME: compiled.program.text}
             found = translate(compiled.memory, ENTRIES + search, sources, machine.has_pext(), checks_bounds())
     _latest = name, found
