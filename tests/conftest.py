@@ -1,3 +1,4 @@
+import compileall
 import gc
 import io
 import signal
@@ -6,6 +7,7 @@ import tempfile
 import threading
 from collections import defaultdict
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -40,6 +42,8 @@ def pytest_configure(config):
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, signal.default_int_handler)
     if not hasattr(config, "workerinput"):
+        # As installing does. Under PYTHONDONTWRITEBYTECODE, every child process would compile the package again.
+        compileall.compile_dir(Path(chesslogic.__file__).parent, quiet=2)
         folder, patch = tempfile.TemporaryDirectory(prefix="chesslogic-cache-"), pytest.MonkeyPatch()
         patch.setenv("CHESSLOGIC_CACHE", folder.name)
         patch.setenv("CHESSLOGIC_CHECK_BOUNDS", "1")
