@@ -28,6 +28,7 @@ from chesslogic.syntax.popeye_words import keywords
 
 _MOST_SOLUTIONS = re.compile(r"\bmax[sl]", re.IGNORECASE)
 """Which solutions come first is each program's own affair."""
+_REJECTED = re.compile("problem ignor|can capture the king|kann .* schlagen", re.IGNORECASE)
 
 
 def problems_in(paths):
@@ -87,6 +88,8 @@ def compare(text, answers, arguments):
         (problem,) = chesslogic.read_problems(text)
         if not problem.solvable or (output := answers.output(text, arguments.seconds)) is None:
             return "too long for Popeye", []
+        if _REJECTED.search(output):
+            return "rejected by Popeye", []
         if arguments.show:
             print(text, output, sep="\n")
         solutions = []

@@ -99,9 +99,8 @@ def output_differences(output, solutions):
 
 
 def _journey(text):
-    """A move's first square and its last, leaving out its effects and a castling's partner."""
-    squares = re.findall(f"^0(?:-0)+|{SQUARE}", re.sub(rf"\[.*?\]|(?<={SQUARE})/.*", "", text))
-    return squares[0], squares[-1]
+    """The two ends of a move's first leg."""
+    return tuple(re.findall(f"^0(?:-0)+|{SQUARE}", re.sub(r"\[.*?\]", "", text))[:2])
 
 
 def has_same_moves(output, solutions):
