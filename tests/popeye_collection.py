@@ -28,7 +28,7 @@ from chesslogic.syntax.popeye_words import keywords
 
 _MOST_SOLUTIONS = re.compile(r"\bmax[sl]", re.IGNORECASE)
 """Which solutions come first is each program's own affair."""
-_REJECTED = re.compile("problem ignor|can capture the king|kann .* schlagen", re.IGNORECASE)
+_REJECTED = re.compile("problem ignored|Problem uebersprungen|can capture the king|den Koenig schlagen")
 
 
 def problems_in(paths):
@@ -88,8 +88,6 @@ def compare(text, answers, arguments):
         (problem,) = chesslogic.read_problems(text)
         if not problem.solvable or (output := answers.output(text, arguments.seconds)) is None:
             return "too long for Popeye", []
-        if _REJECTED.search(output):
-            return "rejected by Popeye", []
         if arguments.show:
             print(text, output, sep="\n")
         solutions = []
@@ -107,6 +105,8 @@ def compare(text, answers, arguments):
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
     found = output_differences(output, solutions)
+    if found and _REJECTED.search(output):
+        return "rejected by Popeye", []
     if found and has_same_moves(output, solutions):
         return "same, but written differently", found
     return "different" if found else "same", found
