@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from chesslogic.formats.context import Context
 from chesslogic.formats.fen.pieces import side_of
+from chesslogic.formats.popeye import imitators
 from chesslogic.model.board import FILE_LETTERS, Board
 from chesslogic.model.setup import HOLE, WALL, Setup
 from chesslogic.render.problem_moves import Lettering
@@ -27,7 +28,11 @@ def _hexagon(context: Context, setup: Setup) -> list[str]:
 
 
 def _framed(board: Board, letters: Lettering, setup: Setup) -> list[str]:
+    imitated = imitators.squares_in(imitators.list_of(letters.ruleset), setup)
+
     def cell(square: int) -> str:
+        if square in imitated:
+            return imitators.LETTER
         piece = setup.piece_on(square)
         return _SQUARES[piece] if piece in _SQUARES else _SIGNS[side_of(piece)] + letters.kind(piece)
 

@@ -1,7 +1,7 @@
 """A solution's moves with their fairy effects, in algebraic notation or as problemists write them.
 
 Both write effects as Popeye does: `[+bRa1]` comes, `[-wPd4]` goes, `[wQe5->d1]` is carried off, `=w` or
-`[e8=Q]` changes, and `[+bRa1->v]` goes under another piece.
+`[e8=Q]` changes, `[+bRa1->v]` goes under another piece, and `[If6]` is where an imitator has gone.
 """
 
 import re
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from chesslogic.explain.effects import landed, side_effects
 from chesslogic.formats.context import Context
 from chesslogic.formats.fen.pieces import NEUTRAL_BIT
-from chesslogic.formats.popeye import underworld
+from chesslogic.formats.popeye import imitators, underworld
 from chesslogic.kernel.move_encoding import way_of
 from chesslogic.language.ruleset import Attribute, Piece
 from chesslogic.model.board import NOWHERE, bits
@@ -97,6 +97,7 @@ class _Effects(NamedTuple):
     """What became of the mover there, promotion aside."""
     others: str = ""
     swaps: bool = False
+    imitation: str = ""
 
 
 class MoveWriter:
@@ -108,6 +109,7 @@ class MoveWriter:
         self._stops = lru_cache(_STOPS_KEPT)(self._find_stops)
         self._puts_pieces = any(rule.effect is Effect.PUT for rule in context.ruleset.effects())
         self._underworld = underworld.lists_of(context.ruleset)
+        self._imitators = imitators.list_of(context.ruleset)
 
     def __call__(self, engine: Engine, state: State, move: EngineMove, san: str) -> str:
         action = move.action._replace(target=move.action.path[-1])
@@ -116,14 +118,15 @@ class MoveWriter:
         ruleset = self._context.ruleset
         is_plain = not (ruleset.after or ruleset.stages or way_of(engine.game, move.word))
         changes = {} if is_plain else {each.square: each.piece for each in side_effects(engine, state, move)}
-        if not (changes or self._underworld) and self._letters.language is None:
+        if not (changes or self._underworld or self._imitators) and self._letters.language is None:
             return san
         after = engine.make(state, move)
         before, result = engine.setup(state), engine.setup(after)
         victims = engine.victims(state, move)
         covers = self._covers(action, before, result, changes, victims) if self._underworld else ""
+        imitation = self._imitation(before, result, changes)
         effects = self._effects(action, before, result, changes, victims) if changes else _Effects()
-        effects = effects._replace(others=covers + effects.others)
+        effects = effects._replace(others=covers + effects.others, imitation=imitation)
         if self._letters.language is None:
             return _spliced(san, effects)
         check = " +" * engine.in_check(after, 1 - before.turn)
@@ -135,7 +138,7 @@ class MoveWriter:
         if action.partner != NOWHERE:
             files = self._context.ruleset.board.files
             wing = "0-0-0" if action.target % files < files // 2 else "0-0"
-            return f"{wing}{board}{effects.change}{effects.others}"
+            return f"{wing}{effects.imitation}{board}{effects.change}{effects.others}"
         piece, target = letters.mover(packed), names[action.target]
         if effects.swaps:
             return f"{piece}{names[action.origin]}<->{letters.mover(before.piece_on(action.target))}{target}"
@@ -149,7 +152,7 @@ class MoveWriter:
         else:
             way = "-*"[bool(victims)] + target
         piece = "" if is_bare and piece == letters.kind(packed) else piece
-        way += effects.leg + " ep." * in_passing
+        way += effects.leg + " ep." * in_passing + effects.imitation
         promotion = f"={letters.mover(landed(before, action))}" * (action.lands != action.code)
         return f"{piece}{names[action.origin]}{way}{promotion}{effects.change}{board}{effects.others}"
 
@@ -204,6 +207,14 @@ class MoveWriter:
                 text += f"[+{letters.full(piece)}{names[square]}->v]"
         return text
 
+    def _imitation(self, before: Setup, after: Setup, changes: dict[int, int]) -> str:
+        """Where the imitators have gone. The square of a new one, which a promotion tells, is taken out of `changes`."""
+        old, new = (imitators.squares_in(self._imitators, each) for each in (before, after))
+        for square in new[len(old) :]:
+            changes.pop(square, None)
+        squares = ",".join(self._names[square] for square in new[: len(old)])
+        return f"[{imitators.LETTER}{squares}]" * bool(squares)
+
     def _find_stops(self, before: Setup, origin: int, target: int) -> dict[tuple[int, ...], tuple[int, int]]:
         """By the resulting cells, where the mover's last leg ends and where it rests. Only the referee knows."""
         referee, solver = self._context.referee, self._context.solver
@@ -247,4 +258,4 @@ def _is_another(old: int, new: int, captured: Sequence[int]) -> bool:
 def _spliced(san: str, effects: _Effects) -> str:
     """The effects take the place of the suffix that tells a move from its like."""
     written, move = effects.leg + effects.change + effects.others, san.rstrip("+#")
-    return (_CHOICES.sub("", move) if written else move) + written + san[len(move) :]
+    return (_CHOICES.sub("", move) if written else move) + written + effects.imitation + san[len(move) :]

@@ -57,7 +57,7 @@ def _placed(word: Word, piece: PieceNamer) -> list[str]:
     return [piece(word._replace(text=word.text[:-2])), word.text[-2:].lower()]
 
 
-_CODE = "[a-z0-9]{1,2}"
+_CODE = "[a-z0-9]{1,2}(/[a-z0-9]{1,2})?"
 PLACEHOLDERS = {
     "<square>": Placeholder("[a-h][1-8]", _squares),
     "<squares>": Placeholder(SQUARES.pattern, _squares, is_list=True),

@@ -15,7 +15,7 @@ from chesslogic.language.ruleset import CheckedRules
 from chesslogic.system import cache as disk
 from chesslogic.system.files import shipped
 
-ORTHODOX, FAIRY, HUNTERS = "chess", "fairy", "hunters"
+ORTHODOX, FAIRY = "chess", "fairy"
 FAIRY_PROMOTIONS = f"{FAIRY}/common"
 """The file that lets a pawn promote to the pieces in the diagram."""
 Option = tuple[str, ...]

@@ -8,6 +8,7 @@ from itertools import chain
 
 from chesslogic.formats.popeye.arguments import PLACEHOLDERS
 from chesslogic.formats.popeye.codes import Code, Codes, Option
+from chesslogic.formats.popeye.hunters import hunter_name, is_hunter
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.errors import PositionError, suggestion
 from chesslogic.syntax.popeye_pieces import piece_code
@@ -30,6 +31,8 @@ class Use:
     arguments: dict[str, str] = field(default_factory=dict)
     needs: list[str] = field(default_factory=list)
     """What must follow `use` to bring in what the arguments name, or are to override."""
+    hunters: list[str] = field(default_factory=list)
+    """The codes of those that the arguments name."""
 
 
 @cache
@@ -172,6 +175,9 @@ class _Reader:
             spelling = Words(word.span)
             spelling.language = self.language
             found = piece_code(word, spelling)
+            if is_hunter(self.codes, found):
+                use.hunters.append(found)
+                return hunter_name(self.codes, found)
             if found not in self.codes.piece_names:
                 raise PositionError(f"the piece {found} is not supported; --rules adds your own", word.span)
             name, needed = self.codes.piece_names[found]

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from chesslogic.formats.popeye.codes import FAIRY, HUNTERS, ORTHODOX, Codes, after_use
+from chesslogic.formats.popeye.codes import FAIRY, ORTHODOX, Codes, after_use
 from chesslogic.formats.popeye.conditions import Use, bound, uses_for
+from chesslogic.formats.popeye.hunters import hunter_text, is_hunter
 from chesslogic.language.library import Location, require_shipped
 from chesslogic.language.linker import Recipe
 from chesslogic.model.errors import PositionError
@@ -28,23 +29,16 @@ def recipe_for(
             arguments = ", ".join(f"{parameter} = {value}" for parameter, value in use.arguments.items())
             used = [*dict.fromkeys(use.needs), after_use(root) + f"({arguments})" * bool(arguments)]
             text = "".join(f"use {each}\n" for each in used)
+            text += "".join(hunter_text(codes, code) for code in dict.fromkeys(use.hunters))
             name = f"{name}({' '.join(dict.fromkeys(use.words))})"
             root = Location(name, name)
             texts.append((name, text))
         roots[root] = name
-    for code in sorted({piece.code for piece in pieces if "/" in piece.code} - {*codes.pieces}):
+    for code in sorted({piece.code for piece in pieces if is_hunter(codes, piece.code)}):
         name = f"hunter({code.replace('/', ' ')})"
         roots[Location(name, name)] = name
-        texts.append((name, _hunter(codes, code)))
+        texts.append((name, hunter_text(codes, code)))
     return Recipe("+".join(roots.values()), tuple(roots), tuple(texts))
-
-
-def _hunter(codes: Codes, code: str) -> str:
-    """The rule text of a piece such as `R/B`."""
-    (ahead, back), needs = zip(*(codes.piece_names[part] for part in code.split("/")), strict=True)
-    uses = "".join(f"use {each}\n" for each in dict.fromkeys([HUNTERS, *needs]) if each)
-    moves = f"like {ahead} if hunts_ahead  like {back} if hunts_back"
-    return f'{uses}piece {ahead}Or{back}Hunter {{ code "{code}"  {moves} }}\n'
 
 
 def in_rules_terms(piece: ListedPiece) -> ListedPiece:
