@@ -112,6 +112,8 @@ def test_a_lone_position_needs_a_stipulation(cli):
         ("White Ka1 Rc1 Black Kh8 Condition Volage", "Rc1-c2=b"),
         ("White Ka1 Rc1 Black Kh8 Condition Einstein", "Rc1-c2=B"),
         ("White Ka1 Neutral Rc2 Black Kh8 Condition Alice", "nRc2-c3B"),
+        ("White Ka1 Rc1 Black Kh8 Condition Imitator d4b5", "Rc1-c2[Id5,b6]"),
+        ("White Ka1 Pb7 Black Kh7 Condition Imitator d4", "b7-b8[Id5]=I"),
     ],
 )
 def test_effects_are_written(problem, move):
@@ -124,6 +126,11 @@ def test_algebraic_moves_show_effects_too(cli):
     assert out.startswith("1. Rxc5[+bNb8]!\n")
     out = cli("solve", "White Ka1 Rc1 Black Kh8 Sc5", "x1", "--rules", "take_and_make").out
     assert "1. Rxc5-e4!\n" in out
+
+
+def test_an_imitator_is_drawn_and_has_no_proof_game(solve):
+    assert "4   .   .   .   I   .   .   .   .   4\n" in solve(f"{MATE} Condition Imitator d4")[1]
+    assert "dia1 is not supported with an imitator" in solve(f"{MATE} Condition Imitator d4 Stip dia1")[1]
 
 
 def test_codes_are_in_the_files_language(solve):

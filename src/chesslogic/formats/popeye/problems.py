@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from chesslogic.formats.context import Context, context_of
 from chesslogic.formats.fen.piece_lists import setup_of
+from chesslogic.formats.popeye import imitators
 from chesslogic.formats.popeye.codes import Codes
 from chesslogic.formats.popeye.mechanics import with_mechanics
 from chesslogic.formats.popeye.options import Numbers, options_of, stipulation_options
@@ -68,6 +69,8 @@ def parts_of(problem: ProblemText, diagram: TwinDiagram, codes: Codes) -> list[T
             defender,
         )
         context = context_of(recipe := with_mechanics(recipe, stipulation, problem.options))
+        if stipulation.has_target and imitators.list_of(context.ruleset):
+            raise PositionError(f"{stipulation} is not supported with an imitator", span)
         setup, *targets = (setup_of(context.reader, map(in_rules_terms, pieces)) for pieces in boards)
         setup = with_covered(context.reader, setup, problem.covered, span if targets else None)
         setup, idle = (_with_past(context, setup._replace(turn=side), problem) for side in (turn, 1 - turn))
