@@ -9,6 +9,7 @@ from chesslogic.language.ruleset import CheckedRules, Clause
 from chesslogic.model.board import NOWHERE
 from chesslogic.model.explanation import Reason
 from chesslogic.model.setup import Setup
+from chesslogic.model.ways import Effect, Onto
 from chesslogic.solver.blame import Cause, bindings_of, fault_in, noun_on, obstacle_on, with_article
 from chesslogic.solver.branches import Branch, Conjunct
 from chesslogic.solver.constraints import Bindings
@@ -51,13 +52,17 @@ def miss_of(solver: Solver, setup: Setup, code: int, origin: int, clause: Clause
             if not (found and (action := solver.bare_action(clause, code, origin, start | found[0]))):
                 return Miss((0, held), wrong_shape)
             if not solver.has_room(world.setup, clause, action):
-                text = f"{name} is {_no_room(ruleset, setup, code, target)}"
+                text = _no_room(ruleset, setup, code, clause, target)
                 return Miss((1, held), Reason(text, clause.span, squares=(name,)))
         for held, part in enumerate(branch.positional, len(branch.geometry)):
             env = start | next(iter(found), {})
             if not (found := solved(held + 1)):
-                reason = _against(clause, fault_in(evaluator, part.node, dict(env), setup))
-                return Miss((2, held), failing(reason, part, env))
+                reason = _against(clause, fault_in(evaluator, part.node, dict(env), setup), setup, ruleset)
+                # A capture off the target square, such as en passant, is far-fetched if more than this is amiss.
+                others = [each for each in branch.geometry + branch.positional if each is not part]
+                is_remote = clause.has_effect(Effect.REMOVE) and clause.onto == Onto.EMPTY
+                is_remote = is_remote and not solver.solve(evaluator, clause, branch, tuple(others), start)
+                return Miss((1, -1) if is_remote else (2, held), failing(reason, part, env))
         return None
 
     return nearest(map(of_branch, solver.branches(clause)))
@@ -70,22 +75,27 @@ def _wrong_shape(ruleset: CheckedRules, code: int, origin: int, clause: Clause, 
     return Reason(f"wrong shape: {piece} can't go from {names[origin]} to {names[target]}", clause.span)
 
 
-def _no_room(ruleset: CheckedRules, setup: Setup, code: int, target: int) -> str:
-    noun = ruleset.piece_of(code).noun
+def _no_room(ruleset: CheckedRules, setup: Setup, code: int, clause: Clause, target: int) -> str:
+    noun, name = ruleset.piece_of(code).noun, ruleset.board.names[target]
     if obstacle := obstacle_on(setup, target):
-        return f"a {obstacle}"
+        return f"{name} is a {obstacle}"
+    if not setup.cells[target] and clause.onto == Onto.ENEMY:
+        return f"there is nothing to capture on {name}, and the {noun} goes that way only to capture"
     if not setup.cells[target]:
-        return f"empty, and the {noun} goes that way only onto a piece"
+        return f"{name} is empty, and the {noun} goes that way only onto a piece"
     if not setup.belongs(target, 1 - (code & 1)):
-        return f"occupied by a friendly {noun_on(ruleset, setup, target)}"
-    return f"occupied, and the {noun} can't capture that way"
+        return f"{name} is occupied by a friendly {noun_on(ruleset, setup, target)}"
+    return f"{name} is occupied, and the {noun} can't capture that way"
 
 
-def _against(clause: Clause, fault: Cause | None) -> Reason:
+def _against(clause: Clause, fault: Cause | None, setup: Setup, ruleset: CheckedRules) -> Reason:
     text, squares, test = fault or Cause("its condition does not hold")
     if test == Op.EMPTY:
         where = f"{clause.label} on {squares[0]} is blocked" if clause.label else f"blocked on {squares[0]}"
         return Reason(f"{where}: {text}", clause.span, squares=squares)
+    if test == Op.OCCUPIED and not clause.partner:
+        has_some = any(setup.piece_on(ruleset.board.by_name[name]) for name in squares)
+        text = f"{'wrong number of hurdles' if has_some else 'there is no hurdle'}: {text}"
     if clause.partner and test == Op.UNMOVED:
         text += ", or the position gives no such right"
     return citing(clause, text, *squares)

@@ -138,7 +138,12 @@ class _Inquiry:
             return [absence]
         reasons = [reason for route in self.fitting_routes() for reason in self._against(route)]
         self.pattern = self.pattern.first_leg
-        return reasons or self._remarks(origins) + self._misses(origins)
+        if reasons:
+            return reasons
+        misses = self._misses(origins)
+        return [
+            r for r in self._remarks(origins) if not any(m.text.startswith(r.text) for m in misses)
+        ] + misses
 
     def _remarks(self, origins: list[tuple[int, int]]) -> list[Reason]:
         """What a player would say first, before any clause is quoted."""

@@ -8,6 +8,7 @@ from chesslogic.language.core import BOOL, KIND, MOVE, PAIR, PAIRS, PIECE, Node,
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model.board import NOWHERE, SIDE_NAMES
+from chesslogic.model.errors import series
 from chesslogic.model.setup import CODE_FIELD, FIRST_PLANE_SHIFT, HOLE, NEUTRAL, WALL, Setup
 from chesslogic.solver.clauses import BoardWorld
 from chesslogic.solver.evaluator import WORLD, Env, Evaluator
@@ -35,7 +36,7 @@ class Cause(NamedTuple):
     text: str
     squares: tuple[str, ...] = ()
     failed: str | None = None
-    """`empty` if the fault is something in the way, and `unmoved` if it is that a piece has moved."""
+    """`empty` for something in the way, `occupied` for a piece too few or too many, `unmoved` for one that moved."""
 
 
 def shown(evaluator: Evaluator, value: Any, kind: str, as_square: bool = True) -> str:
@@ -199,7 +200,11 @@ class _Blamer:
         pairs = [self.value(body.args[0]) for _ in self.evaluator.walk(node.args[1:], body)(self.env)]
         squares = sorted({index[pair] for pair in pairs if pair in index})
         names = tuple(self.ruleset.board.names[square] for square in squares)
-        return Cause(f"no piece is on {', '.join(names)}", names) if 0 < len(names) <= _MOST_NAMED else None
+        return (
+            Cause(f"no piece is on {', '.join(names)}", names, Op.OCCUPIED)
+            if 0 < len(names) <= _MOST_NAMED
+            else None
+        )
 
     def _items(self, loop: Node, truth: bool) -> Iterator[Cause | None]:
         """The cause for each item of a loop that has this value."""
@@ -210,6 +215,11 @@ class _Blamer:
     def _count(self, node: Node) -> Cause:
         faults = list(self._items(node, True))
         known = [fault for fault in faults if fault]
+        if node.args[0].core.op == Op.OCCUPIED:
+            if not (squares := tuple(square for each in known for square in each.squares)):
+                return self._all_empty(node) or Cause("no piece is there", (), Op.OCCUPIED)
+            pieces = "are pieces" if squares[1:] else "is one piece,"
+            return Cause(f"there {pieces} on {series(squares, 'and')}", squares, Op.OCCUPIED)
         detail = f" ({', '.join(fault.text for fault in known[:6])})" if known else ""
         return Cause(f"the count is {len(faults)}{detail}", tuple(s for each in known for s in each.squares))
 
@@ -223,7 +233,13 @@ class _Blamer:
             return Cause(f"{pair} is off the board")
         square = view.index[pair]
         name, noun = names[square], noun_on(self.ruleset, self.setup, square)
-        failed = Op.EMPTY if op == (Op.OCCUPIED if truth else Op.EMPTY) else None
+        failed = (
+            Op.EMPTY
+            if op == (Op.OCCUPIED if truth else Op.EMPTY)
+            else Op.OCCUPIED
+            if op == Op.OCCUPIED
+            else None
+        )
         if obstacle := obstacle_on(self.setup, square):
             text, failed = f"{name} is a {obstacle}", Op.EMPTY if op == Op.EMPTY else None
         elif op in _SQUARE_TESTS:
