@@ -1,6 +1,7 @@
 """One server and one browser serve all these tests. Nothing waits for a time, only for a condition."""
 
 import json
+import os
 import re
 import shutil
 import signal
@@ -12,6 +13,7 @@ from urllib.parse import urlencode, urlsplit
 from urllib.request import urlopen
 
 import pytest
+from support import EXHAUSTIVE
 
 PATIENCE_SECONDS = 120
 _VISITS = count()
@@ -99,8 +101,27 @@ class Tab:
         self(f"#board [data-square={origin}] .piece").to_be_visible()
         self.square(origin).drag_to(self.square(target))
 
+    def carry(self, handle, target):
+        """Drag from anywhere, scrolling on the way. The piece is still held."""
+        handle.hover()
+        self.page.mouse.down()
+        target.hover()
+
     def press(self, label):
-        self.page.get_by_role("button", name=label, exact=True).click()
+        self.page.locator(f'button:text-is("{label}"), button[aria-label="{label}"]').click()
+
+    def paste(self, pgn):
+        self.press("PGN")
+        self.settle()
+        self.page.fill("#dialog textarea", pgn)
+        self.press("Load this text")
+
+    def exported(self):
+        self.press("PGN")
+        self.settle()
+        text = self.page.input_value("#dialog textarea")
+        self.press("Close")
+        return " ".join(text.split())
 
     def enter(self, field, text):
         self.page.fill(field, text)
@@ -133,29 +154,35 @@ def workbench(tmp_path_factory):
 @pytest.fixture(scope="package")
 def window():
     playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.skip("there is no chromium on PATH")
+    name = os.environ.get("CHESSLOGIC_BROWSER", "chromium")
+    path = next(filter(None, map(shutil.which, (name, f"{name}-browser", f"{name}-esr"))), None)
+    if path is None:
+        pytest.skip(f"there is no {name} on PATH")
     playwright.expect.set_options(timeout=1000 * PATIENCE_SECONDS)
     with playwright.sync_playwright() as driver:
-        flags = ["--disable-quic", "--disable-sync", "--disable-gpu", "--disable-back-forward-cache"]
-        flags += ["--disable-smooth-scrolling"]
-        browser = driver.chromium.launch(executable_path=chromium, args=flags)
+        if "firefox" in name:
+            browser = driver.firefox.launch(executable_path=path, channel="moz-firefox")
+        else:
+            unused = ["quic", "sync", "gpu", "back-forward-cache", "smooth-scrolling"]
+            browser = driver.chromium.launch(
+                executable_path=path, args=[f"--disable-{each}" for each in unused]
+            )
         page = browser.new_page(device_scale_factor=0.5)  # A quarter of the painting.
         page.set_default_timeout(1000 * PATIENCE_SECONDS)
         yield page, playwright.expect
         browser.close()
 
 
-@pytest.fixture
-def tab(window, workbench):
+@pytest.fixture(params=[1280, 400] if EXHAUSTIVE else [None])
+def tab(request, window, workbench):
+    """Unless the run is exhaustive, it has the one `WIDTH` of the test's module."""
     (page, expect), errors = window, []
 
     def note(error):
         errors.append(error)
 
     page.on("pageerror", note)
-    page.set_viewport_size({"width": 1280, "height": 720})
+    page.set_viewport_size({"width": request.param or request.module.WIDTH, "height": 720})
     yield Tab(page, workbench.address, expect)
     page.remove_listener("pageerror", note)
     assert errors == []

@@ -1,16 +1,18 @@
-"""Playing, setting up and solving in a real browser, with shipped games."""
+"""Playing and setting up in a real browser, with shipped games."""
 
 import re
 
 import pytest
 
+WIDTH = 1280
 SHUFFLE = "g1f3 g8f6 f3g1 f6g8"
 
 
 def test_the_work_outlasts_a_reload_and_is_in_the_address(tab):
     built = "7k/8/8/8/3Q4/8/8/K7 b - - 0 1"
-    tab.load(game="chess", fen="7k/8/8/8/8/8/8/K7 b")
-    tab.page.get_by_label("white Queen", exact=True).drag_to(tab.square("d4"))
+    tab.load(game="chess", fen="7k/8/8/8/8/8/8/K7 b", job="rules")
+    tab.carry(tab.page.get_by_label("white Queen", exact=True), tab.square("d4"))
+    tab.page.mouse.up()
     tab.click("h8 h7")
     tab.enter("#query", "last")
     tab("#answer").to_have_text("h8h7")
@@ -29,7 +31,8 @@ def test_the_work_outlasts_a_reload_and_is_in_the_address(tab):
     tab("#answer").to_have_text("h8h7")
     tab.page.goto(f"{tab.address}#game=nonesuch")
     tab("#notice").to_contain_text("no shipped rule set 'nonesuch'")
-    tab.press("Dismiss")
+    tab.page.select_option("#game", "chess")
+    tab("#notice").to_be_hidden()
 
 
 @pytest.mark.parametrize("width", [1280, 400])
@@ -56,7 +59,7 @@ def test_the_move_list_steps_and_counts_repetitions(tab):
     tab.page.keyboard.press("ArrowRight")
     tab("#score [aria-current]").to_have_text("1.Nf3")
     tab.click("e7 e5")
-    tab("#score").to_have_text("1.Nf3e5")
+    tab("#score .variation").to_have_text("1...e5")
     tab.press("Undo")
     tab("#score .move").to_have_count(8)
 
@@ -146,22 +149,6 @@ def test_the_computer_answers_and_hints(tab):
     tab.shows(fen)
 
 
-def test_a_solution_is_played_on_the_board(tab):
-    tab.open(game="chess", fen="kbK5/pp6/1P6/8/8/8/8/R7 w")
-    tab.enter("#stipulation", "#2")
-    tab("#verdict").to_have_text("#2: sound (1 key)")
-    tab.page.locator("#variations li", has_text="bxa6").get_by_text("▶").click()
-    tab("#score [aria-current]").to_have_text("2.b7#")
-    tab("#turn").to_have_text("White wins by checkmate")
-    tab.enter("#fen", "8/8/1Q6/1pP5/k7/8/K7/8 w")
-    tab.enter("#stipulation", "#3")
-    tab("#variations li:has-text('Kb3')").to_contain_text("Qb6#")
-    tab.enter("#fen", "k7/8/1K6/8/8/8/8/1R6 w")
-    tab.enter("#stipulation", "ser-#2")
-    tab.page.locator("#variations li", has_text="Rh8#").get_by_text("Rh8#").click()
-    tab.shows("k6R/8/1K6/8/8/8/8/8 b - - 2 2")
-
-
 def test_the_catalogue_the_tokens_and_the_palette(tab):
     tab.open(game="circe")
     tab("#game").to_have_value("circe")
@@ -173,6 +160,7 @@ def test_the_catalogue_the_tokens_and_the_palette(tab):
     tab("#conditions button").to_have_count(0)
 
     tab.page.select_option("#game", "fairy")
+    tab.press("Set up")
     tab("#palette").to_contain_text("Nightrider")
     tokens = tab.page.eval_on_selector_all("#palette .piece.white", "all => all.map(each => each.innerHTML)")
     assert len(set(tokens)) == len(tokens) > 100
@@ -183,6 +171,9 @@ def test_the_catalogue_the_tokens_and_the_palette(tab):
     tab.page.keyboard.press("Tab")
     tab.page.keyboard.press("ArrowRight")
     tab.expect(tab.page.get_by_label("black Fiveleaper")).to_be_focused()
+    tab.page.fill("#filter", "neutral")
+    tab.press("add neutral")
+    tab.expect(tab.page.get_by_label("neutral Queen", exact=True)).to_be_attached()
     tab.page.fill("#filter", "zzz")
     tab("#no-piece").to_contain_text("No piece has “zzz”")
     tab.page.fill("#filter", "")
@@ -191,28 +182,3 @@ def test_the_catalogue_the_tokens_and_the_palette(tab):
     tab("#board .ground path").to_have_count(1)
     tab.open(game="minishogi", fen="4k/5/2+R2/5/K3R w")
     tab.expect(tab.square("c3")).to_have_attribute("title", re.compile(r"sente Dragon \(\+R\), promoted\n.+"))
-
-
-def test_pgn_goes_in_and_out(tab):
-    tab.open(game="chess", moves="e2e4 e7e5")
-    tab.press("PGN")
-    tab("#dialog textarea").to_have_value(re.compile(r"1\. e4 e5 \*"))
-    tab.page.fill("#dialog textarea", "")
-    tab.press("Load this text")
-    tab("#dialog").to_contain_text("there is no game")
-    games = (
-        '[White "Réti"]\n\n1. Nf3 {Best.} d5 2. Ke3 *\n\n'
-        '[White "Two"]\n[Variant "Crazyhouse"]\n\n1. e4 d5 2. exd5 Qxd5 3. P@e4 {A drop.} *\n'
-    )
-    file = {"name": "two.pgn", "mimeType": "text/plain", "buffer": games.encode("latin-1")}
-    tab.page.set_input_files("#dialog input", file)
-    tab.page.get_by_role("button", name="Réti").click()
-    tab("#score").to_have_text("1.Nf3d5")
-    tab("#notice").to_contain_text("Ke3")
-    tab.press("PGN")
-    tab.page.fill("#dialog textarea", games.partition("*")[2])
-    tab.press("Load this text")
-    tab("#game").to_have_value("crazyhouse")
-    tab("#score .move").to_have_count(5)
-    tab.press("PGN")
-    tab("#dialog textarea").to_have_value(re.compile(r'White "Two".*A drop\.', re.DOTALL))

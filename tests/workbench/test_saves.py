@@ -1,7 +1,9 @@
 """The page in a real browser, while its rule file is edited."""
 
 import re
+import time
 
+WIDTH = 1280
 WIZARD = "7k/8/8/8/3W2r1/8/8/K7 w - - 0 1"
 SLOW = 'test "slow" { perft 12 = 62854969236701747 }'
 
@@ -53,16 +55,20 @@ def test_no_save_loses_the_position(tab, workbench):
     tab("#board .square").to_have_count(80)
     workbench.save(workbench.template)
     tab("#board .square").to_have_count(64)
-    tab("#notice").to_contain_text("new start")
-    tab.press("Bring it back")
     tab.shows("7k/8/8/8/6r1/8/K7/8 b - - 1 1")
+    tab("#notice").not_to_contain_text("fits")
+
+    tab.open(fen=WIZARD)
+    workbench.save("use chess")
+    tab.shows(WIZARD.replace("3W2", "6"))
+    tab.click("a1 a2")
+    tab.settle()
+    workbench.save(workbench.template)
+    tab.press("Bring it back")
+    tab.shows(WIZARD)
     tab("#notice").to_be_hidden()
     tab.press("Undo")
-    tab.press("Undo")
     tab.shows("7k/8/8/8/6r1/8/K7/8 b - - 1 1")
-    tab.press("Undo")
-    tab.press("Undo")
-    tab.shows(WIZARD)
 
     workbench.save('use chess start "k7/8/8/8/8/8/8/7K w"')
     tab("#notice").to_contain_text("a new start position")
@@ -105,6 +111,7 @@ def test_a_slow_test_holds_up_no_other_and_a_copied_one_marks_all_that_differs(t
     tab("#report").to_contain_text("… slow")
     workbench.save(f"use chess {changed}\n{copied}")
     tab("#health").to_contain_text("0 passed, 1 failed ·")
+    tab.page.click("#health")
     tab.page.get_by_text("✗ this position").click()
     tab.marked("differing", "a3 a4 b3")
     tab("#game").to_have_value("")
@@ -211,3 +218,74 @@ def test_a_tab_that_slept_through_a_restart_follows_files_in_other_folders(tab, 
     tab("#palette").to_contain_text("Imp")
     tab("#error").to_be_hidden()
     tab.shows("7k/8/8/8/8/8/8/K7 w - - 0 1")
+
+
+def test_a_used_file_is_followed_and_an_emptied_one_is_waited_for(tab, workbench):
+    zoo, text = workbench.path.with_name("zoo.rules"), 'use chess\nuse Zebra from "zoo.rules"\n'
+    text += 'test "leap" { position "7k/8/8/8/8/8/8/Z6K w" legal "Zc4" }'
+    workbench.write('piece Zebra "Z" { goes if leap(2, 3) }', zoo)
+    workbench.save(text)
+    tab.open(fen="7k/8/8/8/8/8/8/Z6K w")
+    tab.click("a1")
+    tab.says("c4", "c4, can go here")
+    workbench.write('piece Zebra "Z" { goes if leap(1, 3) }', zoo)
+    tab.says("b4", "b4, can go here")
+    tab("#health").to_contain_text("1 failed")
+
+    loaded = workbench.get("status")["loaded"]
+    with workbench.path.open("w") as emptied:
+        time.sleep(0.5)  # Several times as long as a save takes to be noticed.
+        assert workbench.get("status")["loaded"] == loaded
+        emptied.write(text.replace("Zc4", "Zb4"))
+    tab("#health").to_contain_text("1 passed")
+    tab.shows("7k/8/8/8/8/8/8/Z6K w - - 0 1")
+
+
+def test_a_start_that_does_not_fit_and_a_typo_are_shown_until_they_are_mended(tab, workbench):
+    workbench.save("use chess")
+    tab.open()
+    workbench.save("use chess board 10 x 8")
+    tab("#notice").to_contain_text("The start position doesn't fit")
+    tab("#notice").not_to_contain_text("new start")
+    tab("#turn").to_have_text("White to move")
+
+    text = "use chess\n" + "\n" * 90 + 'piece Imp "I" { goes if dx == 1 }'
+    workbench.save(text)
+    tab("#notice").not_to_contain_text("fit")
+    workbench.write(text.replace("dx", "dz"))
+    tab("#source .broken").to_contain_text("dz == 1")
+    tab.click("g1")
+    tab.settle()
+    tab.square("f3").hover()
+    tab("#why").to_contain_text("g1f3 is legal")
+    tab("#error code").to_be_in_viewport()
+    tab.page.locator("#listing").scroll_into_view_if_needed()
+    tab("#source .broken").to_be_in_viewport()
+    workbench.save(text)
+    tab("#error").to_be_hidden()
+    tab("#source .broken").to_have_count(0)
+
+
+def test_a_failing_test_shows_its_moves_and_squares(tab, workbench):
+    workbench.save(
+        'use chess test "one" { play "e4 e5" legal "Qh6" }\ntest "two" { play "e4 d5" attackers e4 "d8" }\n'
+    )
+    tab.open()
+    tab.page.get_by_text("✗ one").click()
+    tab("#score").to_have_text("1.e4e5")
+    tab.marked("subject", "d1")
+    tab.marked("differing", "h6")
+    tab.page.get_by_text("✗ two").click()
+    tab("#score").to_have_text("1.e4d5")
+    tab.marked("differing", "d5 d8 e4")
+
+
+def test_a_game_under_own_rules_and_a_condition_is_loaded_under_them(tab, workbench):
+    workbench.save(workbench.template)
+    tab.open(conditions="circe", fen=WIZARD)
+    tab.click("d4 e7")
+    pgn = tab.exported()
+    tab.open(game="duck")
+    tab.paste(pgn)
+    tab("#name").to_have_text("mine.rules+circe")
+    tab("#score").to_have_text("1.We7+")

@@ -44,18 +44,6 @@ def test_a_view_serves_as_the_next_request(workbench):
     assert "no longer fits" in workbench.get("board", {"fen": "8/8 w", "reloaded": True})["notice"]
 
 
-def test_a_loaded_game_keeps_its_tags_and_notes_when_play_goes_on(workbench):
-    def exported(*moves):
-        loaded = '[White "Tal"]\n\n1. e4 {Best} (1. d4) e5 {Solid} 1-0'
-        return workbench.get("export", {"line": {"fen": "start", "moves": moves}, "loaded": loaded})["pgn"]
-
-    workbench.save("use chess")
-    assert exported("e2e4", "c7c5").endswith(
-        '[White "Tal"]\n[Black "?"]\n[Result "*"]\n\n1. e4 {Best} (1. d4) 1... c5 *\n\n'
-    )
-    assert "Tal" not in exported("c2c4")
-
-
 def test_a_broken_file_is_followed_in_any_folder(workbench):
     deep = workbench.path.parent.parent / "x/y/deep.rules"
     workbench.write('use "../x/y/deep.rules"')
@@ -100,6 +88,8 @@ def test_an_edit_keeps_en_passant_unless_it_belies_the_last_move(workbench, squa
         ("board", {"line": {"moves": ["e2e5"]}}, "e2e5"),
         ("board", {"conditions": "circe"}, "a list of names"),
         ("board", {"edit": {"flag": "dark", "to": "e4"}}, "no piece on e4"),
+        ("export", {"tree": {"moves": 1}}, "a tree has"),
+        ("solve", {"stipulation": "#2", "solutions": "0"}, "from 1 to 99"),
         ("best", {"level": "best"}, "a level is one of"),
         ("solve", {"stipulation": "mate"}, "stipulation"),
     ],

@@ -68,13 +68,15 @@ def _warn_of_flaw(chunk: Chunk, games: int) -> None:
         warnings.warn(str(Skipped(chunk.file, games + 1, line, chunk.flaw)), stacklevel=3)
 
 
-def _games(parts: Iterator[Chunk], rules: RuleSet, letters: str | None) -> Iterator[Game]:
+def _games(parts: Iterator[Chunk], rules: RuleSet, letters: str | None, only: int = 0) -> Iterator[Game]:
     number, position_of = 0, lru_cache(1)(RuleSet.position_of)  # Most games share their first position.
     for chunk in parts:
         line_of = LineCounter(chunk)
         for item in chunk.positions() if chunk.is_position_list else scan(chunk.text):
             reader = _Reader(chunk.text, rules, letters, position_of)
             number += isinstance(item, GameText)
+            if only and number != only:
+                continue
             game = reader.game(item) if isinstance(item, GameText) else None
             remarks = item.remarks if isinstance(item, GameText) else [item]
             errors = [str(Skipped(chunk.file, number, line_of(at), reason)) for reason, at in reader.faults]
@@ -84,6 +86,16 @@ def _games(parts: Iterator[Chunk], rules: RuleSet, letters: str | None) -> Itera
                 game.errors = errors
                 yield game
         _warn_of_flaw(chunk, number)
+
+
+def numbered_game(source: IO[Any], rules: RuleSet, number: int) -> Game:
+    """One game of many, counted from 1 as `read_tags` gives them. If it has no first position, the cause is raised."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        game = next(_games(_chunks(source), rules, None, number), None)
+    if game is None:
+        raise PositionError(str(caught[0].message) if caught else f"there is no game {number}")
+    return game
 
 
 def only_game(source: Source, rules: RuleSet) -> Game:

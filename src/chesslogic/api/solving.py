@@ -11,7 +11,7 @@ from chesslogic.formats.popeye.problems import Twin
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.errors import PositionError
 from chesslogic.render.problem_moves import Lettering, MoveWriter
-from chesslogic.render.solutions import solution_json, solution_lines, verdict_line, verdict_of
+from chesslogic.render.solutions import Link, solution_json, solution_lines, verdict_line, verdict_of
 from chesslogic.search.problems.solutions import Solution, Wanted
 from chesslogic.search.problems.solver import ProblemSolver, require_solvable
 from chesslogic.syntax.popeye import ProblemText
@@ -29,7 +29,7 @@ class Answer:
     def __init__(
         self, part: Twin, label: list[str], wanted: Wanted, language: str | None, is_excused: bool
     ) -> None:
-        self._context, self._part, self._is_long = context_of(part.recipe), part, language is not None
+        self._context, self.part, self._is_long = context_of(part.recipe), part, language is not None
         wanted = wanted._replace(write=MoveWriter(self._context, language))
         context, setup, stipulation = self._context, part.setup, part.stipulation
         if stipulation.retractions:
@@ -62,13 +62,13 @@ class Answer:
     def verdict_line(self) -> str:
         return verdict_line(self.solution)
 
-    def lines(self) -> list[str]:
+    def lines(self, link: Link | None = None) -> list[str]:
         """The play, and last the verdict."""
-        return solution_lines(self.solution, self._is_long)
+        return solution_lines(self.solution, self._is_long, link)
 
     def as_json(self) -> dict[str, Any]:
-        fen = self._context.writer.fen(self._part.setup)
-        return {"twin": self._part.twin, "fen": fen, **solution_json(self.solution)}
+        fen = self._context.writer.fen(self.part.setup)
+        return {"twin": self.part.twin, "fen": fen, **solution_json(self.solution)}
 
 
 class Solvable:

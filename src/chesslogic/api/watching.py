@@ -51,6 +51,11 @@ class Watch:
         self._look_at(before)
         return before != self._stamps
 
+    @property
+    def has_empty_file(self) -> bool:
+        """As there is for a moment where an editor saves by truncating and then writing."""
+        return any(stamp and not stamp[1] for stamp in self._stamps.values())
+
     def followed(self) -> "Watch":
         """With the files that are used now. It reads them after looking, so that no save in between is missed."""
         while (paths := paths_behind(self._roots)) != self._stamps.keys():

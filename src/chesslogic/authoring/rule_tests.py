@@ -41,7 +41,8 @@ class TestResult(NamedTuple):
     failure: str | None = None
     diagrams: tuple[Diagram, ...] = ()
     setup: Setup | None = None
-    """The position at the failure."""
+    """Where the play began that led to the failure."""
+    moves: tuple[str, ...] = ()
 
 
 class _Failure(Exception):
@@ -67,11 +68,13 @@ def run_test(context: Context, test: tree.TestText) -> TestResult:
             span = step.span
             getattr(run, step.form)(step)
     except _Failure as failure:
-        return TestResult(test.title, span, failure.text, failure.diagrams, run.setup)
+        return TestResult(test.title, span, failure.text, failure.diagrams, run.first, tuple(run.played))
     except ChessLogicError as error:
         in_file = error.span is not None and error.span.source.name.strip() == span.source.name
         place = span._replace(start=error.span.start, end=error.span.end) if error.span and in_file else span
-        return TestResult(test.title, place, error.message if in_file else str(error), (), run.setup)
+        return TestResult(
+            test.title, place, error.message if in_file else str(error), (), run.first, tuple(run.played)
+        )
     return TestResult(test.title, test.span)
 
 
@@ -81,12 +84,14 @@ class _Run:
     def __init__(self, context: Context) -> None:
         self.context, self.ruleset, self.referee = context, context.ruleset, context.referee
         self.setup: Setup | None = None
+        self.first: Setup | None = None
+        self.played: list[str] = []
         self.ply: Ply
 
     def _begin(self, setup: Setup) -> None:
         self.engine = self.context.engine(setup)
         self.setup, self.ply = setup, Ply(self.engine.state(setup))
-        self.game_history = GameHistory(self.engine)
+        self.game_history, self.first, self.played = GameHistory(self.engine), setup, []
 
     def _now(self) -> tuple[Setup, State]:
         if self.setup is None:
@@ -95,13 +100,19 @@ class _Run:
         return self.setup, self.ply.state
 
     def _agree(
-        self, what: str, expected: Any, solver: Any, engine: Any, words: Callable[[Any], str] = str
+        self,
+        what: str,
+        expected: Any,
+        solver: Any,
+        engine: Any,
+        words: Callable[[Any], str] = str,
+        signs: dict[int, Sign] | None = None,
     ) -> None:
         for judge, actual in (("solver", solver), ("engine", engine)):
             if actual != expected:
                 by = "" if solver == engine else f" from the {judge}, which disagrees with the other"
                 text = f"{what}: expected {words(expected)}, got {words(actual)}{by}"
-                raise _Failure(text, Diagram(self._now()[0], {}))
+                raise _Failure(text, Diagram(self._now()[0], signs or {}))
 
     def _find(self, text: str) -> tuple[list[Played], list[EngineMove]]:
         setup, state = self._now()
@@ -110,10 +121,21 @@ class _Run:
         by_solver = meant(pattern, legal, lambda played: bool(played.victims))
         return by_solver, self.context.notation(self.engine).candidates(state, pattern)
 
+    def _ends(self, text: str) -> dict[int, Sign]:
+        """A written move's target, and its piece if only one fits."""
+        setup, pattern = self._now()[0], pattern_of(self.ruleset, text)
+        origins = [played.route.action.origin for played in self._find(text)[0]] or [
+            square
+            for square in setup.squares_of(setup.turn)
+            if pattern.origins >> square & 1 and pattern.may_mean(setup.cells[square] >> 1)
+        ]
+        signs = {pattern.target: Sign.TARGET} | ({} if origins[1:] else dict.fromkeys(origins, Sign.SUBJECT))
+        return {square: sign for square, sign in signs.items() if square in self.ruleset.board.cells}
+
     def _play(self, text: str) -> tuple[Setup, EngineMove, State]:
         (by_solver, by_engine), (setup, state) = self._find(text), self._now()
         if len(by_solver) != 1:
-            raise _Failure(str(explain_move(self.context, setup, text)), Diagram(setup, {}))
+            raise _Failure(str(explain_move(self.context, setup, text)), Diagram(setup, self._ends(text)))
         self._agree(f"moves that {text} may mean", 1, 1, len(by_engine))
         after = self.engine.make(state, by_engine[0])
         expected, fen = by_solver[0].after, self.context.writer.fen
@@ -127,6 +149,7 @@ class _Run:
         for text in split_moves(step.words["TEXT"][0].text):
             self.setup, move, after = self._play(text)
             self.ply = Ply(after, move, self.ply)
+            self.played.append(move.uci())
 
     def picture(self, step: tests.TestStep) -> None:
         grid = self.context.reader.grid(step.words["PICTURE"][0].span)
@@ -187,10 +210,14 @@ class _Run:
         because = step.word("TEXT", 1)
         for text in self._some_moves(step):
             by_solver, by_engine = ("legal" if found else "illegal" for found in self._find(text))
-            self._agree(text, "illegal", by_solver, by_engine)
+            signs = self._ends(text) if "legal" in (by_solver, by_engine) else None
+            self._agree(text, "illegal", by_solver, by_engine, signs=signs)
             given = str(explain_move(self.context, self._now()[0], text)) if because else ""
             if because and because.text not in given:
-                raise _Failure(f'expected the reason "{because.text}", got: {given}')
+                raise _Failure(
+                    f'expected the reason "{because.text}", got: {given}',
+                    Diagram(self._now()[0], self._ends(text)),
+                )
 
     def _some_moves(self, step: tests.TestStep) -> list[str]:
         if moves := split_moves(step.words["TEXT"][0].text):
@@ -203,7 +230,8 @@ class _Run:
         expected = self._names(map(board.square, step.words["TEXT"][0].text.split()))
         by_solver = self._names(s for s in squares if self.context.solver.attack(setup, s, target))
         by_engine = self._names(s for s in squares if self.engine.attacks(state, s, target))
-        self._agree("attackers", expected, by_solver, by_engine, _listed)
+        signs = {board.square(name): Sign.ATTACKED for name in expected ^ by_solver} | {target: Sign.TARGET}
+        self._agree("attackers", expected, by_solver, by_engine, _listed, signs)
 
     def check(self, step: tests.TestStep) -> None:
         setup, state = self._now()

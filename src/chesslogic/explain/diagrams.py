@@ -72,14 +72,14 @@ def moves_diagram(context: Context, setup: Setup, origin: int, caption: str = ""
         signs |= dict.fromkeys(bits(engine.victims(state, move)), Sign.TAKEN)
         if context.ruleset.stages and move.action not in walled:
             changes = side_effects(engine, state, move)
-            effects += (each for each in changes if not _crosses(context, setup, move, each))
+            effects += (each for each in changes if not crosses(context, setup, move, each))
     signs |= {each.square: Sign.CHANGED for each in effects if signs.get(each.square) is not Sign.TAKEN}
     signs |= {action.path[-1]: Sign.TARGET for action in moves} | {origin: Sign.SUBJECT}
     caption = caption or f"{context.ruleset.piece_of(code).name} on {context.ruleset.board.names[origin]}"
     return Diagram(setup, signs, caption, effects=tuple(effects))
 
 
-def _crosses(context: Context, setup: Setup, move: EngineMove, effect: SquareChange) -> bool:
+def crosses(context: Context, setup: Setup, move: EngineMove, effect: SquareChange) -> bool:
     """Whether an effect only takes the mover to the other board, which goes without saying."""
     second, added = context.ruleset.second_board, (effect.piece ^ landed(setup, move.action)) & ~PROMOTED_BIT
     return bool(second and effect.square == effect.target and added == 1 << FIRST_PLANE_SHIFT + second.plane)

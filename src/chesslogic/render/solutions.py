@@ -1,10 +1,10 @@
 """A problem's solution as problemists write it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from chesslogic.search.problems.solutions import Play, Solution, after_retractions, paths
+from chesslogic.search.problems.solutions import Path, Play, Solution, after_retractions, paths
 
 _INDENT = "    "
 _UNSIGNED_GOALS = ("", "+", "ep", "00", "~", "{}")
@@ -12,9 +12,13 @@ _MATES = ("#", "##", "##!")
 _IN_A_SUMMARY = {"fewer": "with too few solutions", "illegal": "with an illegal twin"}
 
 
-def solution_lines(solution: Solution, long: bool = False) -> list[str]:
+Link = Callable[[str, Path], str]
+"""What to write for a move, given its text and the play that ends with it."""
+
+
+def solution_lines(solution: Solution, long: bool = False, link: Link | None = None) -> list[str]:
     """`long` spaces the moves and signs their goal as Popeye does."""
-    writer, lines = _PlayWriter(solution, long), list[str]()
+    writer, lines = _PlayWriter(solution, long, link), list[str]()
     if solution.set_play is not None:
         lines += ["Set play:", *(list(writer.set_play(solution.set_play)) or [f"{_INDENT}none"]), ""]
     if solution.tries is not None:
@@ -65,80 +69,90 @@ def _counted(count: int, noun: str) -> str:
 
 
 class _PlayWriter:
-    def __init__(self, solution: Solution, long: bool) -> None:
+    """Each `path` ends with the move in question, and each `before` with the move that others answer."""
+
+    def __init__(self, solution: Solution, long: bool, link: Link | None) -> None:
         self._stipulation, self._whole_lines = solution.parsed_stipulation, solution.whole_lines
-        self._long = long
+        self._long, self._link = long, link or (lambda text, path: text)
         self._gap = "" if long else " "
 
     def play(self, plays: Sequence[Play]) -> Iterator[str]:
         for taken_back, play in after_retractions(plays):
             words = [
-                f"{-1 - at // 2}.{self._gap}" * (at % 2 == 0) + each.text
+                f"{-1 - at // 2}.{self._gap}" * (at % 2 == 0) + self._link(each.text, taken_back[: at + 1])
                 for at, each in enumerate(taken_back)
             ]
-            lines = self._lines(play, False) if self._whole_lines else self._attack(play, 1, 0, "!")
-            for line in lines:
+            path = (*taken_back, play)
+            for line in self._lines(path, False) if self._whole_lines else self._attack(path, 1, 0, "!"):
                 yield " ".join([*words, "&", line]) if words and not line.startswith(_INDENT) else line
 
     def after_key(self, key: Play) -> Iterator[str]:
         if key.threats:
-            yield self._threats(key, 1).strip()
-        yield from self._after(key, [reply for reply in key.replies if not reply.refutes], 1, 0)
+            yield self._threats((key,), 1).strip()
+        yield from self._after((key,), 1, 0)
         if refutations := self._refutations(key):
             yield refutations.strip()
 
     def _refutations(self, play: Play) -> str:
-        moves = ", ".join(self._move(reply, "!") for reply in play.replies if reply.refutes)
+        moves = ", ".join(self._move((play, reply), "!") for reply in play.replies if reply.refutes)
         return f" but 1...{self._gap}{moves}" * bool(moves)
 
     def set_play(self, plays: Sequence[Play]) -> Iterator[str]:
         if self._whole_lines:
-            return (_INDENT + line for play in plays for line in self._lines(play, True))
-        return self._defences(plays, 1, 1)
+            return (_INDENT + line for play in plays for line in self._lines((play,), True))
+        return self._defences((), plays, 1, 1)
 
     def attempt(self, play: Play) -> Iterator[str]:
         """A try with its refutation, and then its variations."""
-        head = f"{_INDENT}1.{self._gap}{self._move(play, '?')}{self._threats(play, 1)}"
+        head = f"{_INDENT}1.{self._gap}{self._move((play,), '?')}{self._threats((play,), 1)}"
         yield head + self._refutations(play)
-        yield from self._after(play, [reply for reply in play.replies if not reply.refutes], 1, 1)
+        yield from self._after((play,), 1, 1)
 
-    def _move(self, play: Play, mark: str = "") -> str:
-        text, goal = play.text, play.goal
+    def _move(self, path: Path, mark: str = "") -> str:
+        text, goal = path[-1].text, path[-1].goal
         if self._long and goal not in _UNSIGNED_GOALS:
             text = f"{text.rstrip(' +#') if goal in _MATES else text} {goal}"
-        return f"{text} {mark}" if self._long and mark else text + mark
+        return self._link(f"{text} {mark}" if self._long and mark else text + mark, path)
 
-    def _threats(self, play: Play, number: int) -> str:
-        threats = ", ".join(map(self._move, play.threats))
+    def _moves(self, before: Path, plays: Sequence[Play]) -> str:
+        return ", ".join(self._move((*before, play)) for play in plays)
+
+    def _threats(self, path: Path, number: int) -> str:
+        threats = self._moves(path, path[-1].threats)
         return f" threat: {number + 1}.{self._gap}{threats}" * bool(threats)
 
-    def _attack(self, play: Play, number: int, depth: int, mark: str = "") -> Iterator[str]:
+    def _attack(self, path: Path, number: int, depth: int, mark: str = "") -> Iterator[str]:
+        play = path[-1]
         waits = " zugzwang" if play.replies and not play.threats and not play.san.endswith(("+", "#")) else ""
-        yield f"{_INDENT * depth}{number}.{self._gap}{self._move(play, mark)}{self._threats(play, number)}{waits}"
-        yield from self._after(play, play.replies, number, depth)
+        yield f"{_INDENT * depth}{number}.{self._gap}{self._move(path, mark)}{self._threats(path, number)}{waits}"
+        yield from self._after(path, number, depth)
 
-    def _after(self, play: Play, defences: Sequence[Play], number: int, depth: int) -> Iterator[str]:
-        for threat in play.threats[:1]:
-            yield from self._defences(threat.replies, number + 1, depth + 2)
-        yield from self._defences(defences, number, depth + 1)
+    def _after(self, path: Path, number: int, depth: int) -> Iterator[str]:
+        for threat in path[-1].threats[:1]:
+            yield from self._defences((*path, threat), threat.replies, number + 1, depth + 2)
+        yield from self._defences(
+            path, [each for each in path[-1].replies if not each.refutes], number, depth + 1
+        )
 
-    def _defences(self, plays: Sequence[Play], number: int, depth: int) -> Iterator[str]:
+    def _defences(self, before: Path, plays: Sequence[Play], number: int, depth: int) -> Iterator[str]:
         """Defences that meet the same answer share a line."""
-        alike: dict[tuple[Play, ...], list[str]] = {}
+        alike: dict[tuple[Play, ...], list[Play]] = {}
         for play in plays:
-            alike.setdefault(play.replies, []).append(self._move(play))
-        for answers, moves in alike.items():
-            line = f"{_INDENT * depth}{number}...{self._gap}{', '.join(moves)}"
+            alike.setdefault(play.replies, []).append(play)
+        for answers, defences in alike.items():
+            line = f"{_INDENT * depth}{number}...{self._gap}{self._moves(before, defences)}"
             if not answers:
                 yield line
                 continue
-            head, *rest = self._attack(answers[0], number + 1, depth)
-            duals = f" (or {', '.join(map(self._move, answers[1:]))})" if answers[1:] else ""
+            path = (*before, defences[0])
+            head, *rest = self._attack((*path, answers[0]), number + 1, depth)
+            duals = f" (or {self._moves(path, answers[1:])})" if answers[1:] else ""
             yield f"{line}  {head.strip()}{duals}"
             yield from rest
 
-    def _lines(self, play: Play, is_set: bool) -> Iterator[str]:
+    def _lines(self, first: Path, is_set: bool) -> Iterator[str]:
         """One side's moves are numbered. So are introductory moves, apart."""
+        *before, play = first
         introduced = bool(self._stipulation.introduction)
         numbered = play.side ^ (self._stipulation.numbers_from_second or introduced) ^ is_set
         for path in paths(play):
@@ -151,7 +165,7 @@ class _PlayWriter:
                     label = f"{at + 1}.{self._gap}"
                 else:
                     number, label = number or 1, f"1...{self._gap}" * (not number)
-                words.append(label + self._move(each))
+                words.append(label + self._move((*before, *path[: at + 1])))
             yield " ".join(words)
 
 

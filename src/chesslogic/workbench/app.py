@@ -21,7 +21,8 @@ from chesslogic.workbench import analysis, pgn, views
 from chesslogic.workbench.places import Json, error_of
 from chesslogic.workbench.session import WatchedRules
 
-MOST_REQUEST_BYTES = 64_000
+_MOST_BYTES, _MOST_GAME_BYTES = 64_000, 8_000_000
+_WITH_GAMES = ("import", "export", "tree")
 _WAITING_SECONDS = 3
 ASSETS = Path(__file__).parent / "assets"
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
@@ -37,12 +38,14 @@ _AT_BOARD: dict[str, View] = {
     "why": views.why_view,
     "rules": views.rules_view,
     "export": pgn.export_view,
+    "tree": pgn.tree_view,
 }
 """By route. These take turns in one worker, which keeps the positions that it has seen."""
 _APART: dict[str, tuple[View, float]] = {
     "ask": (views.ask_view, 8),
     "best": (analysis.best_view, 64),
     "solve": (analysis.solve_view, 64),
+    "retract": (analysis.retract_view, 32),
     "import": (pgn.import_view, 64),
 }
 """What may be slow, with its seconds. A tab's new request takes the place of its last to that route."""
@@ -54,11 +57,11 @@ def _refusal(status: int, message: str) -> Response:
 
 
 async def _respond(session: WatchedRules, route: str, request: Request) -> Response:
-    body = b""
+    body, most = bytearray(), _MOST_GAME_BYTES if route in _WITH_GAMES else _MOST_BYTES
     async for piece in request.stream():
         body += piece
-        if len(body) > MOST_REQUEST_BYTES:
-            return _refusal(413, f"a request may have {MOST_REQUEST_BYTES:,} bytes at most")
+        if len(body) > most:
+            return _refusal(413, f"a request may have {most:,} bytes at most")
     try:
         asked = json.loads(body)
     except (ValueError, RecursionError):

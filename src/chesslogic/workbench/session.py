@@ -13,7 +13,7 @@ from chesslogic.model.errors import ChessLogicError, TimeLimitError
 from chesslogic.workbench import reports
 from chesslogic.workbench.places import Json, error_of
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS, _QUIET_SECONDS, _EMPTY_SECONDS = 0.1, 0.05, 3
 _MOST_WORKERS = 6
 LOADING_SECONDS, CHECKING_SECONDS = 8, 64
 _TEST_ROUNDS = (2, 8, CHECKING_SECONDS)
@@ -57,7 +57,15 @@ class WatchedRules:
                     await asyncio.sleep(_POLL_SECONDS)
             finally:
                 checking.cancel()
+            await self._settle()
             await self.load()
+
+    async def _settle(self) -> None:
+        """Wait for a save to be over. A file that has been emptied is most likely about to be written."""
+        quiet = 0.0
+        while quiet < (_EMPTY_SECONDS if self._watch.has_empty_file else _QUIET_SECONDS):
+            await asyncio.sleep(_QUIET_SECONDS)
+            quiet = 0 if self._watch.has_changed() else quiet + _QUIET_SECONDS
 
     async def _check(self) -> None:
         report: Json = {"findings": [], "sources": {}, "tests": None}

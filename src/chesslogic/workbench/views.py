@@ -22,7 +22,8 @@ def board_view(choice: Choice, request: Json) -> Json:
     line = line_of(rules, request)
     notice = line.notice
     if request.get("edit"):
-        line = Line([PlayedMove(_edited(line.position, request["edit"]))])
+        edited = _edited(line.position, request["edit"])
+        line = line if edited.setup == line.position.setup else Line([PlayedMove(edited)])
     if request.get("move"):
         line = line.played(str(request["move"]))
     position, last = line.position, line.step.move
@@ -40,6 +41,7 @@ def board_view(choice: Choice, request: Json) -> Json:
         view |= {
             "castling": setups.castling_rights(position),
             "moves": choices.offered(position),
+            "changed": line.step.changed_squares(),
             **_standing(line),
         }
         view |= {
@@ -63,16 +65,20 @@ def _edited(position: Position, edit: Json) -> Position:
         return setups.with_turn_changed(position)
     if edit.get("clear"):
         return setups.cleared(position)
-    return setups.rearranged(position, origin, target, setups.code_named(position, *names), edit.get("board"))
+    piece, owner = setups.code_named(position, *names), str(edit.get("owner") or "")
+    return setups.rearranged(position, origin, target, piece, edit.get("board"), owner)
 
 
 def _standing(line: Line) -> Json:
-    game, check = line.game(), line.position.is_check()
-    ended = game.outcome()
-    outcome = ended or game.outcome(claim=True)
+    """An empty board on which nothing can be played has no result."""
+    position, check = line.position, line.position.is_check()
+    is_void = not (line.at or position.pieces() or position.legal_moves())
+    ended = None if is_void else line.outcome()
+    outcome = ended or (None if is_void else line.game().outcome(claim=True))
     return {
         "status": f"{outcome}" if outcome else "check" if check else None,
         "check": check,
+        "checked": display.royals_in_check(position) if check else [],
         "outcome": outcome and {**outcome._asdict(), "claimed": not ended},
     }
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from chesslogic.api.rule_set import RuleSet
 from chesslogic.language.ruleset import CheckedRules, Piece
+from chesslogic.model.errors import PositionError
 from chesslogic.model.glyphs import Glyph
 from chesslogic.render.boards import TITLES, joins, layout_of
 from chesslogic.render.figurines import glyph_of
@@ -25,6 +26,8 @@ def described(rules: RuleSet) -> dict[str, Any]:
     return {
         "name": rules.name,
         "about": ruleset.about,
+        "is_own": not all(root.is_shipped for root in rules.recipe.roots),
+        "start_fault": _start_fault(rules),
         "files": board.files,
         "ranks": board.ranks,
         "layouts": [_layout(ruleset, flipped) for flipped in (False, True)],
@@ -40,6 +43,7 @@ def described(rules: RuleSet) -> dict[str, Any]:
         "cell": CELL,
         "sides": dict(zip(("white", "black"), ruleset.side_names, strict=True)),
         "wall": wall_token(ruleset),
+        "wall_name": next(iter(ruleset.wall_glyph.figurines if ruleset.wall_glyph else ()), "wall"),
         **_zones(ruleset),
         "pieces": [
             {
@@ -54,6 +58,14 @@ def described(rules: RuleSet) -> dict[str, Any]:
         "pictures": list(pictures.drawn),
         "sources": {file.source.name: file.source.text for file in reversed(ruleset.program.files.values())},
     }
+
+
+def _start_fault(rules: RuleSet) -> str:
+    try:
+        rules.position("start")
+    except PositionError as error:
+        return error.message if rules.context.ruleset.start else ""
+    return ""
 
 
 class _Pictures:

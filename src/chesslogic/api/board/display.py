@@ -44,6 +44,14 @@ def pieces_shown(position: Position) -> Json:
     }
 
 
+def royals_in_check(position: Position) -> list[str]:
+    """Where check is not a matter of attack, all of the side's royal pieces."""
+    context, setup = position.context, position.setup
+    royals = [context.ruleset.board.names[s] for s in context.solver.royals(setup, setup.turn)]
+    enemy = "white" if setup.turn else "black"
+    return [name for name in royals if position.attackers(name, enemy)] or royals
+
+
 def selection_shown(position: Position, selected: str | None) -> Json:
     context, setup = position.context, position.setup
     names, origin = context.ruleset.board.names, context.ruleset.board.by_name.get(str(selected))
@@ -81,7 +89,7 @@ def failure_shown(test: RuleTest, result: TestResult) -> Json:
     names, signs = test.context.ruleset.board.names, result.diagrams[0].signs if result.diagrams else {}
     selected = next((names[at] for at, sign in signs.items() if sign is Sign.SUBJECT), None)
     return {
-        "fen": result.setup and test.context.writer.fen(result.setup),
+        "line": result.setup and {"fen": test.context.writer.fen(result.setup), "moves": result.moves},
         "selected": selected,
         "expected": [names[at] for at, sign in signs.items() if selected and sign is Sign.TARGET],
         "differing": [names[at] for at in _differing(result.diagrams)],
@@ -91,7 +99,12 @@ def failure_shown(test: RuleTest, result: TestResult) -> Json:
 def _differing(diagrams: tuple[Diagram, ...]) -> list[int]:
     """A lone diagram marks what differs. Of two, one is what was expected and the other what was found."""
     if len(diagrams) != 2:
-        return sorted(square for diagram in diagrams for square in diagram.signs)
+        return sorted(
+            square
+            for diagram in diagrams
+            for square, sign in diagram.signs.items()
+            if sign is not Sign.SUBJECT
+        )
     return [
         square
         for square in range(len(diagrams[0].setup.cells))

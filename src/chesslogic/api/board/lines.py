@@ -1,23 +1,25 @@
 """A line of play to step through, in which the turn may change hands with no move."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chesslogic.api.board.named import texts_of
 from chesslogic.api.board.setups import with_turn_changed
 from chesslogic.api.game import Game
 from chesslogic.api.position import NULL_MOVE, Position
 from chesslogic.api.rule_set import RuleSet
-from chesslogic.api.solving import Answer
-from chesslogic.formats.pgn.writer import numbered_move
-from chesslogic.model.errors import ChessLogicError, PositionError
-from chesslogic.model.move import Move
-from chesslogic.search.problems.solutions import Play, after_retractions
-from chesslogic.syntax.movetext import labels_of
+from chesslogic.explain.diagrams import crosses
+from chesslogic.explain.effects import side_effects
+from chesslogic.formats.fen.piece_lists import with_castling
+from chesslogic.model.board import NOWHERE
+from chesslogic.model.errors import PositionError
+from chesslogic.model.move import Outcome
+from chesslogic.model.setup import WALL
+from chesslogic.render.problem_moves import MoveWriter
+
+if TYPE_CHECKING:
+    from chesslogic.runtime.moves import EngineMove
 
 NO_MOVE = f"({NULL_MOVE})"
 """The turn changes hands with no move, as in a series or before a threat. A pass is something else."""
@@ -25,24 +27,64 @@ NO_MOVE = f"({NULL_MOVE})"
 
 @dataclass(eq=False)
 class PlayedMove:
-    """A position, and the move that led to it."""
+    """A position, and the one before it if it is not the first of its line."""
 
     position: Position
-    move: Move | None = None
-    san: str = ""
+    before: Position | None = None
+    outcomes: list[Outcome | None] = field(default_factory=list)
+    """Once it is known, how the game has ended by now, if it has."""
+
+    @property
+    def move(self) -> "EngineMove | None":
+        return self.position.last_move
 
     @cached_property
     def texts(self) -> dict[str, str]:
-        return texts_of(self.position)
+        return texts_of(self.position, all_marks=self.before is None)
 
     @property
     def uci(self) -> str:
         return self.move.uci() if self.move else NO_MOVE
 
+    @cached_property
+    def written(self) -> dict[str, Any]:
+        """For a move list. Effects are written as problemists do, unless it is a shipped game's plain move."""
+        before, move, text = self.before, self.move, ""
+        assert before is not None
+        if move:
+            context, text = before.context, before.san(move)
+            program = context.ruleset.program
+            if "code" in program.settings or not all(root.is_shipped for root in program.recipe.roots):
+                text = MoveWriter(context)(*before.playable(), move, text)
+        return {"uci": self.uci, "text": text, "number": before.move_number, "side": before.turn}
+
+    def changed_squares(self) -> list[str]:
+        """By the move's effects. A move to the other board, or a wall of the player's choice, is none."""
+        before, move = self.before, self.move
+        if not (before and move) or move.action.origin == NOWHERE:
+            return []
+        ruleset, setup = before.context.ruleset, before.setup
+        changes = (
+            each
+            for each in side_effects(*before.playable(), move)
+            if not crosses(before.context, setup, move, each)
+        )
+        return [
+            ruleset.board.names[each.square]
+            for each in changes
+            if not (move.wall and WALL in (each.piece, setup.piece_on(each.square)))
+        ]
+
 
 @lru_cache(maxsize=64)
 def step_at(rules: RuleSet, text: str) -> PlayedMove:
-    return start_of(rules) if text == "start" else PlayedMove(rules.position(text, puzzle=False))
+    """As in `solve`, a position that doesn't state its castling rights has all that it can."""
+    if text == "start":
+        return start_of(rules)
+    position = rules.position(text, puzzle=False)
+    if position.reading.is_grid or not position.reading.turn_given:
+        position = rules.position_of(with_castling(rules.context.reader, position.setup))
+    return PlayedMove(position)
 
 
 @lru_cache(maxsize=16)
@@ -58,11 +100,9 @@ def start_of(rules: RuleSet) -> PlayedMove:
 def step_after(step: PlayedMove, text: str) -> PlayedMove:
     if text == NO_MOVE:
         setup = with_turn_changed(step.position).setup
-        return PlayedMove(
-            step.position.rules.position_of(setup._replace(number=setup.number + 1 - setup.turn))
-        )
-    move = step.position.move(text)
-    return PlayedMove(step.position.play(move), move, step.position.san(move))
+        numbered = setup._replace(number=setup.number + 1 - setup.turn)
+        return PlayedMove(step.position.rules.position_of(numbered), step.position)
+    return PlayedMove(step.position.play(text), step.position)
 
 
 class Line(NamedTuple):
@@ -79,10 +119,26 @@ class Line(NamedTuple):
     def position(self) -> Position:
         return self.step.position
 
+    def _since_turn_changed(self) -> list[PlayedMove]:
+        first = max(at for at in range(self.at + 1) if self.steps[at].move is None)
+        return self.steps[first : self.at + 1]
+
     def game(self) -> Game:
         """The play so far, since the turn last changed hands with no move."""
-        first = max(at for at in range(self.at + 1) if self.steps[at].move is None)
-        return Game(*(step.position for step in self.steps[first : self.at + 1]))
+        return Game(*(step.position for step in self._since_turn_changed()))
+
+    def outcome(self) -> Outcome | None:
+        """The first ending that play has come to, which stands even if the players go on."""
+        steps, game = self._since_turn_changed(), None
+        for at, step in enumerate(steps):
+            if game and step.move:
+                game.play(step.move)
+            if not step.outcomes:
+                game = game or Game(*(each.position for each in steps[: at + 1]))
+                step.outcomes.append(game.outcome())
+            if step.outcomes[0]:
+                return step.outcomes[0]
+        return None
 
     def played(self, text: str) -> "Line":
         """The rest of the line stays if this is its next move."""
@@ -93,29 +149,5 @@ class Line(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         return {**self.steps[0].texts, "moves": [step.uci for step in self.steps[1:]], "at": self.at}
 
-    def score(self) -> list[dict[str, str]]:
-        """Each move in algebraic notation, with its number where one is due."""
-        pairs = [(before, step) for before, step in pairwise(self.steps) if step.move]
-        labels = labels_of([numbered_move(*before.position.playable(), step.san) for before, step in pairs])
-        return [{"number": next(labels) if step.move else "", "san": step.san} for step in self.steps[1:]]
-
-
-def variations_of(rules: RuleSet, answer: Answer) -> Iterator[Line]:
-    """The lines of a solution, each for as far as the rules of play allow it."""
-    for taken_back, play in after_retractions(answer.solution.play):
-        start = rules.position(taken_back[-1].before) if taken_back else rules.position_of(answer.start)
-        for moves in _paths(play):
-            steps = [PlayedMove(start)]
-            with suppress(ChessLogicError):
-                for move in moves:
-                    steps.append(step_after(steps[-1], move))
-            yield Line(steps, len(steps) - 1)
-
-
-def _paths(play: Play) -> Iterator[list[str]]:
-    """A threat is played out too, at any depth, so that a line ends with the goal."""
-    if not play.threats and not play.replies:
-        yield play.uci.split()
-    for following in (*play.threats, *play.replies):
-        for rest in _paths(following):
-            yield play.uci.split() + [NO_MOVE] * (following.side == play.side) + rest
+    def score(self) -> list[dict[str, Any]]:
+        return [step.written for step in self.steps[1:]]

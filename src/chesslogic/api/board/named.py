@@ -11,14 +11,17 @@ from chesslogic.syntax.fen import braces_of, parse_fen, parse_rank, print_rank
 from chesslogic.syntax.tree import Word
 
 
-def texts_of(position: Position) -> dict[str, str]:
-    """Its `fen`, and the same `named`."""
+def texts_of(position: Position, all_marks: bool = False) -> dict[str, str]:
+    """Its `fen`, and the same `named`. A FEN usually has no mark that makes no difference, but a reason may need it."""
     context, setup = position.context, position.setup
     ruleset = context.ruleset
     try:
         fen = position.fen()
     except ChessLogicError:  # A rule that fails is met in finding out whether the marked square matters.
         fen = context.writer.fen(setup._replace(marked=0))
+    if all_marks and setup.marked and (fields := fen.split(" "))[3] == "-":
+        fields[3] = "".join(ruleset.board.names_in(setup.marked))
+        fen = " ".join(fields)
 
     def named(code: int) -> str:
         return (str.lower if code & 1 else str.upper)(f"({ruleset.piece_of(code).name})") if code else ""

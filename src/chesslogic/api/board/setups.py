@@ -89,8 +89,13 @@ def code_named(position: Position, piece: str, side: str, obstacle: str = "") ->
     return code | NEUTRAL_BIT * (side == "neutral" and "neutral" in ruleset.attributes)
 
 
-def rearranged(position: Position, origin: str, target: str, piece: int, on_board: int | None) -> Position:
-    """Move a piece. Each end is a square, `"hand"` or nothing. With no square to take it from, it is `piece`."""
+def rearranged(
+    position: Position, origin: str, target: str, piece: int, on_board: int | None, owner: str = ""
+) -> Position:
+    """Move a piece. Each end is a square, `"hand"` or nothing. With no square to take it from, it is `piece`.
+
+    A piece that is put in a hand joins the side of its `owner`, if one is named.
+    """
     setup, reader, ruleset = position.setup, position.context.reader, position.context.ruleset
     board, hands = ruleset.board, list(setup.hands)
     before = [setup.piece_on(square) for square in range(board.size)]
@@ -111,7 +116,10 @@ def rearranged(position: Position, origin: str, target: str, piece: int, on_boar
     if to is not None:
         pieces[to] = piece
     elif target and ruleset.has_hands and is_piece:
-        hands.append(piece & CODE_FIELD)
+        held, listed = ruleset.piece_of(piece & CODE_FIELD), ruleset.hand_order
+        if held.royal and not (listed and held.kind in position.context.solver.evaluators[0].value(listed)):
+            raise PositionError(f"a hand can't hold the {held.noun}")
+        hands.append(code_of(held.kind, owner == "black") if owner else piece & CODE_FIELD)
     fresh = reader.setup(tuple(EMPTY if p in (WALL, HOLE) else p & CODE_FIELD for p in pieces), setup.turn)
     if to is not None and follows:
         pieces[to] = pieces[to] & ~fields | fresh.piece_on(to) & fields

@@ -1,13 +1,15 @@
 // Keeping the work. The address holds what a bookmark needs, and the tab's history the rest, such as what Undo has.
 
 import { $, same } from "./dom.js";
-import { announce } from "./notices.js";
-import { isUntouched, OWN_RULES, START, update } from "./position.js";
-import { emit, inTurn, on, standing, state } from "./state.js";
+import { notice, remark } from "./notices.js";
+import { isUntouched, OWN_RULES, snapshot, START, update } from "./position.js";
+import { draw, emit, inTurn, on, state } from "./state.js";
 
-const USUAL = { query: "", stipulation: "", computer: "", level: "normal", flipped: false, setup: false };
+const USUAL = { query: "", stipulation: "", twins: "", solutions: "", tries: false, set_play: false, job: "", computer: "", level: "normal", flipped: false, setup: false };
 const words = (text) => text?.split(" ").filter(Boolean) ?? [];
 let isRestored = false;
+let saved = [];
+let visits = 0;
 
 function address() {
   const { choice, view } = state;
@@ -15,7 +17,7 @@ function address() {
   const fields = {
     game: choice.game,
     conditions: choice.conditions.join(" "),
-    fen: isUntouched(view) ? "" : fen,
+    fen: isUntouched() ? "" : fen,
     moves: moves.join(" "),
     at: at === moves.length ? "" : at,
     ...Object.fromEntries(Object.keys(USUAL).map((name) => [name, state[name] === USUAL[name] ? "" : state[name]])),
@@ -27,10 +29,12 @@ function address() {
 function save() {
   if (!isRestored) return;
   const hash = address();
-  const kept = { hash, past: state.past, standing: standing(), selected: state.view.selected };
-  if (same(kept, history.state)) return;
+  const kept = { hash, past: state.past, standing: snapshot(), selected: state.view.selected, solved: state.solved };
+  const parts = [hash, kept.past, state.tree, state.view.line.named, kept.selected, kept.solved];
+  if (history.state && parts.every((part, at) => part === saved[at])) return;
   try {
     history.replaceState(kept, "", hash || location.pathname);
+    saved = parts;
   } catch {
     setTimeout(save, 5000); // Browsers limit how often the address may change.
   }
@@ -38,6 +42,7 @@ function save() {
 
 export async function restore() {
   isRestored = false;
+  const visit = ++visits;
   const fields = new URLSearchParams(location.hash.slice(1));
   const kept = history.state?.hash === location.hash ? history.state : null;
   for (const [name, usual] of Object.entries(USUAL)) state[name] = usual === false ? fields.has(name) : (fields.get(name) ?? usual);
@@ -45,17 +50,23 @@ export async function restore() {
   const at = /^\d+$/.test(fields.get("at")) ? Math.min(fields.get("at"), moves.length) : moves.length;
   const line = { fen: fields.get("fen") ?? "start", moves, at };
   const choice = { game: fields.get("game") ?? "", conditions: words(fields.get("conditions")) };
-  const request = kept && fields.has("fen") ? kept.standing : { ...choice, line, fen: null, named: null };
-  Object.assign(state, { past: kept?.past ?? state.past, held: null });
-  announce("address");
+  const isAtStart = !fields.has("fen");
+  const request = kept && !isAtStart ? kept.standing : { ...choice, line, fen: null, named: null, tree: null };
+  state.job ||= state.stipulation ? "solve" : state.query && choice.game ? "explore" : "";
+  Object.assign(state, { past: kept?.past ?? state.past, held: null, solved: null });
   const isOpen = await update({ ...request, selected: kept?.selected, reloaded: true }, { undoable: Boolean(state.view) });
   if (!isOpen && state.own) {
-    announce("address", `This address can't be opened: ${$("remark").textContent}`);
+    const text = `This address can't be opened: ${$("remark").textContent}`;
     if (!state.view) await update({ ...OWN_RULES, ...START, reloaded: true });
+    const { view, rules } = state;
+    remark();
+    notice("address", text, () => state.rules === rules && same(state.view.line, view.line) && visits === visit);
   }
+  state.solved = kept?.solved ?? null;
   isRestored = true;
-  if (isOpen) save();
   emit("restored");
+  emit("job");
+  if (isOpen) draw();
 }
 
 on("draw", save);

@@ -25,13 +25,24 @@ function showGame() {
 export async function offerCatalogue(ownName) {
   if (!offered?.games) offered = await post("catalogue");
   $("tested").textContent = ownName;
-  fill($("game"), ownName, offered.games ?? {});
+  fill($("game"), ownName, { ...offered.games, ...offered.variants });
   fill($("condition"), "Add a condition…", offered.conditions ?? {});
   showGame();
 }
 
 // Another condition keeps the position, as a save does; another game begins at its start.
 const change = atBoard((conditions) => update({ conditions: conditions(state.choice.conditions), ...underNewRules() }));
+
+export const addCondition = (added) => change((names) => [...new Set([...names, added])]);
+
+// What might bring a piece or an attribute that the rules lack.
+export function additionsNamed(text) {
+  const wanted = text.toLowerCase().replaceAll(" ", "_");
+  const named = Object.values(offered?.conditions ?? {}).flat().filter(({ name }) => name.includes(wanted));
+  const pieces = Object.entries(offered?.pieces ?? {}).filter(([name]) => name.toLowerCase().includes(wanted.replaceAll("_", "")));
+  const names = new Set([...named.map(({ name }) => name).sort((a, b) => a.length - b.length), ...pieces.map(([, file]) => file)]);
+  return [...names].filter((name) => !state.choice.conditions.includes(name)).slice(0, 4);
+}
 
 $("game").addEventListener("change", () => inTurn(async (game) => {
   await update({ game, conditions: [], ...START });
@@ -40,7 +51,7 @@ $("game").addEventListener("change", () => inTurn(async (game) => {
 $("condition").addEventListener("change", () => {
   const added = $("condition").value;
   $("condition").value = "";
-  if (added) change((names) => [...new Set([...names, added])]);
+  if (added) addCondition(added);
 });
 on("rules", () => {
   const chip = (name) => labelled(button("chip", () => change((names) => names.filter((each) => each !== name)), `${name} ✕`), `Remove ${name}`);

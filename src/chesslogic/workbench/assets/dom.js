@@ -1,7 +1,6 @@
 // Small helpers. Text from a rule file only ever goes into the page as text.
 
 export const $ = (id) => document.getElementById(id);
-export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 export function element(tag, className = "", ...children) {
@@ -31,6 +30,12 @@ export function labelled(made, label) {
   made.setAttribute("aria-label", label);
   made.title ||= label;
   return made;
+}
+
+export function download(name, text) {
+  const link = Object.assign(element("a"), { href: URL.createObjectURL(new Blob([text])), download: name });
+  link.click();
+  URL.revokeObjectURL(link.href);
 }
 
 export function onSubmit(id, action) {

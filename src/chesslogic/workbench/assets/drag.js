@@ -2,6 +2,7 @@
 
 import { $, element } from "./dom.js";
 import { drop } from "./gestures.js";
+import { draw, state } from "./state.js";
 
 export function draggable(handle, sourceOf) {
   handle.addEventListener("pointerdown", (down) => {
@@ -16,18 +17,22 @@ export function draggable(handle, sourceOf) {
         ghost = element("div", "ghost", picture);
         ghost.style.setProperty("--cell", `${$("board").offsetWidth / $("play").style.getPropertyValue("--files")}px`);
         document.body.append(ghost);
+        state.dragged = source;
+        draw();
       }
       ghost.style.translate = `${event.clientX}px ${event.clientY}px`;
     }, { signal: listening.signal });
     for (const type of ["pointerup", "pointercancel"]) {
-      addEventListener(type, (event) => {
+      addEventListener(type, async (event) => {
         listening.abort();
         if (!ghost) return;
         ghost.remove();
         const target = document.elementFromPoint(event.clientX, event.clientY)?.closest("[data-square]");
-        const { square = null, board } = target?.dataset ?? {};
-        const isElsewhere = square !== source.from || (board !== undefined && target !== handle);
-        if (type === "pointerup" && isElsewhere) drop(source, square, board && Number(board));
+        const { square = null, board, owner } = target?.dataset ?? {};
+        const isElsewhere = square !== source.from || (owner ? owner !== source.side : target !== handle);
+        if (type === "pointerup" && isElsewhere) await drop(source, square, owner ?? (board && Number(board)));
+        if (state.dragged === source) state.dragged = null;
+        draw();
       }, { signal: listening.signal });
     }
   });

@@ -41,7 +41,8 @@ function select(square) {
   return update({ selected: square });
 }
 
-const place = (source, square, board) => edit({ ...source, to: square, board }, square);
+// A hand is named by its side, where a square has the number of its board.
+const place = (source, square, board) => edit({ ...source, to: square, [square === "hand" ? "owner" : "board"]: board }, square);
 
 async function tryMove(source, square) {
   const moves = movesTo(source, square);
@@ -90,7 +91,7 @@ export const pick = atBoard((square, board) => {
 });
 
 export const drop = atBoard((source, square, board) => {
-  if (state.pending) return;
+  if (state.pending || !(source.from || square)) return;
   if (source.from && !state.setup) return tryMove(source, square);
   state.held = null;
   return place(source, square, board);

@@ -8,7 +8,7 @@ const zones = (kind) => state.rules.zone_names[kind].join(", ");
 // Each is the selector that finds the mark, the classes of its sample, and its meaning.
 const marks = () => [
   [".square.subject", "subject", "selected"],
-  ["i.target:not(.full)", "target", state.pending ? "the wall may go here" : "move"],
+  ["i.target:not(.full)", "target", state.pending ? `the ${state.rules.wall_name} may go here` : "move"],
   ["i.target.full", "target full", "capture"],
   [".partner", "partner", "castles with"],
   ["i.hurdle", "hurdle full", "hurdle"],
@@ -23,6 +23,8 @@ const marks = () => [
   [".expected", "expected", "the test's targets"],
   [".differing", "differing", "differs from the test"],
   [".hint", "hint", "hint"],
+  [".square.effect", "effect", "changed by the last move"],
+  [".checked", "checked", "in check"],
   [".last", "last", "last move"],
   [".zone", "zone", zones("zone")],
   [".border", "edge", `edge of ${zones("border")}`],

@@ -10,8 +10,12 @@ import "./score.js";
 import "./computer.js";
 import "./solve.js";
 import "./pgn.js";
+import "./annotation.js";
+import "./explore.js";
+import "./jobs.js";
 import { restore } from "./address.js";
 import { offerCatalogue } from "./catalogue.js";
+import { withdraw } from "./notices.js";
 import { reload } from "./position.js";
 import { showError, showReport } from "./report.js";
 import { SILENT } from "./server.js";
@@ -29,14 +33,15 @@ const follow = inTurn(async (status) => {
     else if (!state.choice.game) await reload();
     offerCatalogue(state.own?.name ?? "Your rules");
   }
-  showError(status.error, Boolean(loaded));
   showReport(status.report);
+  showError(status.error, Boolean(loaded));
 });
 
 // The server holds its answer until there is news. A hidden tab doesn't ask for that, since connections are few.
 async function poll() {
   try {
     const status = await (await fetch(`api/status?version=${version}&loaded=${loaded}${document.hidden ? "" : "&wait"}`)).json();
+    if (version === null) withdraw(SILENT);
     if (status.version !== version) await follow(status);
     version = status.version;
   } catch {

@@ -1,11 +1,12 @@
 // The pieces that are off the board: the palette, and the hands.
 
+import { addCondition, additionsNamed } from "./catalogue.js";
 import { $, button, element, labelled, same } from "./dom.js";
 import { draggable } from "./drag.js";
 import { oneStop, refill } from "./focus.js";
 import { ERASER, hold, pick } from "./gestures.js";
 import { on, state } from "./state.js";
-import { token, tooltip } from "./tokens.js";
+import { sideName, token, tooltip, wallToken } from "./tokens.js";
 
 const breakable = (name) => name.split(/(?=[A-Z][a-z])/).flatMap((word) => [word, element("wbr")]);
 
@@ -27,7 +28,8 @@ function found(text) {
   const wanted = text.trim().toLowerCase();
   const isSpelt = (piece) => [piece.code, piece.letter, piece.text].some((each) => each && each.toLowerCase() === wanted);
   const isCoded = (piece) => Boolean(wanted) && piece.code.toLowerCase() === wanted;
-  const pieces = state.rules.pieces.filter((piece) => isSpelt(piece) || piece.name.toLowerCase().includes(wanted.replaceAll(" ", "")));
+  const isColour = state.rules.neutrals && wanted.length > 2 && "neutral".startsWith(wanted);
+  const pieces = state.rules.pieces.filter((piece) => isSpelt(piece) || isColour || piece.name.toLowerCase().includes(wanted.replaceAll(" ", "")));
   return pieces.sort((a, b) => isCoded(b) + isSpelt(b) - isCoded(a) - isSpelt(a));
 }
 
@@ -37,10 +39,12 @@ function drawPalette() {
   const entry = (name, ...holders) => element("div", "entry", ...holders, element("span", "", ...breakable(name)));
   const pieces = found($("filter").value).map(({ name }) => entry(name, ...sides.map((side) => pieceHolder({ piece: name, side }))));
   const tools = [
-    ...obstacles.map((obstacle) => entry(obstacle, holder({ obstacle }, `Place a ${obstacle}`, element("i", obstacle)))),
+    ...obstacles.map((obstacle) => entry(obstacle, holder({ obstacle }, `Place a ${obstacle}`, obstacle === "wall" && state.rules.wall ? wallToken() : element("i", obstacle)))),
     entry("remove", holder(ERASER, "Remove pieces", "✕")),
   ];
-  $("no-piece").textContent = pieces.length ? "" : `No piece has “${$("filter").value.trim()}” in its name, or as its letter or code.`;
+  const text = $("filter").value.trim();
+  const offers = additionsNamed(text).map((name) => button("link", () => addCondition(name), `add ${name}`));
+  $("no-piece").replaceChildren(...(pieces.length ? [] : [`No piece has “${text}” in its name, or as its letter or code.`, ...offers]));
   $("palette").classList.toggle("three-sided", neutrals);
   refill($("palette"), [...pieces, ...tools]);
   showHeld();
@@ -57,8 +61,9 @@ function drawHand(box, side) {
     if (count) made.append(element("small", "", String(count)));
     return made;
   });
+  box.dataset.owner = side;
   box.hidden = !rules.hands;
-  refill(box, [button("caption", () => pick("hand"), `${side}'s hand`), ...kinds]);
+  refill(box, [button("caption", () => pick("hand", side), `${sideName(side)}'s hand`), ...kinds]);
 }
 
 function showHeld() {

@@ -1,62 +1,60 @@
 // PGN in and out.
 
 import { copy, openDialog, textArea } from "./dialog.js";
-import { $, button, element, labelled, same } from "./dom.js";
-import { announce, remark } from "./notices.js";
-import { update } from "./position.js";
+import { $, button, download, element, labelled } from "./dom.js";
+import { notice, remark } from "./notices.js";
+import { takeUp } from "./position.js";
 import { post } from "./server.js";
-import { atBoard, standing, state } from "./state.js";
+import { atBoard, chooseJob, job, standing, state } from "./state.js";
 
-const MOST_BYTES = 60_000;
-let loaded = null; // The game that was read last. It goes out with its tags and notes.
+const MOST_BYTES = 4_000_000;
+let faulty = null; // A text that could not be read whole. It is there to be mended until the game changes.
 
-const identity = () => [state.choice, state.view.line.fen, state.view.line.moves];
+const row = (className, ...children) => element("li", className, ...children);
+
+const load = atBoard(async (game, text) => {
+  $("dialog").close();
+  if (!(await takeUp({ ...game.choice, line: game.line, tree: game.tree }))) return;
+  const { tree } = state;
+  faulty = game.errors.length ? { text, tree } : null;
+  if (faulty) notice("pgn", game.errors.join(" · "), () => state.tree === tree);
+  if (job() === "solve") chooseJob("play");
+});
 
 // The games at the head of a text that fit into one request.
 function head(text) {
-  let kept = text.slice(0, MOST_BYTES);
-  while (new Blob([JSON.stringify(kept)]).size > MOST_BYTES) kept = kept.slice(0, -1000);
-  if (kept === text) return text;
-  return kept.slice(0, [...kept.matchAll(/\n\s*\n(?=\[\w+ ")/g)].at(-1)?.index ?? 0);
+  const kept = text.slice(0, MOST_BYTES);
+  return kept === text ? text : kept.slice(0, [...kept.matchAll(/\n\s*\n(?=\[\w+ ")/g)].at(-1)?.index);
 }
 
-const takeUp = atBoard(async (game) => {
-  $("dialog").close();
-  Object.assign(state, { computer: "", setup: false, held: null });
-  if (!(await update({ ...game.choice, line: game.line }))) return;
-  loaded = { pgn: game.pgn, identity: identity() };
-  announce("pgn", game.errors.join(" · "));
-});
-
-async function read(text, results) {
+async function read(text, { area, results }, number) {
   const kept = head(text);
-  results.replaceChildren(element("li", "quiet", "Reading…"));
-  const tooLong = text && !kept && { error: { message: `The first game is longer than ${MOST_BYTES / 1000} kB.` } };
-  const { games, error } = tooLong || (await post("import", { ...state.choice, text: kept }));
+  results.replaceChildren(row("quiet", "Reading…"));
+  const answer = await post("import", { ...state.choice, text: kept, number });
   if (!results.isConnected || !$("dialog").open) return;
-  if (error) return results.replaceChildren(element("li", "bad", error.message));
-  if (games.length === 1 && kept === text) return takeUp(games[0]);
-  const heading = element("li", "quiet", kept === text ? "Which game?" : `The file is long. Which of its first ${games.length} games?`);
-  results.replaceChildren(heading, ...games.map((game) => element("li", "", button("row", () => takeUp(game), game.title))));
-}
-
-function save(text) {
-  const link = Object.assign(element("a"), { href: URL.createObjectURL(new Blob([text])), download: "game.pgn" });
-  link.click();
-  URL.revokeObjectURL(link.href);
+  if (answer.titles) {
+    const count = answer.titles.length;
+    const choices = answer.titles.map((title, at) => row("", button("row", () => read(text, { area, results }, at + 1), `${at + 1}. ${title}`)));
+    return results.replaceChildren(row("quiet", kept === text ? `Which of these ${count} games?` : `The file is long. Which of its first ${count} games?`), ...choices);
+  }
+  const faults = answer.error ? [answer.error.message] : answer.errors;
+  if (!faults.length) return load(answer, text);
+  area.value = kept;
+  faulty = { text: kept, tree: state.tree };
+  results.replaceChildren(...faults.map((fault) => row("bad", fault)), answer.error ? "" : row("", button("", () => load(answer, kept), "Load what could be read")));
 }
 
 async function openPgn() {
-  const fits = same(loaded?.identity[0], state.choice) && new Blob([JSON.stringify(loaded.pgn)]).size < MOST_BYTES / 2;
-  const request = { ...standing(), loaded: fits ? loaded.pgn : "" };
-  const { pgn, error } = same(loaded?.identity, identity()) ? loaded : await post("export", request);
+  const { pgn, error } = await post("export", { ...standing(), tree: state.tree });
   if (error) return remark(error.message);
-  const [area, results] = [textArea("PGN", pgn), element("ul", "games")];
+  const draft = faulty?.tree === state.tree && faulty.text;
+  const [area, results] = [textArea("PGN", draft || pgn), element("ul", "games")];
+  if (draft) results.append(row("quiet", "This is the text that had a fault. ", button("link", () => ([area.value, faulty, results.textContent] = [pgn, null, ""]), "Show the board's game")));
   const file = labelled(Object.assign(element("input"), { type: "file", accept: ".pgn,text/plain" }), "Open a PGN file");
-  file.addEventListener("change", async () => file.files[0] && read(await textOf(file.files[0]), results));
+  file.addEventListener("change", async () => file.files[0] && read(await textOf(file.files[0]), { area, results }));
   const copier = button("", async () => (copier.textContent = (await copy(area.value)) ? "Copied" : "Can't copy"), "Copy");
-  const bar = element("div", "bar", button("", () => read(area.value, results), "Load this text"), copier, button("", () => save(area.value), "Save"), file);
-  openDialog("This game. Paste another to load it.", area, bar, results);
+  const loader = button("", () => read(area.value, { area, results }), "Load this text");
+  openDialog("This game. Paste another to load it.", area, element("div", "bar", loader, copier, button("", () => download("game.pgn", area.value), "Save"), file), results);
   area.select();
 }
 

@@ -2,30 +2,35 @@
 
 import { $, button, element } from "./dom.js";
 import { oneStop, refill } from "./focus.js";
-import { loadFen, OWN_RULES } from "./position.js";
+import { OWN_RULES, takeUp } from "./position.js";
+import { pin } from "./why.js";
 import { citation, reveal, showSource } from "./source.js";
-import { atBoard, draw, state } from "./state.js";
+import { atBoard, chooseJob, draw, state } from "./state.js";
 
 const PENDING = { waiting: "waiting", running: "running", slow: "slow; it runs after the others" };
 
 export function showError(error, hasRules) {
+  const wasBroken = state.broken;
+  state.broken = error?.place ? error : null;
   $("error").hidden = !error;
-  if (!error) return;
+  if (!error) return wasBroken && showSource({ file: $("file").value });
   const { place, source, message } = error;
+  const line = place && source?.split("\n")[place.line - 1];
   const where = place ? button("link", () => reveal(place, "broken", source), `${citation(place)}:${place.column}: `) : "";
-  $("error").replaceChildren(where, message, element("small", "", hasRules ? "The last good rules stay in use." : ""));
+  $("error").replaceChildren(where, message, element("small", "", hasRules ? "The last good rules stay in use." : ""), line ? element("code", "", line) : "");
   if (place) showSource(place, "broken", source);
 }
 
 const ownText = (place) => state.own?.sources[place.file];
 
 const loadTest = atBoard(async (test) => {
-  if (test.fen && (await loadFen(test.fen, { ...OWN_RULES, selected: test.selected }))) {
+  if (test.line && (await takeUp({ ...OWN_RULES, line: test.line, tree: null, selected: test.selected }))) {
     Object.assign(state.marks, { expected: test.expected, differing: test.differing });
+    if (test.selected && test.differing.length === 1) pin(test.differing[0]);
     draw();
   }
   showSource(test.place, "broken", ownText(test.place));
-  if (test.fen) $("board").scrollIntoView({ block: "nearest" });
+  if (test.line) $("board").scrollIntoView({ block: "nearest" });
 });
 
 const row = (className, action, ...children) => element("li", className, button("row", action, ...children));
@@ -60,3 +65,4 @@ export function showReport(report) {
 }
 
 oneStop($("report"));
+$("health").addEventListener("click", () => chooseJob("rules"));

@@ -1,43 +1,90 @@
-// The move list, and stepping through it.
+// The move list, with its tags, comments, signs and variations, and stepping through it.
 
 import { $, button, element, keepInView } from "./dom.js";
 import { oneStop, refill } from "./focus.js";
 import { update } from "./position.js";
 import { atBoard, on, state } from "./state.js";
+import { following, lineThrough, placeOf, placeOn } from "./tree.js";
 
-// A button for each move of a score. `go` is given the number of moves played.
-export const moveButtons = (score, go) => score.flatMap(({ number, san }, at) => {
-  if (!san) return [];
-  const made = button("move", () => go(at + 1), element("span", "quiet", number), san);
-  made.dataset.key = at + 1;
-  return [made];
-});
+export const SIGNS = { 1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!" };
+const VERDICTS = { 7: "□", 10: "=", 13: "∞", 14: "⩲", 15: "⩱", 16: "±", 17: "∓", 18: "+−", 19: "−+", 22: "⨀", 23: "⨀", 146: "N" };
+let [drawn, buttons] = [null, new Map()];
 
-export function goTo(at) {
+const goAlong = (line) => update({ line: { ...state.view.line, ...line } }, { undoable: false });
+
+function goTo(at) {
   const { line } = state.view;
-  const isElsewhere = at !== line.at && at >= 0 && at <= line.moves.length;
-  return isElsewhere && update({ line: { ...line, at } }, { undoable: false });
+  return at !== line.at && at >= 0 && at <= line.moves.length && goAlong({ at });
+}
+
+// The line on the board, which goes on as the game does.
+function wholeLine() {
+  const { tree, view: { line } } = state;
+  return { ...lineThrough(tree, placeOn(tree, { ...line, at: line.moves.length })), at: line.at };
 }
 
 // A turn that changes hands with no move is no stop.
-export function step(by) {
-  const { line, score } = state.view;
-  return goTo(line.at + (score[line.at + by - 1]?.san === "" ? 2 * by : by));
+export async function step(by) {
+  const { tree, view: { line, score } } = state;
+  if (by < 0 || line.at < line.moves.length) return goTo(line.at + (score[line.at + by - 1]?.text === "" ? 2 * by : by));
+  return Boolean(following(tree, placeOn(tree, line))) && goAlong({ ...wholeLine(), at: line.at + 1 });
 }
 
-const steps = { first: () => goTo(0), back: () => step(-1), forward: () => step(1), latest: () => goTo(state.view.line.moves.length) };
+// In help play, Black's moves have the numbers.
+function numberOf({ number, side }) {
+  const leader = state.tree.leader ?? "white";
+  const isLate = leader === "black" && side === "white" && state.tree.moves[0].side === "black";
+  return [number - isLate, side === leader ? "." : "..."];
+}
+
+function partsOf(line) {
+  const comments = (texts) => texts.map((text) => element("span", "comment", text));
+  let last = null;
+  return [...comments(line.comments), ...line.moves.flatMap((move) => {
+    const [number, dots] = numberOf(move);
+    const signs = move.nags.map((nag) => SIGNS[nag] ?? ` ${VERDICTS[nag] ?? `$${nag}`}`).join("");
+    const go = atBoard(() => placeOf(state.tree, move) && goAlong(lineThrough(state.tree, placeOf(state.tree, move))));
+    const made = button("move", go, element("span", "quiet", number === last ? "" : number + dots), move.text + signs);
+    made.dataset.key = placeOf(state.tree, move).path;
+    buttons.set(move, made);
+    if (move.text) last = move.comments.length || move.variations.length ? null : number;
+    return [move.text && made, ...comments(move.comments), ...move.variations.map((each) => element("div", "variation", ...partsOf(each)))];
+  })];
+}
+
+function showTags({ tags, result }) {
+  const known = Object.entries(tags).filter(([, value]) => /[^?.*]/.test(value));
+  const { White = "?", Black = "?", Event = "", Result = result } = Object.fromEntries(known);
+  $("tags").classList.toggle("unseen", !known.length);
+  $("tags").inert = !known.length;
+  $("tags").firstChild.replaceChildren(element("b", "", `${White} – ${Black}`), ` ${Result === "*" ? "" : (Result ?? "")} `, element("span", "quiet", Event));
+  $("tags").lastChild.replaceChildren(...known.flatMap(([name, value]) => [element("dt", "quiet", name), element("dd", "", value)]));
+}
+
+const steps = {
+  first: () => goTo(0),
+  back: () => step(-1),
+  forward: () => step(1),
+  latest: () => goAlong({ ...wholeLine(), at: wholeLine().moves.length }),
+};
 for (const [id, action] of Object.entries(steps)) $(id).addEventListener("click", atBoard(action));
 
 oneStop($("score"));
-on("position", () => {
-  const { line, score } = state.view;
-  const moves = moveButtons(score, atBoard(goTo));
-  const current = moves.find((move) => Number(move.dataset.key) === line.at);
-  refill($("score"), moves.length ? moves : [element("span", "quiet", "No moves yet.")], current);
-  if (current) {
+on("view", () => {
+  const { tree, view: { line } } = state;
+  if (drawn !== (drawn = tree)) {
+    buttons = new Map();
+    const parts = partsOf(tree);
+    refill($("score"), parts.length ? parts : [element("span", "quiet", "No moves yet.")]);
+    showTags(tree);
+  }
+  const place = placeOn(tree, line);
+  const [old, current] = [$("score").querySelector("[aria-current]"), buttons.get(place?.move)];
+  if (old && old !== current) old.ariaCurrent = null;
+  if (current && old !== current) {
     current.ariaCurrent = true;
     keepInView($("score"), current);
   }
   $("first").ariaDisabled = $("back").ariaDisabled = line.at === 0;
-  $("forward").ariaDisabled = $("latest").ariaDisabled = line.at === line.moves.length;
+  $("forward").ariaDisabled = $("latest").ariaDisabled = !following(tree, place);
 });

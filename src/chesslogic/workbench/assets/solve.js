@@ -1,30 +1,41 @@
 // Solving a stipulation, and playing its solution on the board.
 
-import { $, button, element, labelled, onSubmit, same } from "./dom.js";
+import { copy } from "./dialog.js";
+import { $, button, download, element, onSubmit, same } from "./dom.js";
 import { oneStop, refill } from "./focus.js";
-import { update } from "./position.js";
-import { moveButtons, step } from "./score.js";
+import { takeUp } from "./position.js";
+import { step } from "./score.js";
 import { Job } from "./server.js";
 import { atBoard, draw, on, standing, state } from "./state.js";
+import { EMPTY_TREE } from "./tree.js";
 
 const PACE_MILLISECONDS = 800;
+const FIELDS = ["stipulation", "twins", "solutions", "tries", "set_play"];
 const solving = new Job("solve");
-let playing = null;
+const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
+let [drawn, playing, buttons] = [undefined, null, []];
 
-function show(verdict, className = "quiet", rows = [], text = "") {
-  Object.assign($("verdict"), { textContent: verdict, className });
-  refill($("variations"), rows);
-  $("solution").hidden = !text;
-  $("solution").lastElementChild.textContent = text;
-  $("stop").hidden = !solving.isRunning;
+const isOn = (twin, { named, moves }, at) => {
+  const { line } = state.view;
+  return same(twin.choice, state.choice) && named === line.named && at === line.at && same(moves.slice(0, at), line.moves.slice(0, at));
+};
+
+// The solver's answer, while the board shows its diagram or some of its play.
+export function solved() {
+  const { solved: found, view, choice } = state;
+  const isDiagram = found && same([found.diagram.game, found.diagram.conditions, found.diagram.named], [choice.game, choice.conditions, view.named]);
+  return isDiagram || found?.twins?.some((twin) => twin.lines.some((line) => isOn(twin, line, view.line.at))) ? found : null;
 }
 
-const takeUp = atBoard((line, at) => {
+// The position that the pane is about, and what is asked of it.
+export const problem = () => ({ ...(solved()?.diagram ?? standing()), ...Object.fromEntries(FIELDS.map((name) => [name, state[name]])) });
+
+function show(twin, { line, at }) {
   clearTimeout(playing);
-  Object.assign(state, { computer: "", setup: false, held: null });
-  const { fen, moves } = state.view.line;
-  return update({ line: { ...line, at } }, { undoable: !same([fen, moves], [line.fen, line.moves]) });
-});
+  const goesOn = state.tree.root === twin.lines[line].named && same(twin.choice, state.choice);
+  const tree = goesOn ? state.tree : EMPTY_TREE;
+  return takeUp({ ...twin.choice, line: { ...twin.lines[line], at }, tree: tree.leader ? tree : { ...tree, leader: twin.leader } }, { undoable: !tree.leader });
+}
 
 // It goes on for as long as nobody else changes the board.
 function playOn() {
@@ -32,36 +43,80 @@ function playOn() {
   playing = setTimeout(atBoard(async () => same(line, state.view.line) && (await step(1)) && playOn()), PACE_MILLISECONDS);
 }
 
-function variation({ line, score }, number) {
-  const play = labelled(button("move", () => takeUp(line, 0).then(playOn), "▶"), `Play variation ${number + 1}`);
-  const moves = moveButtons(score, (at) => takeUp(line, at));
-  for (const move of moves) move.dataset.key += ` of ${number}`;
-  return element("li", "", play, ...moves);
+// The line of the move that is on the board, or else the first.
+async function replay() {
+  const { twin, move } = buttons.find(({ made }) => made.ariaCurrent) ?? buttons[0];
+  if (await show(twin, { line: move.line, at: 0 })) playOn();
+}
+
+function rowOf(twin, [lead, ...parts]) {
+  const row = element("p", "", lead.trimStart(), ...parts.map((move) => {
+    if (typeof move === "string" || !twin.choice) return move.text ?? move;
+    const made = button("move", atBoard(() => show(twin, move)), move.text);
+    made.dataset.key = buttons.push({ made, twin, move });
+    return made;
+  }));
+  row.style.setProperty("--indent", (lead.length - lead.trimStart().length) / 4);
+  return row;
+}
+
+function partsOf(twin, _, all) {
+  const verdict = all.length > 1 ? [element("p", twin.sound ? "good" : "warn", twin.verdict)] : [];
+  const rows = [...twin.rows, ...(twin.more ? [["and more"]] : [])].map((row) => rowOf(twin, row));
+  return [twin.label && element("h3", "", twin.label), ...rows, ...verdict];
+}
+
+const textOf = ({ twins }) => twins.flatMap(({ label, rows, verdict }) => [label, ...rows.map((row) => row.map((part) => part.text ?? part).join("")), verdict]).filter(Boolean).join("\n");
+
+function verdictOf({ twins, error, note }) {
+  if (!twins) return error ? [error.message, "bad"] : [note, "quiet"];
+  const unsound = twins.find((twin) => !twin.sound);
+  if (twins.length === 1) return [twins[0].verdict, unsound ? "warn" : "good"];
+  return unsound ? [`${unsound.label} ${unsound.verdict}`, "warn"] : [`All ${twins.length} twins are sound`, "good"];
 }
 
 async function solve() {
-  if (!state.stipulation) return show("Give a stipulation, such as #2, h#3, s#2 or ser-h#5.", "bad");
-  const running = solving.run({ ...standing(), stipulation: state.stipulation });
-  show("Solving…");
-  const answer = await running;
-  if (answer?.error) show(answer.error.message, "bad");
-  else if (answer) {
-    const more = answer.more ? [element("li", "quiet", "and more")] : [];
-    show(answer.verdict, answer.sound ? "good" : "warn", [...answer.variations.map(variation), ...more], answer.text);
-  }
+  for (const name of FIELDS) state[name] = valueOf($(name));
+  const diagram = solved()?.diagram ?? standing();
+  const answer = (found) => {
+    state.solved = { diagram, ...found };
+    draw();
+  };
+  if (!state.stipulation) return answer({ error: { message: "Give a stipulation, such as #2, h#3, s#2 or ser-h#5." } });
+  const running = solving.run(problem());
+  answer({ ...solved() });
+  const found = await running;
+  if (found) answer(found);
 }
 
-function stop(verdict) {
+oneStop($("solution"));
+onSubmit("solve-form", atBoard(() => void solve()));
+for (const name of ["tries", "set_play"]) $(name).addEventListener("change", atBoard(() => void (solved() && solve())));
+$("stop").addEventListener("click", () => {
   solving.stop();
-  show(verdict);
-}
-
-oneStop($("variations"));
-onSubmit("solve-form", () => atBoard((stipulation) => {
-  state.stipulation = stipulation;
+  state.solved = { diagram: state.solved.diagram, note: "Stopped." };
   draw();
-  solve();
-})($("stipulation").value.trim()));
-$("stop").addEventListener("click", () => stop("Stopped."));
-on("rules", () => stop(""));
-on("restored", () => ($("stipulation").value = state.stipulation));
+});
+$("replay").addEventListener("click", atBoard(replay));
+$("copy-solution").addEventListener("click", () => copy(textOf(solved())));
+$("print").addEventListener("click", () => download("problem.html", solved().sheet));
+on("saved", () => {
+  solving.stop();
+  state.solved = null;
+});
+on("restored", () => {
+  for (const name of FIELDS) $(name)[$(name).type === "checkbox" ? "checked" : "value"] = state[name];
+});
+on("draw", () => {
+  const found = solved();
+  const shown = solving.isRunning && found ? { note: "Solving…" } : found;
+  $("stop").hidden = !solving.isRunning;
+  if (drawn !== (drawn = shown)) {
+    [$("verdict").textContent, $("verdict").className] = verdictOf(shown ?? { note: "" });
+    buttons = [];
+    refill($("solution"), shown?.twins?.flatMap(partsOf) ?? []);
+    $("sequels").hidden = !shown?.twins;
+    $("replay").disabled = !buttons.length;
+  }
+  for (const { made, twin, move } of buttons) made.ariaCurrent = isOn(twin, twin.lines[move.line], move.at) || null;
+});

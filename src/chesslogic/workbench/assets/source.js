@@ -2,7 +2,7 @@
 
 import { $, button, element, keepInView } from "./dom.js";
 import { post } from "./server.js";
-import { on, state } from "./state.js";
+import { chooseJob, on, state } from "./state.js";
 
 const coloured = new Map();
 let shown = null;
@@ -30,6 +30,7 @@ async function colour(text) {
 export function showSource(place, kind = "cited", text = null) {
   text ??= state.rules?.sources[place.file];
   if (text === undefined) return null;
+  $("stale").hidden = state.broken?.place.file !== place.file || state.broken.source === text;
   if (![...$("file").options].some((option) => option.value === place.file)) $("file").append(new Option(place.file, place.file));
   $("file").value = place.file;
   if (shown !== (shown = text)) {
@@ -45,16 +46,29 @@ export function showSource(place, kind = "cited", text = null) {
 
 // For a click, which may scroll the page as well.
 export function reveal(place, kind, text) {
+  chooseJob("rules");
   showSource(place, kind, text)?.scrollIntoView({ block: "nearest" });
 }
 
-$("file").addEventListener("change", () => showSource({ file: $("file").value }));
+// What the page shows of its own accord leaves a broken save's line in view.
+export const cite = (place, kind) => state.broken || showSource(place, kind);
+
+$("file").addEventListener("change", () => {
+  const { broken } = state;
+  if (broken?.place.file === $("file").value) showSource(broken.place, "broken", broken.source);
+  else showSource({ file: $("file").value });
+});
+// The list's height follows the panes around it.
+new ResizeObserver(() => {
+  const marked = $("source").querySelector(".broken, .cited");
+  if (marked) keepInView($("source"), marked);
+}).observe($("source"));
 on("rules", () => {
   const names = Object.keys(state.rules.sources);
   const isSameGame = $("file").options[0]?.value === names[0];
   const file = isSameGame && names.includes($("file").value) ? $("file").value : names[0];
   for (const text of coloured.keys()) if (!Object.values(state.rules.sources).includes(text)) coloured.delete(text);
   $("file").replaceChildren(...names.map((name) => new Option(name, name)));
-  showSource({ file });
+  cite({ file });
 });
-on("view", () => state.view.problem?.place && showSource(state.view.problem.place, "broken"));
+on("view", () => state.view.problem?.place && cite(state.view.problem.place, "broken"));

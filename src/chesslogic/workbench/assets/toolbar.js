@@ -1,24 +1,25 @@
 // The controls around the board, their keys, and the line that says how the game stands.
 
 import { copy, openDialog, textArea } from "./dialog.js";
-import { $, capital, onSubmit } from "./dom.js";
+import { $, onSubmit } from "./dom.js";
 import { letGo, passes, play } from "./gestures.js";
 import { remark } from "./notices.js";
 import { edit, loadFen, restart, undo, update } from "./position.js";
 import { atBoard, draw, on, state } from "./state.js";
+import { sideName } from "./tokens.js";
 
 const KEYS = { u: "undo", f: "flip", p: "pass", h: "hint", ",": "back", ".": "forward" };
 const ARROWS = { ArrowLeft: "back", ArrowRight: "forward" };
 
 function status() {
   const { turn, outcome, check } = state.view;
-  if (state.pending) return `${capital(turn)} to place the wall`;
-  const toMove = `${capital(turn)} to move${check ? ", in check" : ""}`;
-  if (!outcome) return toMove;
+  if (state.pending) return `${sideName(turn)} to place the ${state.rules.wall_name}`;
+  const toMove = `${sideName(turn)} to move${check ? ", in check" : ""}`;
+  if (!outcome || state.setup) return toMove;
   const { winner, reason, claimed } = outcome;
   const by = reason ? ` by ${reason}` : "";
-  if (claimed) return `${toMove}. ${winner ? `A win for ${capital(winner)}` : "A draw"} can be claimed${by}`;
-  return `${winner ? `${capital(winner)} wins` : "Draw"}${by}`;
+  if (claimed) return `${toMove}. ${winner ? `A win for ${sideName(winner)}` : "A draw"} can be claimed${by}`;
+  return `${winner ? `${sideName(winner)} wins` : "Draw"}${by}`;
 }
 
 function setMode(setup) {
@@ -59,11 +60,12 @@ addEventListener("keydown", (event) => {
   $(KEYS[key.toLowerCase()] ?? (event.defaultPrevented ? null : ARROWS[key]))?.click();
 });
 
+$("fen").addEventListener("input", () => remark());
 on("position", () => ($("fen").value = state.view.fen));
 on("draw", () => {
   const { rules, view, pending, past, setup } = state;
   $("turn").textContent = status();
-  $("turn").className = view.outcome ? "over" : "";
+  $("turn").className = view.outcome && !setup ? "over" : "";
   $("pass").hidden = !rules.passes;
   $("pass").disabled = Boolean(pending) || !passes().length;
   $("undo").disabled = !past.length && !pending;

@@ -1,9 +1,10 @@
 // Why the selected piece can or can't go to a square: the one pointed at, unless a click has pinned one.
 
-import { $, capital, element } from "./dom.js";
+import { $, element } from "./dom.js";
 import { post } from "./server.js";
-import { link, showSource } from "./source.js";
+import { cite, link } from "./source.js";
 import { mark, on, standing, state } from "./state.js";
+import { sideName } from "./tokens.js";
 
 let pinned = null;
 let pointed = null;
@@ -49,15 +50,15 @@ function show(why) {
   mark("fault", why.holds ? [] : (why.reasons ?? []).flatMap((reason) => reason.squares));
   if (why.error) return $("why").replaceChildren(element("p", "quiet", why.error.message));
   const verdicts = why.out_of_turn
-    ? [element("p", "verdict bad", `It is ${capital(state.view.turn)}'s move`), element("p", "quiet", `If it were not: ${why.summary}`)]
+    ? [element("p", "verdict bad", `It is ${sideName(state.view.turn)}'s move`), element("p", "quiet", `If it were not: ${why.summary}`)]
     : [element("p", `verdict ${why.holds ? "good" : "bad"}`, why.summary)];
   $("why").replaceChildren(...verdicts, ...why.reasons.map(reasonLine));
   const cited = why.reasons.find((reason) => reason.place);
-  if (cited) showSource(cited.place);
+  if (cited) cite(cited.place);
 }
 
 // The reason that is shown has a wall of its own choosing, which is not the player's.
-on("draw", () => state.pending && $("why").replaceChildren(element("p", "quiet", "Click a square for the wall, or Undo.")));
+on("draw", () => state.pending && $("why").replaceChildren(element("p", "quiet", `Click a square for the ${state.rules.wall_name}, or Undo.`)));
 
 // A pinned question outlasts a save, and is asked again.
 on("view", () => {
