@@ -16,6 +16,7 @@ from support import EXHAUSTIVE
 
 import chesslogic
 from chesslogic.cli.main import run
+from chesslogic.search.endgames import lookup
 from chesslogic.system import cache
 
 pytest_plugins = ["pytester"]
@@ -69,6 +70,19 @@ def pytest_collection_modifyitems(items):
 def optimised(monkeypatch):
     """Compile as a user's run does. Other tests skip LLVM's optimiser, which would take most of their time."""
     monkeypatch.delenv("CHESSLOGIC_OPTIMISE", raising=False)
+
+
+@pytest.fixture
+def tables(monkeypatch, tmp_path):
+    """A folder of its own for a test that builds endgame tables, since the opponent plays from those that it finds."""
+    usual, folder = cache._path, tmp_path / "tables"
+    monkeypatch.setattr(
+        cache,
+        "_path",
+        lambda name, is_large: str(folder / cache.digest(name)) if is_large else usual(name, False),
+    )
+    yield folder
+    lookup._tablebase.cache_clear()
 
 
 class Result(NamedTuple):

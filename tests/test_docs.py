@@ -17,7 +17,7 @@ BLOCKS = re.compile(r"(?ms)^```([\w ]+)\n(.*?)^```")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_page(page, cli, tmp_path, monkeypatch):
+def test_page(page, cli, tables, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     text = page.read_text(encoding="utf-8")

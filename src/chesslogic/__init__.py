@@ -19,6 +19,7 @@ from chesslogic.model.move import Move, Outcome
 if TYPE_CHECKING:
     from chesslogic.api.advice import Advice
     from chesslogic.api.batch import Batch
+    from chesslogic.api.endgames import Endgame
     from chesslogic.api.game import Game, Note
     from chesslogic.api.position import Position
     from chesslogic.api.printing import Sheet
@@ -31,6 +32,7 @@ __all__ = [
     "AmbiguousMoveError",
     "Batch",
     "ChessLogicError",
+    "Endgame",
     "Explanation",
     "Game",
     "IllegalMoveError",
@@ -55,7 +57,7 @@ __all__ = [
 
 # The `api` modules load on first use, so that pytest's plugin discovery stays quick.
 _HOMES = {"Advice": "advice", "Game": "game", "Note": "game", "Position": "position", "Sheet": "printing"}
-_HOMES |= {"Batch": "batch"}
+_HOMES |= {"Batch": "batch", "Endgame": "endgames"}
 _HOMES |= {"Problem": "problem", "read_problems": "problem", "read_games": "reading", "read_tags": "reading"}
 
 

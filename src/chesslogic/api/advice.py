@@ -48,7 +48,7 @@ def advise(opponent: Opponent, ply: Ply, budget: Budget, native: bool | None, sa
     """`ply` is a position that has a legal move, with its past."""
     searcher = Searcher(opponent, opponent.get_ready(native, budget.is_brief))
     searcher.forget(salt)
-    (result,) = spread(lambda _: searcher.search(ply, budget), [None], 1, searcher.stop)
+    (result,) = spread(lambda _: searcher.choose(ply, budget), [None], 1, searcher.stop)
     line: list[Move] = [*named_line(opponent.engine, ply.state, result.numbers)]
     score = result.score * float("inf") if result.plies_to_end else result.score / 100
     return Advice(line[0], score, result.plies_to_end, line, result.depth, result.nodes)

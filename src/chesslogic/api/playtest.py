@@ -12,6 +12,7 @@ from chesslogic.api.position import Position
 from chesslogic.api.reports import Report
 from chesslogic.api.session import COMPUTER
 from chesslogic.authoring.playtest.findings import Findings
+from chesslogic.authoring.playtest.mating import matings
 from chesslogic.authoring.playtest.self_play import Finished, Schedule, self_play
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.render.findings import summary
@@ -65,6 +66,8 @@ class Playtest:
                 self._unsaved.append(self._record(game, findings.games + 1).pgn())
             findings.add(game)
             on_game(findings.games)
+        if is_native:  # Python would take minutes.
+            findings.matings = matings(findings.context, findings.first)
 
     def _record(self, finished: Finished, number: int) -> Game:
         """On the opponent's engine, which has machine code and knows these moves already."""

@@ -39,13 +39,13 @@ def moves(
     notes = [f"{'a player may claim' if is_claim else 'the game is over'}: {outcome}"] if outcome else []
     if not with_data:
         return Report({}, [move.uci() if uci else position.san(move) for move in legal], notes)
-    listed = [_move_data(position, move) for move in legal]
+    listed = [move_data(position, move) for move in legal]
     ending = outcome and {"result": outcome.result, "reason": outcome.reason, "claim": is_claim}
     data = {"fen": position.fen(), "moves": listed, "outcome": ending}
     return Report(data, [each["uci" if uci else "san"] for each in listed], notes)
 
 
-def _move_data(position: Position, move: Move) -> dict[str, Any]:
+def move_data(position: Position, move: Move) -> dict[str, Any]:
     return {"uci": move.uci(), "san": position.san(move)} | ({"path": move.path} if move.stops else {})
 
 
@@ -152,7 +152,7 @@ def best(game: Game, **limits: Any) -> Report:
     """The keywords are those of `Game.best`."""
     advice, line, listed = game.best(**limits), Game(game.position), []
     for move in advice.line:
-        listed.append(_move_data(line.position, move))
+        listed.append(move_data(line.position, move))
         line.play(move)
     data = {
         **listed[0],

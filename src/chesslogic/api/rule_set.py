@@ -24,6 +24,7 @@ from chesslogic.system.files import read_text, tidy
 
 if TYPE_CHECKING:
     from chesslogic.api.batch import Batch
+    from chesslogic.api.endgames import Endgame, Estimate
     from chesslogic.api.reachability import Reachability as Reachability
     from chesslogic.api.retractions import Retractions as Retractions
     from chesslogic.queries.questions import Question
@@ -140,7 +141,7 @@ class RuleSet:
 
     def game(self, position: "Position | str | None" = None) -> "Game":
         """A game with a history, from the start or from a position."""
-        return Game(self.start if position is None else self._own(position))
+        return Game(self.start if position is None else self.own(position))
 
     def batch(
         self,
@@ -154,6 +155,23 @@ class RuleSet:
         from chesslogic.api.batch import Batch
 
         return Batch(self.game(position).position, n, claim, max_plies)
+
+    def endgame(
+        self,
+        material: str,
+        *,
+        jobs: int = 1,
+        native: bool | None = None,
+        on_build: "Callable[[Estimate], None] | None" = None,
+        on_progress: Callable[[float], None] | None = None,
+    ) -> "Endgame":
+        """The table of some pieces, such as `"KQvKR"`, from the cache or else built now.
+
+        `on_build` is told first what that will take, and `on_progress` the share of it that is done.
+        """
+        from chesslogic.api.endgames import Endgame
+
+        return Endgame(self.empty, material, jobs, native, on_build, on_progress)
 
     def retractions_of(self, position: Position) -> "Retractions":
         from chesslogic.api.retractions import retractions
@@ -169,7 +187,7 @@ class RuleSet:
         """The rules that a game's tags have picked."""
         return self if context is self.context else RuleSet(context.ruleset.program.recipe)
 
-    def _own(self, position: "Position | str") -> "Position":
+    def own(self, position: "Position | str") -> "Position":
         if isinstance(position, Position) and position.rules != self:
             raise PositionError(f"this position is of {position.rules.name}, not of {self.name}")
         return position if isinstance(position, Position) else self.position(position)
@@ -206,7 +224,7 @@ class RuleSet:
         """
         from chesslogic.queries.placement import placements
 
-        base = (self.empty if on is None else self._own(on)).setup
+        base = (self.empty if on is None else self.own(on)).setup
         if turn is not None and side_named(turn) != base.turn:
             base = base._replace(turn=1 - base.turn, marked=0)
         return map(self.position_of, placements(self.context, pieces, query, base, time_limit))

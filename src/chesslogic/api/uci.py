@@ -85,7 +85,7 @@ class _Search:
         if compiling.done() and compiling.result():
             self.searcher.go_native()
         budget = self.budget.less(time.perf_counter() - self.began)
-        result = self.searcher.search(self.root, budget, among=self.among, report=self._inform)
+        result = self.searcher.choose(self.root, budget, self.among, self._inform)
         return self._line(result), _moves_to_mate(result)
 
     def mating_line(self, compiling: Future[bool], moves: int, native: bool | None) -> list[str]:

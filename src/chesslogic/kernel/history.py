@@ -181,14 +181,14 @@ def _key(game: GameData, state: State, board_key: int) -> int:
 @rare
 def have_same_rights(game: GameData, work: Work, one: State, other: State) -> bool:
     """Of states with one key. A right that can make no difference is none, as in the laws of chess."""
-    if one.unmoved != other.unmoved and _live_unmoved(game, one) != _live_unmoved(game, other):
+    if one.unmoved != other.unmoved and live_unmoved(game, one) != live_unmoved(game, other):
         return False
     return one.marked == other.marked or not (
         marks_matter(game, work, one) or marks_matter(game, work, other)
     )
 
 
-def _live_unmoved(game: GameData, state: State) -> Mask:
+def live_unmoved(game: GameData, state: State) -> Mask:
     """The unmoved pieces that could castle together, or whose first move some other rule asks about."""
     live: Mask = 0
     for side in range(2):

@@ -1,11 +1,15 @@
 """A playtest's findings in words and tables."""
 
-from collections.abc import Iterator, Sequence
-
 from chesslogic.authoring.playtest.estimates import Estimate
 from chesslogic.authoring.playtest.findings import RESULTS, Findings
+from chesslogic.authoring.playtest.mating import Mating
+from chesslogic.language.ruleset import CheckedRules
+from chesslogic.render import endgames
+from chesslogic.render.columns import aligned
 
 RESULT_NAMES = dict(zip(RESULTS, ("White wins", "Draws", "Black wins"), strict=True))
+MATING_HEADING = "With its king and the move, against a lone king"
+_MOST = 0.5
 Table = list[list[str]]
 
 
@@ -64,11 +68,26 @@ def pieces_table(findings: Findings) -> Table:
     return [["Piece", "moves", "captures a game", "assumed value", "value from results"], *rows]
 
 
-def _aligned(table: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for first, *rest in table:
-        cells = (cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True))
-        yield "  ".join([first.ljust(widths[0]), *cells]).rstrip()
+def _mating(ruleset: CheckedRules, mating: Mating) -> str:
+    if mating.share is None:
+        return f"is not worked out: {mating.reason}"
+    if mating.plies == 0:
+        return "has won already" if mating.share > _MOST else "can't force mate"
+    if mating.plies is None:
+        return "can't force mate"
+    goal, within = "mate" if mating.is_mate else "a win", f"within {endgames.length(ruleset, mating.plies)}"
+    if mating.share == 1:
+        return f"can force {goal}, {within}"
+    if mating.share > _MOST:
+        return f"can force {goal} from {endgames.share(mating.share)} of positions, {within}"
+    return f"can't force {goal}, except from {endgames.share(mating.share)} of positions, {within}"
+
+
+def matings(findings: Findings) -> list[str]:
+    ruleset = findings.ruleset
+    return [
+        f"{ruleset.pieces[kind].name} {_mating(ruleset, each)}" for kind, each in findings.matings.items()
+    ]
 
 
 def summary(findings: Findings) -> list[str]:
@@ -76,15 +95,20 @@ def summary(findings: Findings) -> list[str]:
     return [
         f"{findings.ruleset.name}: {conditions(findings)}. Ranges are 95% confidence intervals.",
         "",
-        *_aligned(results_table(findings)[1:]),
+        *aligned(results_table(findings)[1:]),
         "",
         balance(findings),
         length(findings),
         choices(findings),
         "",
-        *_aligned(endings_table(findings)),
+        *aligned(endings_table(findings)),
         "",
-        *_aligned(pieces_table(findings)),
+        *aligned(pieces_table(findings)),
         "",
+        *(
+            [f"{MATING_HEADING}:", *(f"  {each}" for each in matings(findings)), ""]
+            if findings.matings
+            else []
+        ),
         *(["Never came into play:", *unused] if unused else ["Every piece and rule came into play."]),
     ]

@@ -69,5 +69,6 @@ def report_page(findings: Findings) -> str:
         lengths=charts.histogram(findings.lengths, "plies"),
         choices=charts.curve(_choices(findings), "plies played"),
         values=values and charts.bars(values, "g"),
+        matings=[rule_summary.Item(each) for each in words.matings(findings)],
         unused=[rule_summary.Item(each.what, aside=each.span.citation) for each in findings.unused()],
     )

@@ -18,7 +18,8 @@ from chesslogic.system import atomic
 from chesslogic.system.files import shipped
 
 T = TypeVar("T")
-MOST_BYTES = 256 * 2**20
+MOST_BYTES, MOST_LARGE_BYTES = 256 * 2**20, 4 * 2**30
+"""Large entries have a folder and a limit of their own, so that one of them doesn't push out all the rest."""
 _BLOCK_BYTES = 4096
 _SEAL_BYTES = 32
 _OUR_FILE = r"[0-9a-f]{32}(\.[0-9a-f]{16})?\.chesslogic"
@@ -39,12 +40,19 @@ def folder() -> str:
     return platformdirs.user_cache_dir("chesslogic", appauthor=False)
 
 
-def read(name: str) -> bytes | None:
+def has(name: str, is_large: bool = False) -> bool:
+    """Whether there seems to be an entry. Only `read` finds whether it is sound."""
+    with suppress(RuntimeError):
+        return os.path.exists(_path(name, is_large))
+    return False
+
+
+def read(name: str, is_large: bool = False) -> bytes | None:
     """What was last written under a name; None if it is gone, damaged, or open to another user's changes."""
     try:
-        path = f"{_stem(name)}.chesslogic"
+        path = _path(name, is_large)
         with open(path, "rb", opener=lambda path, _: os.open(path, _READING)) as file:
-            if not _is_trusted(os.fstat(file.fileno())):
+            if not _is_trusted(os.fstat(file.fileno()), _limit(is_large)):
                 return None
             seal, data = file.read(_SEAL_BYTES), file.read()
     except (OSError, RuntimeError):  # The second is for a user with no home.
@@ -56,18 +64,17 @@ def read(name: str) -> bytes | None:
     return data
 
 
-def write(name: str, data: bytes) -> None:
+def write(name: str, data: bytes, is_large: bool = False) -> None:
     """Keep bytes if the folder allows it. A reader sees the old entry or the new, never part of one."""
-    if _SEAL_BYTES + len(data) > MOST_BYTES:
+    if _SEAL_BYTES + len(data) > (limit := _limit(is_large)):
         return
     with suppress(OSError, RuntimeError):
-        stem = _stem(name)
-        os.makedirs(os.path.dirname(stem), mode=0o700, exist_ok=True)
-        path = f"{stem}.chesslogic"
+        home = os.path.dirname(path := _path(name, is_large))
+        for each in (folder(), home):
+            os.makedirs(each, mode=0o700, exist_ok=True)
         atomic.write_bytes(path, _seal(name, data) + data, permissions=0o600, durable=False)
-        home = os.path.dirname(path)
-        used = _used.get(home, MOST_BYTES) + max(_SEAL_BYTES + len(data), _BLOCK_BYTES)
-        _used[home] = used if used <= MOST_BYTES else _trim(path)
+        used = _used.get(home, limit) + max(_SEAL_BYTES + len(data), _BLOCK_BYTES)
+        _used[home] = used if used <= limit else _trim(path, limit)
 
 
 def load(name: str) -> Any:
@@ -130,8 +137,12 @@ def _hash(text: str) -> bytes:
     return blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
 
 
-def _stem(name: str) -> str:
-    return os.path.join(folder(), _hash(name).hex())
+def _limit(is_large: bool) -> int:
+    return MOST_LARGE_BYTES if is_large else MOST_BYTES
+
+
+def _path(name: str, is_large: bool) -> str:
+    return os.path.join(folder(), *["large"] * is_large, f"{_hash(name).hex()}.chesslogic")
 
 
 def _seal(name: str, data: bytes) -> bytes:
@@ -139,13 +150,13 @@ def _seal(name: str, data: bytes) -> bytes:
     return blake2b(data, digest_size=_SEAL_BYTES, key=_hash(name)).digest()
 
 
-def _is_trusted(found: os.stat_result) -> bool:
+def _is_trusted(found: os.stat_result, limit: int) -> bool:
     """Entries may hold machine code, so only this user may have been able to write one."""
     private = not hasattr(os, "geteuid") or (found.st_uid == os.geteuid() and not found.st_mode & 0o022)
-    return private and found.st_size <= MOST_BYTES
+    return private and found.st_size <= limit
 
 
-def _trim(newest: str) -> int:
+def _trim(newest: str, limit: int) -> int:
     """Delete our least recently used files, and the drafts of killed runs with them, until the rest fit.
 
     It gives the bytes that are left.
@@ -157,10 +168,10 @@ def _trim(newest: str) -> int:
                 with suppress(OSError):
                     found = entry.stat(follow_symlinks=False)
                     ours.append((found.st_mtime_ns, entry.path, max(found.st_size, _BLOCK_BYTES)))
-    excess = sum(size for _, _, size in ours) - MOST_BYTES
+    excess = sum(size for _, _, size in ours) - limit
     for _, path, size in sorted(ours):
         if excess > 0 and path != newest:
             with suppress(OSError):
                 os.unlink(path)
             excess -= size
-    return MOST_BYTES + excess
+    return limit + excess

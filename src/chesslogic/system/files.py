@@ -1,8 +1,11 @@
 """Reading text however it was saved, and finding the files that ship with the package."""
 
 import codecs
+import sys
 from functools import cache
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from chesslogic.model import limits
 from chesslogic.model.errors import ChessLogicError
@@ -25,6 +28,11 @@ def shipped(folder: str) -> Path:
     checkout = package.parent.parent
     in_checkout = package.parent.name == "src" and (checkout / folder).is_dir()
     return (checkout if in_checkout else package) / folder
+
+
+def zstd() -> Any:
+    """The module for Zstandard, which is in Python's own library from 3.14."""
+    return import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 
 
 def table_rows(path: Path) -> list[list[str]]:

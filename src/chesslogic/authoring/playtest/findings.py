@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from chesslogic.authoring.playtest.estimates import Estimate, Score, score, share
+from chesslogic.authoring.playtest.mating import Mating
 from chesslogic.authoring.playtest.self_play import Finished, Schedule
 from chesslogic.authoring.playtest.usage import Unused, Usage
 from chesslogic.language.ruleset import Piece
@@ -41,6 +42,8 @@ class Findings:
         self.choices: list[Counter[int]] = []
         """By ply, how many games had each number of legal moves."""
         self.usage = Usage(self.context, self.engine, plan.games)
+        self.matings: dict[int, Mating] = {}
+        """By kind, where that has been worked out."""
         self._pieces = self.engine.compiled.piece_set.pieces
         self._kinds = [kind for kind, piece in self._pieces.items() if not piece.royal]
         self._records: list[Score] = []
@@ -138,6 +141,7 @@ class Findings:
                 "assumed": each.assumed and round(each.assumed, 2),
                 "estimate": rounded(each.value),
                 "uneven_games": each.uneven_games,
+                "against_a_lone_king": (mating := self.matings.get(each.piece.kind)) and mating._asdict(),
             }
             for each in self.pieces
         ]

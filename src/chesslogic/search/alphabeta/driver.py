@@ -14,6 +14,7 @@ from chesslogic.search.alphabeta.alphabeta import ENTRIES
 from chesslogic.search.alphabeta.nodes import DECISIVE, WIN
 from chesslogic.search.alphabeta.opponent import Opponent
 from chesslogic.search.alphabeta.state import MAX_PLY, SearchState, TableEntry, tag_of
+from chesslogic.search.endgames.lookup import verdict_on
 
 _NO_LIMIT = 1 << 60
 _LEAST_SECONDS = 0.001
@@ -111,6 +112,29 @@ class Searcher:
         del self._followed[ply.index :]  # The search begins at the last entry, so later ones must go.
         for each in follow(self._followed, ply):
             self._call("follow", each.state, each.index, each.move.word if each.move and each.index else 0)
+
+    def choose(
+        self,
+        ply: Ply,
+        budget: Budget,
+        among: Sequence[EngineMove] = (),
+        report: Callable[[SearchResult], None] = lambda result: None,
+    ) -> SearchResult:
+        """As `search`, unless the cache has endgame tables for the position. In a draw, it searches the moves that hold."""
+        began, native = time.perf_counter(), None if self.is_native else False
+        verdict = verdict_on(self.opponent.context, self.engine, ply, among, native)
+        spent = time.perf_counter() - began
+        if verdict is None:
+            return self.search(ply, budget, among=among, report=report)
+        if plies := verdict.value.plies:
+            score = WIN - plies if verdict.value.result == "win" else plies - WIN
+            result = SearchResult([move.number for move in verdict.line], score, plies, plies, 0, spent)
+        else:
+            result = self.search(ply, budget.less(spent), among=verdict.moves)._replace(
+                score=0, plies_to_end=None
+            )
+        report(result)
+        return result
 
     def search(
         self,

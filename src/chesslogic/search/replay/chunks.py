@@ -6,7 +6,6 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
-from importlib import import_module
 from typing import IO, Any, NamedTuple
 
 from chesslogic.model.errors import ChessLogicError
@@ -14,7 +13,7 @@ from chesslogic.syntax.csv_tables import Columns, columns_of, middle_row, scan_t
 from chesslogic.syntax.foreign_notations import file_refusal
 from chesslogic.syntax.pgn import GameText, last_boundary
 from chesslogic.syntax.position_lists import is_position_list, scan_positions
-from chesslogic.system.files import decoder, is_file
+from chesslogic.system.files import decoder, is_file, zstd
 from chesslogic.system.streams import Borrowed
 
 Input = str | IO[Any]
@@ -63,10 +62,9 @@ def _unpacked(raw: "io.BufferedReader[Any]") -> tuple[IO[bytes], tuple[type[Exce
 
         return bz2.open(raw), errors
     if magic.startswith(b"\x28\xb5\x2f\xfd") or magic[1:4] == b"\x2a\x4d\x18":
-        zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
         # `zstd --long` may use a window of 2 GB, which a reader refuses unless told otherwise.
-        window = zstd.DecompressionParameter.window_log_max
-        return zstd.open(raw, options={window: window.bounds()[1]}), (*errors, zstd.ZstdError)
+        window = zstd().DecompressionParameter.window_log_max
+        return zstd().open(raw, options={window: window.bounds()[1]}), (*errors, zstd().ZstdError)
     return raw, errors
 
 

@@ -1,0 +1,1 @@
+"""Endgame tables: every position of some material, solved backwards from the endings."""

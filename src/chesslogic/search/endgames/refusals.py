@@ -1,0 +1,79 @@
+"""The rules that no table can follow, with the reason."""
+
+from collections.abc import Iterator
+
+from chesslogic.language.core import Node, Reads, nodes_in
+from chesslogic.language.ops import Op
+from chesslogic.language.ruleset import CheckedRules, Clause, Ending, StageRule
+from chesslogic.model.errors import ChessLogicError, RuleError
+from chesslogic.model.setup import Setup
+from chesslogic.model.ways import Effect
+from chesslogic.search.endgames.material import Material
+
+_CLOCKS = (Op.CLOCK, Op.MOVE_NUMBER, Op.PLIES)
+_PERPETUAL = (Op.CHECKED_THROUGHOUT, Op.CHECKING_THROUGHOUT, Op.CYCLE)
+_REPEATING = (Op.REPETITIONS, *_PERPETUAL)
+
+
+def _history_read(ending: Ending) -> set[Op]:
+    """But for the clocks."""
+    parts = (part for part in ending.condition.walk() if part.reads & Reads.HISTORY)
+    asking = (
+        part.op for part in parts if part.op == Op.AGO or not any(a.reads & Reads.HISTORY for a in part.args)
+    )
+    return set(asking).difference(_CLOCKS)
+
+
+def _rules_of_moving(ruleset: CheckedRules) -> Iterator[Node]:
+    """All but the endings, the counting of the clock and of tallies, and the opponent's hints."""
+    tallies = {at for at, variable in enumerate(ruleset.variables) if variable.is_tally}
+    others = {ending.condition for ending in ruleset.endings}
+    others |= {rule.condition for word in ("favour", "reset clock") for rule in ruleset.rules_of(word)}
+    others |= {rule.measure for rule in ruleset.rules_of("favour") if rule.measure}
+    changing: list[StageRule | Clause] = [*ruleset.stages, *ruleset.after]
+    for rule in changing:
+        if all(effect.effect is Effect.SET and effect.operand in tallies for effect in rule.effects):
+            others.update(rule.nodes())
+    return (node for node in ruleset.expressions() if node not in others)
+
+
+def require_indexable(ruleset: CheckedRules, material: Material) -> None:
+    """Play without end is a draw in a table, so it must be one in the game. A bare king checks and chases nothing."""
+    for attribute in ruleset.attributes.values():
+        if attribute.initial:
+            reason = f"a table can't hold the square that each piece remembers as '{attribute.name}'"
+            raise RuleError(reason, attribute.span)
+    armed = {code & 1 for code in material.codes if not ruleset.is_royal(code)}
+    for ending in ruleset.endings:
+        read = _history_read(ending)
+        is_perpetual = not read.isdisjoint(_PERPETUAL) and len(armed) < 2
+        if read and not is_perpetual and (ending.result != "draw" or read.isdisjoint(_REPEATING)):
+            raise RuleError(
+                f'the ending "{ending.label}" depends on earlier moves, which a table can\'t hold; '
+                f'a file that uses these rules may drop it by `without "{ending.label}"`',
+                ending.span,
+            )
+    for node in nodes_in(_rules_of_moving(ruleset)):
+        if node.op in (*_CLOCKS, *_REPEATING):
+            raise RuleError(f"the moves depend on `{node.op}`, which a table can't hold", node.span)
+        if node.op == Op.VARIABLE and (variable := ruleset.variables[node.value[0]]).is_tally:
+            raise RuleError(
+                f"the moves depend on the tally '{variable.name}', which a table can't hold", node.span
+            )
+
+
+def refusal(ruleset: CheckedRules, material: Material, largest: Material, reason: str) -> ChessLogicError:
+    """`largest` is the most that play from the material has been found to lead to."""
+    if largest.men.total() > material.men.total():
+        reason = f"the material grows, as far as {largest.name(ruleset)} at least, and {reason}"
+    return ChessLogicError(f"there can be no table of {material.name(ruleset)}: {reason}")
+
+
+def beyond_pieces(ruleset: CheckedRules, setup: Setup, empty: Setup) -> str:
+    """What a position has that a table's positions lack."""
+    for variable in ruleset.variables:
+        if setup.variables[variable.slots] != empty.variables[variable.slots]:
+            return "the last move" if variable.is_of_last_move else f"the variable '{variable.name}'"
+    if (setup.walls, setup.holes) != (empty.walls, empty.holes):
+        return "walls or holes that come and go"
+    return "marked squares" if setup.marked else "which pieces are unmoved"
