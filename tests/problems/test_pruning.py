@@ -62,7 +62,7 @@ def assert_no_line_is_cut(position, chance, plies):
         solver = solver_for(position, f"h{goal}{plies / 2:g}", line, native=False)
         with solver._searching():
             session = solver.search._session()
-            proof = solver.search._records(session)[0].argument
+            proof = solver.search.records(session)[0].argument
         bounds = proof.bounds
         proof.king_squares[plies + 1] = engine.game.everywhere
         steps = {step.plies: step for step in proof.steps.values() if step.kind == MOVES}

@@ -39,9 +39,15 @@ class Answer:
             self._solver: ProblemSolver = RetractorSolver(
                 context, setup, stipulation, wanted, part.has_rights
             )
+        elif stipulation.is_proof_game:
+            from chesslogic.search.proofgames.solver import ProofGameSolver
+
+            self._solver = ProofGameSolver(context, setup, stipulation, wanted, part.target, part.set_marks)
         else:
             self._solver = ProblemSolver(context, setup, stipulation, wanted, part.target, part.set_marks)
         self.solution, self.objection = self._solver.solution, part.objection
+        if wanted.why and not stipulation.is_proof_game:
+            self.solution.deductions = ["None: only a proof game is solved by deduction."]
         self.start = self._solver.start
         """Where play begins, which in a proof game is not the diagram."""
         self.label = label

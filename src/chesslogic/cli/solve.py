@@ -78,6 +78,7 @@ class _Transcript(_Console):
 @options.flag("--uci", help="Print only the keys, or a helpmate's lines, in coordinates.")
 @options.flag("--set-play", help="Add what would follow if the other side began.")
 @options.flag("--tries", help="Add the first moves that just one reply refutes.")
+@options.flag("--why", help="Add what is deduced about a proof game before it is searched.")
 @click.option(
     "--twin", "twins", multiple=True, metavar="CHANGES", help='Also solve a twin, such as "move a1 b2".'
 )

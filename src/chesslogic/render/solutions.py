@@ -19,6 +19,8 @@ Link = Callable[[str, Path], str]
 def solution_lines(solution: Solution, long: bool = False, link: Link | None = None) -> list[str]:
     """`long` spaces the moves and signs their goal as Popeye does."""
     writer, lines = _PlayWriter(solution, long, link), list[str]()
+    if solution.deductions is not None:
+        lines += ["Deductions:", *(_INDENT + line for line in solution.deductions), ""]
     if solution.set_play is not None:
         lines += ["Set play:", *(list(writer.set_play(solution.set_play)) or [f"{_INDENT}none"]), ""]
     if solution.tries is not None:
@@ -189,6 +191,7 @@ def solution_json(solution: Solution) -> dict[str, Any]:
         "set_play": tree(solution.set_play),
         "tries": tree(solution.tries),
         **({"threats": tree(solution.threats)} if solution.parsed_stipulation.is_after_key else {}),
+        **({"deductions": solution.deductions} if solution.deductions is not None else {}),
         **({"narrowed": True} if solution.is_narrowed else {}),
         **({"error": solution.objection} if solution.objection else {}),
     }

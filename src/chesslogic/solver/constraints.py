@@ -18,7 +18,9 @@ Constraint = tuple[Callable[..., object], Sequence[Any]]
 _STEPS_PER_TRY, _STEPS_PER_SOLUTION = 3, 20
 
 
-def satisfying(domains: Mapping[Any, Sequence[Any]], constraints: Iterable[Constraint]) -> Iterator[Bindings]:
+def satisfying(
+    domains: Mapping[Any, Sequence[Any]], constraints: Iterable[Constraint]
+) -> Iterator[dict[Any, Any]]:
     """The solutions of a model. It is made afresh, since order is stable only on a new one."""
     from constraint import BacktrackingSolver, Problem  # Slow to import, and cached tables need no solving.
 

@@ -73,6 +73,12 @@ class Stipulation(NamedTuple):
     """The single moves that are taken back first. They are not among the `plies`."""
 
     @property
+    def is_proof_game(self) -> bool:
+        """Whether it asks for help play that ends in a given position, and for nothing else."""
+        extras = (self.series, self.structure, self.introduction, self.reciprocal, self.retractions)
+        return self.has_target and self.kind == "help" and not any(extras)
+
+    @property
     def goals(self) -> list[Goal]:
         if self.structure:
             return list(structured.goals_in(self.structure.expression))

@@ -66,7 +66,7 @@ class BoundFinder:
         return [division for clause in clauses.values() for division in self._divider.divisions(clause)]
 
     @cached_property
-    def _castlings(self) -> list[Castling] | None:
+    def castlings(self) -> list[Castling] | None:
         """Each that is still to come. None unless castling is sure to be the first move of both its pieces."""
         if any(d.clause.mode == "castles" and not _tests(d, Op.UNMOVED, _FROM) for d in self._divisions):
             return None
@@ -89,13 +89,13 @@ class BoundFinder:
         return found
 
     @cached_property
-    def _promotions(self) -> dict[int, set[int]]:
+    def promotions(self) -> dict[int, set[int]]:
         return {kind: promotable(piece, self.piece_set) for kind, piece in self.piece_set.pieces.items()}
 
     def _lone_royal(self, side: int) -> int:
         """The code of a side's royal piece, if it will always have just that one; else 0."""
         royals = [self.start.cells[square] for square in self.solver.royal_pieces(self.start, side)]
-        promoted = chain.from_iterable(self._promotions.values())
+        promoted = chain.from_iterable(self.promotions.values())
         if len(royals) != 1 or any(self.ruleset.pieces[kind].royal for kind in promoted):
             return 0
         return 0 if self.ruleset.piece_of(royals[0]).promotions else royals[0]
@@ -112,10 +112,10 @@ class BoundFinder:
             and not any(stage.choice for stage in ruleset.stages)
             and all(leaves_pieces_be(rule) and rule.effect is not Effect.REQUIRE for rule in self._general)
             # Flights are worked out once, so no wall may go.
-            and (not self.start.walls or self._takes_singly())
+            and (not self.start.walls or self.takes_singly())
         )
 
-    def _takes_singly(self) -> bool:
+    def takes_singly(self) -> bool:
         return all(map(leaves_pieces_be, self._general)) and all(
             _takes_one_enemy(each) if _removals(each.clause) else each.clause.mode != "joins"
             for each in self._divisions
@@ -141,7 +141,7 @@ class BoundFinder:
         """Those of a `BoundTables`."""
         piece_set, bound, royal = self.piece_set, NO_BOUND, 0
         needs_check = goal in (goals.MATE, goals.CHECK)
-        if not go_by_own_ways(piece_set) or piece_set.code_count > _MOST_CODES or self._castlings is None:
+        if not go_by_own_ways(piece_set) or piece_set.code_count > _MOST_CODES or self.castlings is None:
             return {}
         if goal == goals.TARGET:
             bound = PLACEMENT
@@ -155,7 +155,7 @@ class BoundFinder:
         if bound == NO_BOUND:
             return {}
         promotions = [0] * piece_set.code_count
-        for kind, becomes in self._promotions.items():
+        for kind, becomes in self.promotions.items():
             promotions[kind] = sum(1 << piece_set.own_kinds[each] for each in becomes)
         return {
             "bound": bound,
@@ -163,9 +163,9 @@ class BoundFinder:
             "needs_check": needs_check,
             "bars_check": not needs_check and goal != goals.STUCK,
             "royal_code": piece_set.own_codes[royal],
-            "takes_singly": self._takes_singly(),
+            "takes_singly": self.takes_singly(),
             "marks_take": self._marks_take(royal >> 1),
-            "castling_count": len(self._castlings),
-            "castlings": self._castlings,
+            "castling_count": len(self.castlings),
+            "castlings": self.castlings,
             "promotions": promotions,
         }

@@ -33,12 +33,20 @@ class ProofSearch(KernelSearch):
         self._fields, self._table_bytes = fields, table_bytes
         self._own: dict[Session, tuple[AnyRecord, AnyRecord]] = {}
         self._tables: dict[type, AnyRecord] = {}
+        self._updates: list[dict[str, Any]] = []
         self._lock = threading.Lock()
 
     def forget(self) -> None:
         """Give the memory back now, so that the next problem's table does not come on top of this one's."""
         self._own.clear()
         self._tables.clear()
+
+    def update(self, **fields: Any) -> None:
+        """Set some fields of a part of the state, in their order, even while the search runs."""
+        with self._lock:
+            self._updates.append(fields)
+            for proof, _ in self._own.values():
+                proof.fill(**fields)
 
     def holds(self, state: State, step: Step, facts: int = 0) -> bool:
         """Whether the play works from a step, after a move with these facts."""
@@ -49,15 +57,18 @@ class ProofSearch(KernelSearch):
         return Outcome(found & OUTCOME, self._local.session.result(), found >> FACTS_SHIFT)
 
     def _decide(self, session: Session, state: State, *numbers: int) -> int:
-        proof, tt = self._own.get(session) or self._own.setdefault(session, self._records(session))
+        proof, tt = self.records(session)
         found = session.decide(state, proof.argument, tt.argument, *numbers)
         if found == ENDLESS:
             cause = f"this rule lets sides move again over {MOST_EXTRA_MOVES} times in one line, so the search has no end"
             raise RuleError(cause, self.engine.ruleset.rules_of("again")[0].span)
         return found
 
-    def _records(self, session: Session) -> tuple[AnyRecord, AnyRecord]:
+    def records(self, session: Session) -> tuple[AnyRecord, AnyRecord]:
         """A state of its own, and the table that it shares."""
+        return self._own.get(session) or self._new_records(session)
+
+    def _new_records(self, session: Session) -> tuple[AnyRecord, AnyRecord]:
         kind = PythonRecord if isinstance(session, PythonSession) else NativeRecord
         memory = self.engine.compiled.memory
         with self._lock:
@@ -65,6 +76,7 @@ class ProofSearch(KernelSearch):
                 slots = max(FEWEST_SLOTS, 1 << (self._table_bytes // _SLOT_BYTES[kind]).bit_length() >> 1)
                 self._tables[kind] = kind(memory, TranspositionTable, slots)
                 self._tables[kind].fill(size=FEWEST_SLOTS, largest_size=slots)
-        proof = kind(memory, ProofState)
-        proof.fill(**self._fields)
-        return proof, self._tables[kind]
+            proof = kind(memory, ProofState)
+            for fields in (self._fields, *self._updates):
+                proof.fill(**fields)
+            return self._own.setdefault(session, (proof, self._tables[kind]))

@@ -81,7 +81,7 @@ def _reaches_other_goal(
     if goal == CASTLING:
         return move & game.castling_flag != 0
     if goal == TARGET:
-        return _matches(game, after, proof)
+        return matches_target(game, after, proof)
     if game.variable_count and goal >= OWN_MATE:
         return _mates_mover(game, work, before, after, step)
     if goal == ANY_MOVE:
@@ -127,7 +127,7 @@ def _needs_mark(game: GameData, before: State, move: int) -> bool:
     return way.marked != 0 or (way.tested != 0 and before.marked & bit(way.target) != 0)
 
 
-def _matches(game: GameData, state: State, proof: ProofState) -> bool:
+def matches_target(game: GameData, state: State, proof: ProofState) -> bool:
     target = proof.target
     for code in range(game.code_count):
         if state.pieces[code] != target.pieces[code]:

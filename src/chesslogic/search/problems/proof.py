@@ -15,6 +15,7 @@ from chesslogic.kernel.state import State
 from chesslogic.search.problems.distances import PLACEMENT
 from chesslogic.search.problems.goals import COUNTERMATE, NONE, OWN_MATE, POSITION_QUERY, WIN, reaches_goal
 from chesslogic.search.problems.last_moves import keep_promising
+from chesslogic.search.problems.meeting import may_meet
 from chesslogic.search.problems.pruning import goal_squares
 from chesslogic.search.problems.state import (
     ALWAYS,
@@ -260,6 +261,8 @@ def _reaches(
         return False
     plies, has_bounds = step.plies, game.go_by_own_ways and proof.bounds.bound != 0
     if has_bounds and step.is_bounded and not goal_squares(game, work, state, proof, step, False):
+        return False
+    if proof.meeting.is_used and not may_meet(game, state, proof.target, proof.meeting, plies):
         return False
     is_last = step.is_last != 0 and not game.repeats_turns
     if is_last and step.resists and _can_avoid_goal(game, work, state, proof, step):

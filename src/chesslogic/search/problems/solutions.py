@@ -63,6 +63,8 @@ class Wanted(NamedTuple):
     """Those to be tried, each by its two squares and the code that lands."""
     skips_short: bool = False
     prunes: bool = True
+    why: bool = False
+    """Whether a proof game's solution is to have its `deductions`."""
 
 
 @dataclass
@@ -87,6 +89,8 @@ class Solution:
     set_play: list[Play] | None = None
     tries: list[Play] | None = None
     """The replies of each are its refutations, and then its variations."""
+    deductions: list[str] | None = None
+    """If they were asked for, what was known of a proof game before it was searched."""
     objection: str = ""
     """Why this twin, or this half of a duplex, is illegal and so has no solution."""
 

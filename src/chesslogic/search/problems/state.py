@@ -7,6 +7,7 @@ from chesslogic.kernel.python_subset import Mask, Record
 from chesslogic.kernel.state import State
 from chesslogic.model import limits
 from chesslogic.search.problems.distances import BoundTables
+from chesslogic.search.problems.meeting import Meeting
 
 MOST_PLIES, MOST_CONTESTED_PLIES, MOST_STEPS = limits.SERIES + 2, 2 * limits.MOVES + 2, 20_000
 FAILS, GOES_ON, ENDS, ENDLESS = range(4)
@@ -78,4 +79,5 @@ class ProofState(Record):
     king_squares: Annotated[list[Mask], MOST_PLIES + 2]
     """By the number of plies left in the line being searched, the squares where the royal piece may still be mated."""
     bounds: BoundTables
+    meeting: Meeting
     steps: Annotated[list[StepRecord], MOST_STEPS]

@@ -137,6 +137,15 @@ class Variations:
             san, text = f"{before.san}/{san}", f"{before.text}/{text}"
         return Play(turn.uci, san, text=text, side=state[self.engine.turn_at], goal=goal)
 
+    def written(self, entry: Entry, line: Iterable[int], goal: str) -> Lines:
+        """A line that is known to reach its goal, from the numbers of its moves."""
+        state, plays, late = entry.state, list[Play](), self.engine.game.late_flag
+        for number in line:
+            move = next(each for each in self.engine.legal(state) if each.number | late == number | late)
+            plays.append(self._play(Turn(state, move)))
+            state = self.engine.make(state, move)
+        return Lines([(*plays[:-1], plays[-1]._replace(goal=goal))], entry.is_short)
+
     def _works(self, turn: Turn, step: Step) -> bool:
         return self.search.outcome(turn.state, turn.move, step).kind != FAILS
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.setup import Setup
-from chesslogic.search.retro.journeys import CAPTURE, NEVER, Journeys, Pairing
+from chesslogic.search.retro.journeys import CAPTURE, Journeys, Pairing
 from chesslogic.search.retro.lanes import lane_kind, lanes_of, may_have_passed
+from chesslogic.solver.matching import NEVER
 
 
 class Balance(NamedTuple):

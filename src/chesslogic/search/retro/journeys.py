@@ -9,10 +9,10 @@ from chesslogic.model.setup import Setup
 from chesslogic.model.ways import Effect, Onto
 from chesslogic.retraction.cells import code_in
 from chesslogic.retraction.trace_index import TraceIndex
+from chesslogic.solver.matching import NEVER, cheapest
 
 CAPTURE = 1 << 10
 """What a capture adds to a cost, where a move adds 1. So the cheapest journey is one with the fewest captures."""
-NEVER = 1 << 30
 Node = tuple[int, int]
 """A code on a square."""
 
@@ -127,7 +127,7 @@ class Journeys:
         for promotes in (False, True):
             costs = [self.costs(home, frozen, promotes) for home in homes]
             rows = [{at: each[node] for at, each in enumerate(costs) if node in each} for node in pieces]
-            cost, chosen = _assigned(rows, len(homes))
+            cost, chosen = cheapest(rows, len(homes))
             capturers = (pieces[row][0] for row, at in chosen.items() if rows[row][at] >= CAPTURE)
             if promotes or (cost < NEVER and self._promoted_codes.isdisjoint(capturers)):
                 break
@@ -141,35 +141,3 @@ class Journeys:
 
     def promotes(self, code: int) -> bool:
         return bool(self.index.ruleset.piece_of(code).promotions)
-
-
-def _assigned(rows: list[dict[int, int]], columns: int) -> tuple[int, dict[int, int]]:
-    """The cheapest way to give each row a column of its own, by shortest augmenting paths.
-
-    If there is none, the cost is NEVER, and the rows that are given have too few columns among them.
-    """
-    owners, prices = [-1] * columns, [0] * columns
-    for new, row in enumerate(rows):
-        waiting = [(cost - prices[column], column, -1) for column, cost in row.items()]
-        waiting.sort()
-        reached: dict[int, tuple[int, int]] = {}
-        while waiting:
-            distance, column, previous = heappop(waiting)
-            if column in reached:
-                continue
-            reached[column] = distance, previous
-            if (owner := owners[column]) < 0:
-                break
-            base = distance - rows[owner][column] + prices[column]
-            for other, cost in rows[owner].items():
-                if other not in reached:
-                    heappush(waiting, (base + cost - prices[other], other, column))
-        else:
-            return NEVER, {new: -1} | {owners[column]: column for column in reached}
-        for each, (near, _) in reached.items():
-            prices[each] += near - distance
-        while column >= 0:
-            previous = reached[column][1]
-            owners[column], column = owners[previous] if previous >= 0 else new, previous
-    chosen = {owner: column for column, owner in enumerate(owners) if owner >= 0}
-    return sum(rows[row][column] for row, column in chosen.items()), chosen
