@@ -54,7 +54,7 @@ def is_problem_file(source: Source) -> bool:
 
 def game_in(rules: RuleSet, source: Source, after: str, warn: Warn) -> Game:
     """From a position that is to be played, and so always has a side to move."""
-    position = _first_position(rules, source, warn)
+    position = first_position(rules, source, warn)
     position = Position(position.rules, position.reading._replace(turn_given=True), puzzle=False)
     for warning in position.warnings():
         warn(warning)
@@ -65,7 +65,7 @@ def position_in(rules: RuleSet, source: Source, after: str, warn: Warn, puzzle: 
     """For a question about attacks. With no moves to play, it needs no side to move."""
     if after:
         return game_in(rules, source, after, warn).position
-    position = _first_position(rules, source, warn)
+    position = first_position(rules, source, warn)
     reading, context = position.reading, position.context
     found = [] if reading.is_grid else warnings_of(context.solver, reading)
     if reading.start and not reading.turn_given and not puzzle:  # A FEN cut short is no problem's diagram.
@@ -94,7 +94,7 @@ def problem_in(
     return problem
 
 
-def _first_position(rules: RuleSet, source: Source, warn: Warn) -> Position:
+def first_position(rules: RuleSet, source: Source, warn: Warn) -> Position:
     """A file of problems gives its first diagram, whose rules are its own together with these."""
     if not is_problem_file(source):
         try:

@@ -25,7 +25,7 @@ from chesslogic.model.setup import Setup
 
 if TYPE_CHECKING:
     from chesslogic.api.advice import Advice
-    from chesslogic.api.rule_set import Reachability, Retractions, RuleSet
+    from chesslogic.api.rule_set import Reachability, Retractions, RuleSet, Settings
     from chesslogic.api.solving import Solvable
     from chesslogic.explain.diagrams import Diagram
     from chesslogic.queries.worlds import StateWorld
@@ -395,10 +395,11 @@ class Position:
         return self._rules.question(query).answer(self.world()).value
 
     def world(self, for_endings: bool = False) -> "StateWorld":
-        from chesslogic.queries.worlds import EndingWorld, StateWorld
+        from chesslogic.queries.worlds import EndingWorld
+        from chesslogic.search.problems.worlds import SolvingWorld
 
         ply = self.ply
-        return (EndingWorld if for_endings else StateWorld)(self.context, self._engine, ply)
+        return (EndingWorld if for_endings else SolvingWorld)(self.context, self._engine, ply)
 
     def solve(
         self,
@@ -409,6 +410,7 @@ class Position:
         set_play: bool = False,
         tries: bool = False,
         why: bool = False,
+        themes: bool = False,
         native: bool | None = None,
         jobs: int = 1,
         time_limit: float | None = None,
@@ -420,11 +422,20 @@ class Position:
             set_play=set_play,
             tries=tries,
             why=why,
+            themes=themes,
             native=native,
             jobs=jobs,
             seconds=time_limit,
         )
         return answer.run()
+
+    def compose(self, stipulation: str, add: str = "", **wanted: Any) -> "Settings":
+        """The settings with pieces such as `"Qn"` added, in which a problem is sound, as they are found.
+
+        The keywords are `solutions`, `query`, `theme`, `twins`, `trim`, `seed`, `limit`, `jobs`, `scheduler`,
+        `native` and `time_limit`, after which the iterator raises TimeLimitError.
+        """
+        return self._rules.settings_of(self, stipulation, add, **wanted)
 
     def problem(self, stipulation: str, twins: Sequence[str] = (), zero_position: bool = False) -> "Solvable":
         """With `zero_position`, only its twins are solved."""

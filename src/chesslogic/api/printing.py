@@ -16,7 +16,7 @@ from chesslogic.render.magazine import PrintedProblem, sheet_html, sheet_svg
 from chesslogic.render.notes import notes
 from chesslogic.system.atomic import require_writable, write_text
 
-__all__ = ["PrintedProblem", "Sheet", "printed", "require_writable"]
+__all__ = ["PrintedProblem", "Sheet", "printed", "require_writable", "solved"]
 
 
 def printed(
@@ -47,6 +47,16 @@ def printed(
         tuple(filter(None, lines)),
         is_sound,
     )
+
+
+def solved(
+    problem: Solvable, solutions: int | None, seconds: float | None = None, author: str = "", source: str = ""
+) -> PrintedProblem:
+    answers = []
+    for answer in problem.answers(intended=solutions, seconds=seconds):
+        answer.run()
+        answers.append(answer)
+    return printed(problem, answers, None, author, source)
 
 
 def _twins(problem: Solvable, diagram: Twin, language: str | None) -> Iterator[str]:
@@ -90,11 +100,7 @@ class Sheet:
         if isinstance(problem, Problem) and (stipulation or twins):
             raise ChessLogicError("a problem of a file has its own stipulation and twins")
         solvable = problem.solvable if isinstance(problem, Problem) else problem.problem(stipulation, twins)
-        answers = []
-        for answer in solvable.answers(intended=solutions, seconds=time_limit):
-            answer.run()
-            answers.append(answer)
-        self.problems.append(printed(solvable, answers, None, author, source))
+        self.problems.append(solved(solvable, solutions, time_limit, author, source))
 
     def _filled(self) -> list[PrintedProblem]:
         if not self.problems:

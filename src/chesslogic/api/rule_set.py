@@ -1,6 +1,8 @@
 """Loading rules, and what can be asked of them without a position."""
 
+import math
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -24,6 +26,7 @@ from chesslogic.system.files import read_text, tidy
 
 if TYPE_CHECKING:
     from chesslogic.api.batch import Batch
+    from chesslogic.api.composing import Settings as Settings
     from chesslogic.api.endgames import Endgame, Estimate
     from chesslogic.api.reachability import Reachability as Reachability
     from chesslogic.api.retractions import Retractions as Retractions
@@ -178,6 +181,11 @@ class RuleSet:
 
         return retractions(position)
 
+    def settings_of(self, sketch: Position, stipulation: str, add: str, **wanted: Any) -> "Settings":
+        from chesslogic.api.composing import Settings
+
+        return Settings(sketch, stipulation, add, **wanted)
+
     def reachability_of(self, position: Position, time_limit: float | None) -> "Reachability":
         from chesslogic.api.reachability import reachability
 
@@ -216,18 +224,21 @@ class RuleSet:
         *,
         on: "Position | str | None" = None,
         turn: str | None = None,
+        seed: int | None = None,
         time_limit: float | None = None,
     ) -> "Iterator[Position]":
         """Every position, made by adding pieces such as `"8Q"`, that satisfies a query.
 
-        If `time_limit` seconds pass first, the iterator raises TimeLimitError.
+        A `seed` picks a varied order. If `time_limit` seconds pass first, the iterator raises TimeLimitError.
         """
-        from chesslogic.queries.placement import placements
+        from chesslogic.queries.placement import Placements
 
         base = (self.empty if on is None else self.own(on)).setup
         if turn is not None and side_named(turn) != base.turn:
             base = base._replace(turn=1 - base.turn, marked=0)
-        return map(self.position_of, placements(self.context, pieces, query, base, time_limit))
+        deadline = math.inf if time_limit is None else time.monotonic() + time_limit
+        found = Placements(self.context, pieces, query, base, lambda s: self.position_of(s).world(), deadline)
+        return map(self.position_of, found.all(seed))
 
     def search(
         self,

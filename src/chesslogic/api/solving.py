@@ -30,7 +30,10 @@ class Answer:
         self, part: Twin, label: list[str], wanted: Wanted, language: str | None, is_excused: bool
     ) -> None:
         self._context, self.part, self._is_long = context_of(part.recipe), part, language is not None
-        wanted = wanted._replace(write=MoveWriter(self._context, language))
+        wanted = wanted._replace(
+            write=MoveWriter(self._context, language), variations=wanted.variations or wanted.themes
+        )
+        self._names_themes = wanted.themes
         context, setup, stipulation = self._context, part.setup, part.stipulation
         if stipulation.retractions:
             from chesslogic.search.problems.retractors import RetractorSolver
@@ -59,7 +62,12 @@ class Answer:
         if self.objection:
             self.solution.complete, self.solution.objection = True, self.objection.message
             return self.solution
-        return self._solver.run(report)
+        self._solver.run(report)
+        if self._names_themes:
+            from chesslogic.search.problems.themes import Lines
+
+            self.solution.themes = Lines(self._context, self.start, self.solution).themes()
+        return self.solution
 
     @property
     def verdict(self) -> str:

@@ -19,11 +19,12 @@ from chesslogic.model.setup import UNMOVED_BIT, Setup, code_of
 from chesslogic.model.source import Span
 from chesslogic.model.tags import DECIDED, RESULTS
 from chesslogic.queries.questions import Question
-from chesslogic.queries.worlds import EndingWorld, StateWorld
+from chesslogic.queries.worlds import EndingWorld
 from chesslogic.runtime.history import GameHistory, Ply
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.perft import divide
 from chesslogic.runtime.states import State
+from chesslogic.search.problems.worlds import SolvingWorld
 from chesslogic.solver.referee import GameWorld
 from chesslogic.solver.stages import Played
 from chesslogic.syntax import tests, tree
@@ -282,7 +283,7 @@ class _Run:
         self._now()
         text, span = step.words["TEXT"][0]
         question = Question(self.context, check_query(self.ruleset, span.source, (span.start, span.end)))
-        world = StateWorld(self.context, self.engine, self.ply, self.game_history)
+        world = SolvingWorld(self.context, self.engine, self.ply, self.game_history)
         node = question.query.as_condition()
         by_solver = self.context.solver.evaluators[0].value(node, world)
         self._agree(text, True, by_solver, question.evaluator.value(node, world))

@@ -19,7 +19,7 @@ _TASKS = {
     "Ask about a position": ("moves", "why", "check", "attackers", "valid", "ask", "perft", "retract"),
     "Write rules": ("show", "test", "lint", "list", "betza", "import", "upgrade", "workbench", "lsp"),
     "Play and playtest": ("best", "play", "playtest", "uci"),
-    "Solve and search": ("solve", "endgame", "place", "search"),
+    "Solve and search": ("solve", "compose", "endgame", "place", "search"),
 }
 
 

@@ -17,6 +17,7 @@ from chesslogic.model.errors import TimeLimitError
 @click.option("--turn", type=options.SIDES, help="The side to move.  [default: the position's, else white]")
 @options.flag("--all", "every", help="Print every solution, not just one.")
 @options.flag("--count", help="Print only how many solutions there are.")
+@click.option("--seed", type=int, help="Give varied solutions, in an order that this picks.")
 @options.time_limit()
 @options.rules
 @options.json

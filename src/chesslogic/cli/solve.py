@@ -79,6 +79,7 @@ class _Transcript(_Console):
 @options.flag("--set-play", help="Add what would follow if the other side began.")
 @options.flag("--tries", help="Add the first moves that just one reply refutes.")
 @options.flag("--why", help="Add what is deduced about a proof game before it is searched.")
+@options.flag("--themes", help="Name the themes that the play shows.")
 @click.option(
     "--twin", "twins", multiple=True, metavar="CHANGES", help='Also solve a twin, such as "move a1 b2".'
 )

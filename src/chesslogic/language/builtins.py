@@ -101,14 +101,16 @@ WHAT_IFS: dict[Op, tuple[str, ...]] = {
 """Forms that read their last argument in another position or for the other side, and the types that say which."""
 SEQUENCES = (Op.WITHIN, Op.EARLIER, Op.LATER)
 """Those of them that ask whether a condition holds in any of several."""
-OF_TEXT = {Op.TAG: INT, Op.MATERIAL: BOOL, Op.PATTERN: BOOL}
+OF_TEXT = {Op.TAG: INT, Op.MATERIAL: BOOL, Op.PATTERN: BOOL, Op.SOLUTIONS: INT, Op.SOUND: BOOL}
 """The functions of a text in quotes, and their results."""
 
 REDUCTIONS = {Op.ALL: (BOOL, BOOL), Op.ANY: (BOOL, BOOL), Op.COUNT: (ANY, INT), Op.SUM: (INT, INT)}
 """The type of the items, and of the result."""
 
 CALLED = frozenset([*FUNCTIONS, *REDUCTIONS, *WHAT_IFS, *OF_TEXT, *RULE_CHOOSERS])
-NAMES = frozenset([*VARIABLES, *VALUES, *CONSTANTS, "dx", "dy", "files", "ranks", "nowhere", "immobile"])
+NAMES = frozenset(
+    [*VARIABLES, *VALUES, *CONSTANTS, "dx", "dy", "files", "ranks", "nowhere", "immobile", "promoting"]
+)
 """The built-ins that take arguments, and those that take none."""
 
 MOVE_FACTS = frozenset(["from", "to", "mover", "capture", "drop", "promotion", "castling", "passing"])

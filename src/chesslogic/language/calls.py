@@ -1,5 +1,8 @@
 """Checking the use of a built-in, and choosing the operation that it stands for."""
 
+from collections.abc import Callable
+from typing import Any
+
 from chesslogic.language import additions, builtins, sides, tables
 from chesslogic.language.builder import Builder, Scope
 from chesslogic.language.core import ANY, BOOL, INT, KIND, KINDS, PAIR, PIECE, Node, Reads, in_words, unify
@@ -8,6 +11,10 @@ from chesslogic.model import tags
 from chesslogic.model.source import Span
 from chesslogic.syntax.tree import Expr
 
+_KINDS_THAT: dict[str, Callable[[Any], object]] = {
+    "immobile": lambda piece: not piece.moves,
+    "promoting": lambda piece: piece.promotions,
+}
 _READS = {Op.BEFORE: Reads.PAST, Op.AGO: Reads.HISTORY, Op.WITHOUT: 0, Op.SUPPOSING: 0}
 """What a what-if needs beside the board. Any other is for queries."""
 
@@ -25,8 +32,8 @@ def value(checker: Builder, name: str, span: Span) -> Node:
         return Node(Op(name), (), builtins.VALUES[name].result, span, None, builtins.VALUES[name].reads)
     if name in ("dx", "dy"):
         return checker.node(Op(name), [Node(Op.VAR, (), PAIR, span, at) for at in ("to", "from")], INT, span)
-    if name == "immobile":
-        kinds = (checker.kind_of(each) for each in program.in_play if not program.piece(each).moves)
+    if name in _KINDS_THAT:
+        kinds = (checker.kind_of(each) for each in program.in_play if _KINDS_THAT[name](program.piece(each)))
         return checker.node(Op.ITEMS, [Node(Op.CONST, (), KIND, span, kind) for kind in kinds], KINDS, span)
     of_board = {"files": (INT, board.files), "ranks": (INT, board.ranks), "nowhere": (PAIR, board.nowhere)}
     kind, constant = (of_board | builtins.CONSTANTS)[name]

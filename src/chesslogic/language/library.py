@@ -13,7 +13,7 @@ from chesslogic.system.cache import digest, kept
 from chesslogic.system.files import is_file, read_text, shipped, table_rows
 
 PRELUDE = "prelude"
-TACTICS = "tactics"
+QUERY_LIBRARIES = TACTICS, THEMES = "tactics", "themes"
 CONDITIONS = "conditions"
 VARIANTS = "variants"
 MECHANICS = "mechanics"
@@ -89,7 +89,7 @@ def shipped_names() -> list[str]:
     """Every name that `use` and `--rules` take, but for aliases and the files that need no `use`."""
     root = shipped("rules")
     names = {short_name(path.relative_to(root).as_posix()) for path in root.rglob("*.rules")}
-    return sorted(names - {PRELUDE, TACTICS})
+    return sorted(names - {PRELUDE, *QUERY_LIBRARIES})
 
 
 @cache

@@ -173,16 +173,17 @@ class Namespace:
         found = [*self.standing.values(), *(let for each in self._extensions.values() for let in each)]
         return list({id(definition): definition for definition in found}.values())
 
-    def add_query(self, name: str, home: str | None, tactics: File, prelude: File) -> None:
+    def add_query(self, name: str, home: str | None, libraries: list[File], prelude: File) -> None:
         """Add a scope that sees every public name, and the private ones of the file `home`.
 
         It is for a shallow copy, and changes no container that the original shares.
         """
         public = self._public
         self._scopes, self.standing, self._public = dict(self._scopes), dict(self.standing), {}
-        if tactics.source.name not in self._scopes:
-            self.add(tactics, [prelude])
-        for key, slots in public.items():  # The game's names come later, and so hide the tactics'.
+        for file in libraries:
+            if file.source.name not in self._scopes:
+                self.add(file, [prelude])
+        for key, slots in public.items():  # The game's names come later, and so hide the libraries'.
             self._public[key] = self._public.get(key, ()) + slots
         own = self._scopes[home].own if home in self._scopes else {}
         self._scopes[name] = _Scope(frozenset(self._scopes), False, own, [])

@@ -35,7 +35,7 @@ class Op(StrEnum):
     COULD_MOVE = "could_move"
     CHECK, EXPOSED, MATE, FULL_MATE, STALEMATE = "check", "exposed", "mate", "full_mate", "stalemate"
     WHITE_TO_MOVE, BLACK_TO_MOVE, MOVES, LEGAL = "white_to_move", "black_to_move", "moves", "legal"
-    RETRACTIONS = "retractions"
+    RETRACTIONS, SOLUTIONS, SOUND = "retractions", "solutions", "sound"
     REPLIES, AFTER_REPLY = "replies", "after reply"
     """`moves` and `after` in a rule, where they leave out the endings and the rules that ask about mate or moves."""
     WRITTEN, ONE_OF = "written", "one of"

@@ -1,6 +1,7 @@
-"""Checking a query against a rule set, with the library of tactics in scope."""
+"""Checking a query against a rule set, with the libraries of tactics and themes in scope."""
 
 from copy import copy
+from functools import cache
 from typing import NamedTuple
 
 from chesslogic.language import contexts, library
@@ -30,6 +31,11 @@ class CheckedQuery(NamedTuple):
         return self.node
 
 
+@cache
+def _library(name: str) -> library.File:
+    return Loader({}, False).load(library.require_shipped(name))
+
+
 @deep_stack()
 def check_query(ruleset: CheckedRules, source: Source, within: tuple[int, int] | None = None) -> CheckedQuery:
     if len(source.text) > limits.FILE_BYTES:
@@ -38,9 +44,8 @@ def check_query(ruleset: CheckedRules, source: Source, within: tuple[int, int] |
     if within:  # Blank out the rest of the file, so that places still count from its start.
         lead = "".join(c if c == "\n" else " " for c in source.text[: within[0]])
         source = Source(f"{source.name} ", lead + source.text[within[0] : within[1]])
-    program, location = ruleset.program, library.require_shipped(library.TACTICS)
-    names, tactics = copy(program.names), program.files.get(location.path) or Loader({}, False).load(location)
-    names.add_query(source.name, home, tactics, program.tops[0])
+    program, names = ruleset.program, copy(ruleset.program.names)
+    names.add_query(source.name, home, [_library(name) for name in library.QUERY_LIBRARIES], program.tops[0])
     checker, expr = Checker(ruleset, names), parse_query(source)
     steps: list[Node] = []
     if expr.form == "loops":

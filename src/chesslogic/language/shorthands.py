@@ -1,12 +1,12 @@
-"""The words of a query that take text: `tag`, `material` and `pattern`.
+"""The words of a query that take text: `material` and `pattern`, `solutions` and `sound`.
 
-The last two name pieces by their letters, so they are written out only once there is a rule set.
+The first two name pieces by their letters, so they are written out only once there is a rule set.
 """
 
 from chesslogic.language.core import BOOL, INT, KIND, PAIR, PAIRS, Node, Reads, rewritten
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules
-from chesslogic.model.errors import RuleError
+from chesslogic.model.errors import ChessLogicError, RuleError
 from chesslogic.syntax.shorthands import parse_material, parse_pattern
 
 _COLOURS = (Op.WHITE, Op.BLACK)
@@ -15,11 +15,25 @@ _SQUARE = "square#0"
 
 def written_out(ruleset: CheckedRules, root: Node) -> Node:
     def change(node: Node) -> Node:
+        if node.op in (Op.SOLUTIONS, Op.SOUND):
+            return Node(node.op, (), node.type, node.span, _stipulation(node), node.reads)
         if node.op not in (Op.MATERIAL, Op.PATTERN):
             return node
         return (_material if node.op == Op.MATERIAL else _pattern)(_Writer(ruleset, node), node.value)
 
     return rewritten(root, change)
+
+
+def _stipulation(call: Node) -> object:
+    from chesslogic.syntax.stipulations import parse_stipulation
+
+    try:
+        stipulation = parse_stipulation(call.value)
+    except ChessLogicError as error:
+        raise RuleError(error.message, call.span) from None
+    if stipulation.structure or stipulation.has_target or stipulation.retractions or stipulation.mechanics:
+        raise RuleError(f"a query can't count the solutions of {stipulation}; `solve` can", call.span)
+    return stipulation
 
 
 class _Writer:

@@ -2,8 +2,10 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from math import inf
+from random import Random
 from typing import Any
 
 from chesslogic.formats.context import Context
@@ -15,11 +17,14 @@ from chesslogic.model.formula import UNKNOWN, Atom, Cells, Formula, Tally, all_o
 from chesslogic.model.setup import EMPTY, Setup, as_victim
 from chesslogic.queries.formulas import kept_formula
 from chesslogic.queries.questions import Question
+from chesslogic.queries.variety import varied
 from chesslogic.solver.evaluator import BudgetError
-from chesslogic.solver.placement import Placer
+from chesslogic.solver.placement import Group, Placer
 from chesslogic.solver.symbolic import Cases, OpenWorld, Symbolic
+from chesslogic.solver.world import World
 from chesslogic.syntax.problems import parse_pieces
 
+_MOST_FAILURES = 200
 _FLAGS = ("unmoved", "marked", "promoted")
 
 
@@ -107,55 +112,94 @@ class _PartWorld(OpenWorld):
         return all_of([check if in_check else negate(check), UNKNOWN])
 
 
-def placements(
-    context: Context, pieces: str, query: str, base: Setup, seconds: float | None = None
-) -> Iterator[Setup]:
-    """Each solution once. Past the time limit it raises TimeLimitError."""
-    counts, room = Counter[int](), base.cells.count(EMPTY)
-    for count, (symbol, span) in parse_pieces(pieces):
-        counts[context.reader.code(symbol, span)] += count
-    if counts.total() > room:
-        raise PositionError(f"{counts.total()} pieces don't fit on {room} empty squares")
-    question, deadline = Question(context, query), inf if seconds is None else time.monotonic() + seconds
-    question.query.as_condition()
-    return _solutions(context, counts, question, query, base, deadline)
+class Placements:
+    """Of some `pieces`, added to `base`, so that a query holds. `world_of` gives a position to ask it of."""
 
+    def __init__(
+        self,
+        context: Context,
+        pieces: str,
+        query: str,
+        base: Setup,
+        world_of: Callable[[Setup], World],
+        deadline: float = inf,
+        squares_for: Callable[[int], int] = lambda code: -1,
+    ) -> None:
+        self.counts, room = Counter[int](), base.cells.count(EMPTY)
+        for count, (symbol, span) in parse_pieces(pieces):
+            self.counts[context.reader.code(symbol, span)] += count
+        if self.counts.total() > room:
+            raise PositionError(f"{self.counts.total()} pieces don't fit on {room} empty squares")
+        if context.ruleset.reads_diagram:
+            base = base._replace(diagram=tuple(sorted({*base.diagram, *(code >> 1 for code in self.counts)})))
+        self._context, self._query, self.base, self._world_of = context, query, base, world_of
+        self._question, self._deadline = Question(context, query), deadline
+        self._squares_for = squares_for
+        self._node = self._question.query.as_condition()
 
-def _solutions(
-    context: Context, counts: dict[int, int], question: Question, query: str, base: Setup, deadline: float
-) -> Iterator[Setup]:
-    def tick() -> None:
-        if time.monotonic() > deadline:
+    def _tick(self) -> None:
+        if time.monotonic() > self._deadline:
             raise TimeLimitError("the time limit ended the search before it was complete")
 
-    ruleset, node, size = context.ruleset, question.query.node, context.ruleset.board.size
-    if ruleset.reads_diagram:
-        base = base._replace(diagram=tuple(sorted({*base.diagram, *(code >> 1 for code in counts)})))
-
-    def ground() -> Any:
+    def _formula(self) -> Any:
+        world = _PartWorld(self._context, self.base, list(self.counts), self._tick)
         try:
-            return Symbolic(ruleset, 0).value(node, _PartWorld(context, base, list(counts), tick))
+            return Symbolic(self._context.ruleset, 0).value(self._node, world)
         except BudgetError:
             return UNKNOWN  # Too large to ground, so every placement is evaluated directly.
 
-    grounded = kept_formula(ruleset, repr((query, list(counts), base)), ground)
-    spots = mask_of(
-        at * size + square
-        for at, code in enumerate(counts)
-        for square in ruleset.board.cells
-        if not base.piece_on(square) and not context.solver.misplacement(code, square)
-    )
-    placer = Placer(size, counts, spots, grounded, tick)
-    setups = map(base.put_all, placer.placements())
-    # Where the query may have no value, the formula only says that it doesn't hold.
-    if placer.is_exact and is_total(node):
-        yield from setups
-        return
-    # These imports are late so that a placement which needs no engine pays for none.
-    from chesslogic.queries.worlds import StateWorld
-    from chesslogic.runtime.history import Ply
+    @cached_property
+    def placer(self) -> Placer:
+        ruleset, base, board = self._context.ruleset, self.base, self._context.ruleset.board
+        grounded = kept_formula(ruleset, repr((self._query, list(self.counts), base)), self._formula)
+        spots = mask_of(
+            at * board.size + square
+            for at, code in enumerate(self.counts)
+            for square in bits(mask_of(board.cells) & self._squares_for(code))
+            if not base.piece_on(square) and not self._context.solver.misplacement(code, square)
+        )
+        return Placer(board.size, self.counts, spots, grounded, self._tick)
 
-    engine = context.engine(base, counts)
-    for setup in setups:
-        if question.evaluator.value(node, StateWorld(context, engine, Ply(engine.state(setup)))):
-            yield setup
+    @cached_property
+    def _is_settled(self) -> bool:
+        """Where the query may have no value, the formula only says that it doesn't hold."""
+        return self.placer.is_exact and is_total(self._node)
+
+    def holds(self, setup: Setup) -> bool:
+        """Of one of the placer's placements."""
+        self._tick()
+        return self._is_settled or bool(self._question.evaluator.value(self._node, self._world_of(setup)))
+
+    def _setups(self, group: Group, squares: Iterable[int]) -> Iterator[Setup]:
+        others = self.base.put_all(group.placed)
+        return filter(self.holds, (others.put(square, group.code) for square in squares))
+
+    def all(self, seed: int | None = None) -> Iterator[Setup]:
+        """Each solution once. Past the deadline it raises TimeLimitError."""
+        if not self.counts.total():
+            return iter(
+                [self.base] * bool(self._question.evaluator.value(self._node, self._world_of(self.base)))
+            )
+        if seed is None:
+            return self._swept(None)
+        return varied(
+            self._sampled(Random(seed)), self._context.ruleset.board, self.base, lambda setup: setup
+        )
+
+    def _swept(self, rng: Random | None) -> Iterator[Setup]:
+        for group in self.placer.groups(rng):
+            squares = list(bits(group.squares))
+            yield from self._setups(group, rng.sample(squares, len(squares)) if rng else squares)
+
+    def _sampled(self, rng: Random) -> Iterator[Setup]:
+        """Samples while they bring new solutions, and then all the rest."""
+        seen, failures = set[Setup](), 0
+        while failures < _MOST_FAILURES:
+            group = self.placer.sample(rng)
+            squares = rng.sample(list(bits(group.squares)), group.squares.bit_count())
+            setup, failures = next(self._setups(group, squares), None), failures + 1
+            if setup and setup not in seen:
+                seen.add(setup)
+                failures = 0
+                yield setup
+        yield from (setup for setup in self._swept(rng) if setup not in seen)

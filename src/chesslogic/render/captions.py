@@ -1,10 +1,8 @@
 """The words under a printed problem: its twins and its conditions."""
 
-from pathlib import Path
-
 from chesslogic.formats.context import context_of
-from chesslogic.formats.popeye.codes import FAIRY, ORTHODOX, after_use, shipped_codes
 from chesslogic.formats.popeye.problems import Twin
+from chesslogic.formats.popeye.writer import conditions_in
 from chesslogic.language.linker import Recipe
 from chesslogic.model.setup import CODE_FIELD
 from chesslogic.render.problem_moves import Lettering
@@ -14,15 +12,8 @@ _MOST_SQUARES = 4
 
 def conditions_of(recipe: Recipe) -> list[str]:
     """The files of a mix, but for those that only bring pieces, which the diagram shows."""
-    codes = shipped_codes()
-    silent = {ORTHODOX, FAIRY, *codes.pieces.values(), *codes.attributes.values()}
-    words = {
-        c.file: name for name, each in reversed(codes.conditions.items()) for o, c in each.items() if not o
-    }
-    silent -= words.keys()
-    names = (after_use(root) if root.is_shipped else Path(root.path).stem for root in recipe.roots)
-    shown = (name for name in names if name not in silent and "/" not in name)
-    return [words.get(name) or name[:1].upper() + name[1:].replace("_", " ") for name in shown]
+    found = conditions_in(recipe).items()
+    return [words or name[:1].upper() + name[1:].replace("_", " ") for name, words in found]
 
 
 def twin_caption(diagram: Twin, twin: Twin, language: str | None) -> str:

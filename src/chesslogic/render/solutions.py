@@ -28,7 +28,8 @@ def solution_lines(solution: Solution, long: bool = False, link: Link | None = N
         lines += ["Tries:", *(tries or [f"{_INDENT}none"]), ""]
     is_after_key = solution.parsed_stipulation.is_after_key and not solution.whole_lines
     play = writer.after_key(solution.missing_key) if is_after_key else writer.play(solution.play)
-    return [*lines, *play, verdict_line(solution)]
+    themes = [] if solution.themes is None else [f"Themes: {', '.join(solution.themes) or 'none'}"]
+    return [*lines, *play, *themes, verdict_line(solution)]
 
 
 def verdict_of(solution: Solution) -> str:
@@ -192,6 +193,7 @@ def solution_json(solution: Solution) -> dict[str, Any]:
         "tries": tree(solution.tries),
         **({"threats": tree(solution.threats)} if solution.parsed_stipulation.is_after_key else {}),
         **({"deductions": solution.deductions} if solution.deductions is not None else {}),
+        **({} if solution.themes is None else {"themes": solution.themes}),
         **({"narrowed": True} if solution.is_narrowed else {}),
         **({"error": solution.objection} if solution.objection else {}),
     }

@@ -41,6 +41,9 @@ class NativeRecord:
     def __init__(self, memory: Memory, record: type[Record], length: int = 0) -> None:
         self._memory, self._layout = memory, memory.layout(record)
         *_, (offset, last) = self._layout.fields.values()
+        while length and isinstance(last, Layout):
+            *_, (inner, last) = last.fields.values()
+            offset += inner
         size = offset + length * last.item.size if length and isinstance(last, Array) else self._layout.size
         self.block = zeroed(size)
         if length and size > _HUGE_PAGE:  # A table is read all over, so large pages help where there are any.
@@ -65,6 +68,14 @@ class NativeRecord:
             offset, shape = layout.fields[name]
             if isinstance(shape, Layout) and isinstance(value, dict):
                 self._fill(shape, start + offset, value)
+            elif (
+                isinstance(shape, Array)
+                and isinstance(shape.item, Layout)
+                and value
+                and isinstance(value[0], dict)
+            ):
+                for at, each in enumerate(value):
+                    self._fill(shape.item, start + offset + at * shape.item.size, each)
             else:
                 shape = Array(shape.item, len(value)) if isinstance(shape, Array) else shape
                 data = self._memory.codec(shape).pack(value)

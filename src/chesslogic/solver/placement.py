@@ -12,11 +12,12 @@ A spot that was tried at some step is barred from that step's later branches, so
 comes once and like pieces are interchangeable.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cache, reduce
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, reduce
 from itertools import product
 from math import prod
 from operator import or_
+from random import Random
 from typing import Any, NamedTuple
 
 from constraint import Constraint
@@ -28,6 +29,15 @@ from chesslogic.solver.constraints import satisfying
 Verdict = Callable[[int, int], bool | None]
 """A formula's value, given the spots taken and those still open."""
 _MOST_TERMS = 200
+
+
+class Group(NamedTuple):
+    """Placements that differ only by the square of the last piece."""
+
+    placed: tuple[tuple[int, int], ...]
+    """The square and the code of each other piece."""
+    code: int
+    squares: int
 
 
 class _Partial(NamedTuple):
@@ -166,24 +176,26 @@ class Placer(Constraint):  # type: ignore[misc]
                 clique &= self.conflicts[spot] & spots
         return spots
 
+    def _extended(self, partial: _Partial, spot: int, barred: int = 0) -> _Partial:
+        taken, open_, left, covers, _ = partial
+        bit, layer = 1 << spot, spot // self.size
+        left = (*left[:layer], left[layer] - 1, *left[layer + 1 :])
+        open_ &= ~(self.conflicts[spot] | barred)
+        return self._narrowed(taken | bit, open_, left, [cover for cover in covers if not cover & bit])
+
     def __call__(self, variables: Any, domains: Any, assignments: Any, forwardcheck: Any = False) -> bool:
         self.tick()
         step = len(assignments)
-        if step == self.total:
-            return True
-        taken, open_, left, covers, branches = self.stack[step - 1]
-        spot = assignments[step - 1]
-        bit, layer = 1 << spot, spot // self.size
-        left = (*left[:layer], left[layer] - 1, *left[layer + 1 :])
-        open_ &= ~(self.conflicts[spot] | branches & bit - 1)
-        partial = self._narrowed(taken | bit, open_, left, [cover for cover in covers if not cover & bit])
+        spot, earlier = assignments[step - 1], self.stack[step - 1]
+        partial = self._extended(earlier, spot, earlier.branches & (1 << spot) - 1)
         self.stack[step:] = [partial]
-        if partial.branches:
+        if partial.branches and step in domains:
             domain = domains[step]
             for value in [value for value in domain if not partial.branches >> value & 1]:
                 domain.hideValue(value)
         return partial.branches != 0
 
+    @cached_property
     def _exact_test(self) -> Callable[[int], bool]:
         """Whether a formula without atoms holds once just some spots are taken.
 
@@ -207,17 +219,43 @@ class Placer(Constraint):  # type: ignore[misc]
 
         return holds
 
-    def placements(self) -> Iterator[list[tuple[int, int]]]:
-        """Each set of (square, code) that satisfies the formula or, unless that `is_exact`, that may."""
-        if not self.stack[0].branches:
+    def _taken(self, placed: Iterable[tuple[int, int]]) -> int:
+        return mask_of(self.codes.index(code) * self.size + square for square, code in placed)
+
+    def _group(self, partial: _Partial) -> Group:
+        """With one piece left. Where the formula `is_exact` its squares satisfy it, and else they may."""
+        layer, spots = partial.left.index(1), partial.branches
+        if self.is_exact and self._undecided:
+            spots = mask_of(spot for spot in bits(spots) if self._exact_test(partial.taken | 1 << spot))
+        placed = tuple((spot % self.size, self.codes[spot // self.size]) for spot in bits(partial.taken))
+        return Group(placed, self.codes[layer], spots >> layer * self.size)
+
+    def groups(self, rng: Random | None = None) -> Iterator[Group]:
+        """Every placement once: in the order of the squares, or else in one that `rng` picks."""
+        root = self.stack[0]
+        if not root.branches:
             return
         # The solver takes the smallest domain first, and the earliest among equals: the next step's.
-        steps = list(range(self.total))
-        domains = {step: list(bits(self.spots if step else self.stack[0].branches)) for step in steps}
-        holds = self._exact_test() if self.is_exact else None
-        for solution in satisfying(domains, [(self, steps)]):
-            if holds is None or holds(mask_of(solution.values())):
-                yield [(spot % self.size, self.codes[spot // self.size]) for spot in solution.values()]
+        steps = list(range(self.total - 1))
+        domains = {step: list(bits(self.spots if step else root.branches)) for step in steps}
+        if rng:
+            domains = {step: rng.sample(domain, len(domain)) for step, domain in domains.items()}
+        for _ in satisfying(domains, [(self, steps)]) if steps else [root]:
+            yield self._group(self.stack[self.total - 1])
+
+    def sample(self, rng: Random) -> Group:
+        """By choices at random, with no going back, so it may have no squares."""
+        partial = self.stack[0]
+        while partial.branches and sum(partial.left) > 1:
+            partial = self._extended(partial, rng.choice(list(bits(partial.branches))))
+        return self._group(partial) if partial.branches else Group((), 0, 0)
+
+    def beside(self, placed: Iterable[tuple[int, int]], code: int) -> Group:
+        """Where the last piece may stand, given all the others of some placement."""
+        taken, root = self._taken(placed), self.stack[0]
+        open_ = root.open & ~reduce(or_, (self.conflicts[spot] for spot in bits(taken)), 0)
+        left = tuple(int(each == code) for each in self.codes)
+        return self._group(self._narrowed(taken, open_, left, [c for c in root.covers if not c & taken]))
 
     def preProcess(self, *_: Any) -> None:
         """The base class would try out a lone variable's values with nothing else set up."""

@@ -21,6 +21,7 @@ Question = Literal[
     Op.CHECK, Op.EXPOSED, Op.MATE, Op.FULL_MATE, Op.STALEMATE, Op.WHITE_TO_MOVE, Op.BLACK_TO_MOVE, Op.MOVES,
     Op.REPLIES, Op.LEGAL, Op.WRITTEN, Op.CLOCK, Op.MOVE_NUMBER, Op.PLIES, Op.REPETITIONS, Op.CYCLE, Op.LAST,
     Op.LATEST, Op.PLAYED, Op.CHECKED_THROUGHOUT, Op.CHECKING_THROUGHOUT, Op.COULD_MOVE, Op.RETRACTIONS,
+    Op.SOLUTIONS, Op.SOUND,
 ]
 """The operations that a world answers."""
 # fmt: on
@@ -225,6 +226,8 @@ def question(
             return methodcaller("stuck", op != Op.STALEMATE, op == Op.FULL_MATE)
         case Op.WHITE_TO_MOVE | Op.BLACK_TO_MOVE:
             return lambda world: world.turn ^ flipped == (op == Op.BLACK_TO_MOVE)
+        case Op.SOLUTIONS | Op.SOUND:
+            return methodcaller("fact", op, node.value)
         case Op.WRITTEN:
             return lambda world: world.fact(op, *node.value)
         case Op.CLOCK | Op.MOVE_NUMBER | Op.PLIES | Op.REPETITIONS | Op.CYCLE | Op.LAST | Op.LATEST:

@@ -21,6 +21,10 @@ KINDS = {
     "hs": "helpself",
     "hr": "helpreflex",
 }
+_MECHANICS = {
+    **dict.fromkeys(("##", "##!", "!#"), "mechanics/self_check"),
+    **dict.fromkeys(("ct", "ctr", "<>", "<>r", "k"), "mechanics/journeys"),
+}
 _LETTERS = {kind: letters for letters, kind in KINDS.items()}
 _BEGINS_WITH_A_SIDE = re.compile(r"\s*(white|black)\b", re.IGNORECASE)
 LONGEST_STRUCTURE = 300
@@ -83,6 +87,11 @@ class Stipulation(NamedTuple):
         if self.structure:
             return list(structured.goals_in(self.structure.expression))
         return [Goal(self.goal, self.argument), *filter(None, [self.reciprocal])]
+
+    @property
+    def mechanics(self) -> list[str]:
+        """The rule files that its goals need."""
+        return [_MECHANICS[goal.name] for goal in self.goals if goal.name in _MECHANICS]
 
     @property
     def mate(self) -> bool:

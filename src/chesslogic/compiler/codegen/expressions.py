@@ -40,6 +40,8 @@ class CodeGenerator:
         """What the hooks being written know of the game so far."""
         self.tags: list[TagTest] = []
         """What the code asks of a game's tags, in the order of `replay.facts`."""
+        self.stipulations: list[object] = []
+        """Those whose solutions it counts, in the order of `replay.searches`."""
 
     def take_records(self, given: dict[Op, Term], **records: ModuleType) -> None:
         """From now on each function has these parameters too, and may call what is in their modules."""
@@ -203,6 +205,9 @@ class CodeGenerator:
                 fact = f"replay.facts[{self.tags.index(test)}]"
                 number = f"unless_missing(work, {fact}, NO_NUMBER)"
                 return Term(f"({fact} != 0)" if node.type == BOOL else number)
+            case Op.SOLUTIONS | Op.SOUND:
+                search = f"game, work, state, replay, {self.stipulations.index(node.value)}"
+                return Term(f"is_sound({search})", 1) if op == Op.SOUND else Term(f"solutions_of({search})")
             case Op.LAST | Op.LATEST | Op.PLAYED | Op.CLOCK | Op.MOVE_NUMBER | Op.PLIES | Op.REPETITIONS:
                 return self.given[op]
             case Op.CYCLE | Op.CHECKED_THROUGHOUT | Op.CHECKING_THROUGHOUT:

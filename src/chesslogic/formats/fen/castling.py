@@ -1,6 +1,7 @@
 """Castling rights, as FEN has them and as the rules do: which pieces are still unmoved."""
 
 from functools import cached_property
+from itertools import product
 
 from chesslogic.language.dialects import Dialect
 from chesslogic.model.board import FILE_LETTERS, bits, mask_of
@@ -24,6 +25,15 @@ class CastlingRights:
     def _fits(self) -> dict[tuple[int, int, int, int], bool]:
         """What the solver has said so far. With the cache's, reading the usual rights needs no solver."""
         return cache.load(f"castling {self.ruleset.digest}") or {}
+
+    @cached_property
+    def ranks(self) -> list[int]:
+        """For each side, the squares of the ranks on which it can castle."""
+        board, found = self.ruleset.board, [0, 0]
+        for (kind, clauses), side, square in product(self._clauses.items(), (0, 1), board.cells):
+            if any(self.solver.reach(clause, code_of(kind, side), square)[0] for clause in clauses):
+                found[side] |= board.rank_mask(square // board.files)
+        return found
 
     def possible(self, cells: tuple[int, ...], among: int = -1, neutral: int = 0) -> list[tuple[int, int]]:
         """The rights that these squares' pieces would have if they had never moved, in square order."""

@@ -1,6 +1,6 @@
 """Positions as problemists give them: lists of pieces."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from chesslogic.formats.fen.castling import CastlingRights
@@ -24,6 +24,8 @@ class PieceListReader(Protocol):
     def start_setup(self) -> Setup | None: ...
 
     def setup(self, cells: tuple[int, ...], turn: int) -> Setup: ...
+
+    def faces(self, cells: tuple[int, ...]) -> int: ...
 
 
 def kind_coded(ruleset: CheckedRules, code: Word) -> int:
@@ -115,6 +117,33 @@ def with_pieces(reader: PieceListReader, setup: Setup, pieces: Iterable[ListedPi
     ruleset, twin = reader.ruleset, _placed(reader, pieces, setup)
     old, new = pieces_of(ruleset, setup, span), pieces_of(ruleset, twin, span)
     changed = mask_of(ruleset.board.by_name[name] for name in {*old, *new} if old.get(name) != new.get(name))
+    return _merged(reader, setup, twin, changed)
+
+
+def with_added(reader: PieceListReader, setup: Setup, placed: Sequence[tuple[int, int]]) -> Setup:
+    """The same, for a code on each of some squares. EMPTY takes a piece away."""
+    for square, code in placed:
+        setup = setup.with_piece(square, code)
+    twin, changed = reader.setup(setup.cells, 0), mask_of(square for square, _ in placed)
+    promoted = setup.promoted | reader.faces(setup.cells) & changed
+    return _merged(reader, setup, twin._replace(promoted=promoted), changed)
+
+
+def squares_with_state(reader: PieceListReader, setup: Setup, code: int, squares: int) -> int:
+    """Those on which a piece that is added might get a right or an attribute, or give a right to another."""
+    ruleset, start, castling = reader.ruleset, reader.start_setup, reader.castling
+    if any(attribute.initial for attribute in ruleset.attributes.values()):
+        return squares
+    asks_unmoved = ruleset.may_castle_later or ruleset.unmoved_codes >> code & 1
+    found = mask_of(s for s in bits(squares * asks_unmoved) if not start or start.cells[s] == code)
+    for square in bits(squares & castling.ranks[code & 1]):
+        rank = ruleset.board.rank_mask(square // ruleset.board.files)
+        rights = castling.possible(setup.put(square, code).cells, rank, setup.neutral)
+        found |= any(square in right for right in rights) << square
+    return found
+
+
+def _merged(reader: PieceListReader, setup: Setup, twin: Setup, changed: int) -> Setup:
     planes = zip(twin.attributes, setup.attributes, strict=True)
     fresh = {s for right in placed_for_castling(reader, twin) if right & changed for s in bits(right)}
     return setup._replace(

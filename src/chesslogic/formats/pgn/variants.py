@@ -102,7 +102,7 @@ def tag_for(program: Program, written: str) -> str:
     if any(_changes_the_game(program, file) for file in program.tops):
         return written if _plain(written) == _plain(own) else own
     used = dict.fromkeys(root for file in program.tops[1:] for root in _shipped_behind(file))
-    roots = tuple(root for root in used if root != _standard() and _name(root) != library.TACTICS)
+    roots = tuple(root for root in used if root != _standard() and _name(root) not in library.QUERY_LIBRARIES)
     if set(roots or [_standard()]) == set(_roots_of(written)):
         return written
     names = [_name(root) for root in roots or [_standard()]]
@@ -133,7 +133,12 @@ def _changes_the_game(program: Program, file: File) -> bool:
     if file.location.is_shipped:
         return False
     games = (each for each in program.files.values() if each.location.is_shipped)
-    texts = (each for game in games if _name(game.location) != library.TACTICS for each in game.statements)
+    texts = (
+        each
+        for game in games
+        if _name(game.location) not in library.QUERY_LIBRARIES
+        for each in game.statements
+    )
     taken = {let.name.text for let in texts if isinstance(let, tree.Let) and let.modifier != "private"}
 
     def changes(statement: tree.Statement) -> bool:

@@ -7,16 +7,12 @@ from chesslogic.language.linker import Recipe
 from chesslogic.syntax.problems import Command
 from chesslogic.syntax.stipulations import Stipulation
 
-_FILES = {
-    **dict.fromkeys(("##", "##!", "!#"), "mechanics/self_check"),
-    **dict.fromkeys(("ct", "ctr", "<>", "<>r", "k"), "mechanics/journeys"),
-    "NullMoves": "mechanics/null_moves",
-}
+_FILES = {"NullMoves": "mechanics/null_moves"}
 
 
 def with_mechanics(recipe: Recipe, stipulation: Stipulation, options: Sequence[Command] = ()) -> Recipe:
-    names = (*(goal.name for goal in stipulation.goals), *(option.name for option in options))
-    roots, texts = [require_shipped(_FILES[name]) for name in names if name in _FILES], recipe.texts
+    names = (*stipulation.mechanics, *(_FILES[option.name] for option in options if option.name in _FILES))
+    roots, texts = list(map(require_shipped, names)), recipe.texts
     pairs = (option.words for option in options if option.name == "CastlingMutuallyExclusive")
     if listed := ", ".join(f"[{white.text}, {black.text}]" for white, black in pairs):
         name = f"exclusive castlings {listed}"

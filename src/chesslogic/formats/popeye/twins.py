@@ -11,7 +11,7 @@ from chesslogic.syntax.problems import Command, ListedPiece
 from chesslogic.syntax.tree import Word
 
 _LAST = WIDTH - 1
-_TURNS: dict[str, Callable[[int, int], tuple[int, int]]] = {
+TURNS: dict[str, Callable[[int, int], tuple[int, int]]] = {
     "90": lambda x, y: (_LAST - y, x),
     "180": lambda x, y: (_LAST - x, _LAST - y),
     "270": lambda x, y: (y, _LAST - x),
@@ -123,7 +123,7 @@ def _moved(diagram: TwinDiagram, change: Command) -> TwinDiagram:
             (x0, y0), (x1, y1) = (_pair(word.text) for word in change.words)
             x, y = x + x1 - x0, y + y1 - y0
         else:
-            x, y = _TURNS[change.words[0].text.lower()](x, y)
+            x, y = TURNS[change.words[0].text.lower()](x, y)
         return f"{FILE_LETTERS[x]}{y + 1}" if 0 <= x < files and 0 <= y < ranks else ""
 
     for square in diagram.pieces:

@@ -3,6 +3,7 @@
 import threading
 from typing import Any, NamedTuple
 
+from chesslogic.kernel.entry_points import Entries
 from chesslogic.model.errors import RuleError
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.moves import EngineMove
@@ -28,8 +29,10 @@ class Outcome(NamedTuple):
 class ProofSearch(KernelSearch):
     """`fields` are those of a `ProofState`."""
 
+    ENTRIES: Entries = (decide,)
+
     def __init__(self, engine: Engine, native: bool | None, fields: dict[str, Any], table_bytes: int) -> None:
-        super().__init__(engine, native, (decide,))
+        super().__init__(engine, native, self.ENTRIES)
         self._fields, self._table_bytes = fields, table_bytes
         self._own: dict[Session, tuple[AnyRecord, AnyRecord]] = {}
         self._tables: dict[type, AnyRecord] = {}
@@ -60,9 +63,12 @@ class ProofSearch(KernelSearch):
         proof, tt = self.records(session)
         found = session.decide(state, proof.argument, tt.argument, *numbers)
         if found == ENDLESS:
-            cause = f"this rule lets sides move again over {MOST_EXTRA_MOVES} times in one line, so the search has no end"
-            raise RuleError(cause, self.engine.ruleset.rules_of("again")[0].span)
+            raise self._endless()
         return found
+
+    def _endless(self) -> RuleError:
+        cause = f"this rule lets sides move again over {MOST_EXTRA_MOVES} times in one line, so the search has no end"
+        return RuleError(cause, self.engine.ruleset.rules_of("again")[0].span)
 
     def records(self, session: Session) -> tuple[AnyRecord, AnyRecord]:
         """A state of its own, and the table that it shares."""

@@ -106,6 +106,8 @@ def require_no_history(node: Node, is_earlier: bool = False, calls: frozenset[ob
     """Refuse a query that the kernel can't answer from a position, the one before it and the move between them."""
     if node.op in (Op.NEXT, Op.TAG, *SEQUENCES):
         raise RuleError(f"'{node.span.text[:60]}' is about a whole game, which a goal can't be", node.span)
+    if node.op in (Op.SOLUTIONS, Op.SOUND):
+        raise RuleError("a goal can't hold a stipulation; the structured form nests them", node.span)
     is_of_last_move = node.op == Op.ONE_OF and node.value[1]
     asks_the_past = is_of_last_move or node.op in (Op.LAST, Op.LATEST, Op.PLAYED, Op.BEFORE)
     is_history = node.op in (Op.AGO, Op.RETRACTIONS) or (

@@ -57,7 +57,7 @@ def decide(
     proof.king_squares[step.plies], proof.king_squares[step.plies + 1] = game.everywhere, game.everywhere
     outcome, proof.extra_moves = FAILS, 0
     if move:
-        outcome = _play(game, work, state, after, proof, step, move, choice)
+        outcome = play_step(game, work, state, after, proof, step, move, choice)
         if outcome & OUTCOME == GOES_ON and not _goes_on(game, work, after.clone(), proof, tt, step, outcome):
             outcome -= GOES_ON
         work.result.assign(after)
@@ -70,7 +70,7 @@ def decide(
 
 
 @rare
-def _play(
+def play_step(
     game: GameData,
     work: Work,
     state: State,
@@ -107,7 +107,7 @@ def _play(
 def _ends(game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord, at: int) -> bool:
     """Whether a listed move reaches the goal."""
     return (
-        _play(game, work, state, state.clone(), proof, step, work.moves[at], choice_at(game, work, at))
+        play_step(game, work, state, state.clone(), proof, step, work.moves[at], choice_at(game, work, at))
         == ENDS
     )
 
@@ -172,7 +172,7 @@ def _widen(game: GameData, proof: ProofState, step: StepRecord, number: int) -> 
 
 
 @rare
-def _list(game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord) -> int:
+def list_step(game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord) -> int:
     if is_stopped(game, work, state):
         return 0
     if game.variable_count and step.goal >= OWN_MATE and step.goal != NONE:
@@ -191,7 +191,7 @@ def _list_with_self_checks(
     kept = first
     for at in range(first, work.listed):
         after = state.clone()
-        outcome = _play(game, work, state, after, proof, step, work.moves[at], choice_at(game, work, at))
+        outcome = play_step(game, work, state, after, proof, step, work.moves[at], choice_at(game, work, at))
         if outcome == ENDS or not in_check(game, work, after, state.turn):
             keep_move(game, work, at, kept)
             kept += 1
@@ -202,7 +202,7 @@ def _list_with_self_checks(
 def _finishes(game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord) -> bool:
     """Whether some move reaches the goal or, if the step resists, there are moves and each does."""
     first, always = work.listed, step.resists != 0
-    result = _list(game, work, state, proof, step) != 0 and always
+    result = list_step(game, work, state, proof, step) != 0 and always
     if not always:
         keep_promising(game, work, state, step, first)
     elif result and not in_check(game, work, state, state.turn):
@@ -291,12 +291,12 @@ def _tries_moves(
     game: GameData, work: Work, state: State, proof: ProofState, tt: TranspositionTable, step: StepRecord
 ) -> bool:
     first, ordering, seeks, spare = work.listed, step.is_contested != 0, not step.resists, step.spare
-    end = first + _list(game, work, state, proof, step)
+    end = first + list_step(game, work, state, proof, step)
     result, plies = end > first and not seeks, step.plies
     for at in range(first, end):
         ordering = ordering and at < first + _MOST_ORDERED and _bring_forward(game, work, at, end, plies) > 0
         move, choice, after = work.moves[at], choice_at(game, work, at), state.clone()
-        outcome = _play(game, work, state, after, proof, step, move, choice)
+        outcome = play_step(game, work, state, after, proof, step, move, choice)
         works = outcome == ENDS or (
             outcome != FAILS and _goes_on(game, work, after, proof, tt, step, outcome)
         )

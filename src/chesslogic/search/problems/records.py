@@ -12,11 +12,15 @@ from chesslogic.model.errors import ChessLogicError, PositionError
 from chesslogic.model.setup import Setup
 from chesslogic.runtime.engine import Engine
 from chesslogic.search.problems import goal_queries, goals
-from chesslogic.search.problems.state import CHOICE, GOAL, MOST_FACTS, MOVES, StepRecord
+from chesslogic.search.problems.bounds import BoundFinder
+from chesslogic.search.problems.distances import FAR
+from chesslogic.search.problems.state import BOTH, EITHER, GOAL, IF, LENGTHS, MOST_FACTS, MOVES, StepRecord
 from chesslogic.search.problems.steps import FAILED, FLIGHTS, Kind, Plan, Step
 from chesslogic.syntax.stipulations import A_TO_B, DIAGRAM, Stipulation
 from chesslogic.syntax.structured import QUERY, Goal
 
+_KINDS = {Kind.SOME: MOVES, Kind.EVERY: MOVES, Kind.GOAL: GOAL}
+_KINDS |= {Kind.BOTH: BOTH, Kind.EITHER: EITHER, Kind.LENGTHS: LENGTHS}
 _GOALS = {
     "#": goals.MATE,
     "=": goals.STALEMATE,
@@ -49,6 +53,8 @@ _QUERIES = {
 """The goals that are queries, given their argument. Popeye's are defined in rules/mechanics/journeys.rules."""
 _LEAVE_CHECK = "may_stay_in_check"
 """The first of the two variables of rules/mechanics/self_check.rules."""
+_BRIEF = 3
+"""A search of no more plies is over before distances would be worked out."""
 _FORCED_PLIES = 2
 _SPREAD = 0x3779B97F4A7C15
 _ASKED = 1 << MOST_FACTS
@@ -128,6 +134,14 @@ class Records:
             fields |= {"compared_planes": shown, "compares_hands": bool(target.hands)}
         return fields
 
+    def bound_fields(self, engine: Engine, start: Setup) -> dict[str, Any]:
+        """Those of a `BoundTables`, for play from `start`."""
+        first, side = self._plan.first, self._last_side
+        if self._ruleset.may_begin_exposed or not _BRIEF < first.plies < FAR:
+            return {}
+        bounds = BoundFinder(engine.compiled.piece_set, engine.compiled.divider, start)
+        return bounds.fields(self.chief_goal, side) | {"horizons": [first.moves[side], first.moves[1 - side]]}
+
     def _record(self, step: Step, earlier: list[StepRecord], salt: int) -> StepRecord:
         aim = step.test if step.is_move else step
         kind, operand, squares, confines = self._goal_fields(aim) if aim.goal else (goals.NONE, 0, 0, False)
@@ -142,11 +156,13 @@ class Records:
                 if each.goal and goals.OWN_MATE <= self._kind(each.goal) <= goals.COUNTERMATE:
                     raise ChessLogicError(f"the goal {each.goal} must stand alone, just after a move")
         return StepRecord(
-            kind=MOVES if step.is_move else GOAL if step.goal else CHOICE,
+            kind=_KINDS.get(step.kind, IF),
             side=step.side,
             test=step.test.number,
             then=step.then.number,
             otherwise=step.otherwise.number,
+            shorter=(step.shorter or FAILED).number,
+            sooner=(step.sooner or FAILED).number,
             plies=step.plies,
             goal=kind,
             operand=self.leave_check(step) or operand,

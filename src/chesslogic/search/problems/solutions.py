@@ -65,6 +65,7 @@ class Wanted(NamedTuple):
     prunes: bool = True
     why: bool = False
     """Whether a proof game's solution is to have its `deductions`."""
+    themes: bool = False
 
 
 @dataclass
@@ -91,6 +92,8 @@ class Solution:
     """The replies of each are its refutations, and then its variations."""
     deductions: list[str] | None = None
     """If they were asked for, what was known of a proof game before it was searched."""
+    themes: list[str] | None = None
+    """Those that its lines show, if they were asked for."""
     objection: str = ""
     """Why this twin, or this half of a duplex, is illegal and so has no solution."""
 

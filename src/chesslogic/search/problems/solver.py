@@ -21,8 +21,6 @@ from chesslogic.model.source import Span
 from chesslogic.model.ways import Effect
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.states import State
-from chesslogic.search.problems.bounds import BoundFinder
-from chesslogic.search.problems.distances import FAR
 from chesslogic.search.problems.driver import ProofSearch
 from chesslogic.search.problems.goal_queries import is_won_by_mate
 from chesslogic.search.problems.records import Records
@@ -34,8 +32,6 @@ from chesslogic.system import cancellation
 
 T = TypeVar("T")
 R = TypeVar("R")
-_BRIEF = 3
-"""A search of no more plies is over before distances would be worked out."""
 
 
 class Findings(NamedTuple):
@@ -54,16 +50,23 @@ def require_solvable(
 ) -> None:
     """`kingless` lets a mate be asked for of a side that has nothing to be mated."""
     solver, start = context.solver, start_of(context, setup, stipulation)
-    ruleset, victim = context.ruleset, start.turn ^ stipulation.ending_side ^ 1
-    needs_king = stipulation.mate and not kingless and ruleset.royal_code_set and is_won_by_mate(ruleset)
-    if needs_king and not solver.royals(start, victim) and not _puts_royals(ruleset):
-        raise PositionError(f"{where}{SIDE_NAMES[victim]} has no {royal_noun(solver)} to be mated", span)
+    if not kingless:
+        require_victim(context, start, stipulation, where, span)
     first = setup if stipulation.retractions else start
-    if not ruleset.may_begin_exposed and solver.in_check(first, 1 - first.turn):
+    if not context.ruleset.may_begin_exposed and solver.in_check(first, 1 - first.turn):
         cause = "has just moved in" if stipulation.retractions else "the other side begins"
         raise PositionError(
             f"{where}{SIDE_NAMES[1 - first.turn]} is in check, but {cause} {stipulation}", span
         )
+
+
+def require_victim(
+    context: Context, start: Setup, stipulation: Stipulation, where: str = "", span: Span | None = None
+) -> None:
+    solver, ruleset, victim = context.solver, context.ruleset, start.turn ^ stipulation.ending_side ^ 1
+    needs_king = stipulation.mate and ruleset.royal_code_set and is_won_by_mate(ruleset)
+    if needs_king and not solver.royals(start, victim) and not _puts_royals(ruleset):
+        raise PositionError(f"{where}{SIDE_NAMES[victim]} has no {royal_noun(solver)} to be mated", span)
 
 
 def _puts_royals(ruleset: CheckedRules) -> bool:
@@ -130,14 +133,12 @@ class ProblemSolver:
     @contextmanager
     def _searching(self) -> Iterator[None]:
         """Make the `search`, and give its memory back afterwards."""
-        context, wanted, target, first = self._context, self.wanted, self._target, self.plan.first
+        context, wanted, target = self._context, self.wanted, self._target
         self.engine = engine = context.engine(self.start, self._more_codes, self._records.queries)
         self.root = engine.states.state(self.start)
         fields = self._records.fields(engine, target)
-        if wanted.prunes and not context.ruleset.may_begin_exposed and _BRIEF < first.plies < FAR:
-            bounds = BoundFinder(engine.compiled.piece_set, engine.compiled.divider, self.start)
-            fields["bounds"] = bounds.fields(self._records.chief_goal, self._last_side)
-            fields["bounds"]["horizons"] = [first.moves[self._last_side], first.moves[1 - self._last_side]]
+        if wanted.prunes:
+            fields["bounds"] = self._records.bound_fields(engine, self.start)
             if target:
                 fields["bounds"]["target"] = fields["target"]
         self.search = ProofSearch(engine, wanted.native, fields, wanted.table_megabytes << 20)

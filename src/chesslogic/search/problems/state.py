@@ -18,8 +18,9 @@ OUTCOME, FACTS_SHIFT, MOST_FACTS = 3, 2, 56
 """Above a move's outcome are its *facts*: a bit for each goal that it reaches, of those that a later step asks about."""
 NEVER, ALWAYS = range(2)
 """The numbers of the two steps that need no search."""
-MOVES, GOAL, CHOICE = range(3)
-"""The kinds of step: the moves of a position; a goal; and `then` if `test` holds, else `otherwise`."""
+MOVES, GOAL, IF, BOTH, EITHER, LENGTHS = range(6)
+"""The kinds of step: the moves of a position; a goal; and those of `steps.Kind` that choose by a test."""
+RECENT_LINES = 1 << 12
 
 
 @dataclass(slots=True)
@@ -31,6 +32,8 @@ class StepRecord(Record):
     test: int
     then: int
     otherwise: int
+    shorter: int
+    sooner: int
     plies: int
     goal: int
     """That of a GOAL, or the one by which a move works."""
@@ -57,6 +60,23 @@ class StepRecord(Record):
 
 
 @dataclass(slots=True)
+class CountState(Record):
+    """What `counting` needs besides."""
+
+    first: int
+    """The step at which play begins."""
+    lists_lines: int
+    may_begin_exposed: int
+    squares: Mask
+    """Those on which a piece is to be tried."""
+    settings: int
+    """How many positions have been counted."""
+    last_solved: int
+    solved_in: Annotated[list[int], RECENT_LINES]
+    """By a hash of a line's first moves, the latest of those positions in which they began a solution."""
+
+
+@dataclass(slots=True)
 class ProofState(Record):
     side: int
     """The side that makes the last ply."""
@@ -78,6 +98,7 @@ class ProofState(Record):
     """The step of each fact's goal."""
     king_squares: Annotated[list[Mask], MOST_PLIES + 2]
     """By the number of plies left in the line being searched, the squares where the royal piece may still be mated."""
+    counting: CountState
     bounds: BoundTables
     meeting: Meeting
     steps: Annotated[list[StepRecord], MOST_STEPS]

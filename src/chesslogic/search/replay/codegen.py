@@ -1,5 +1,7 @@
 """A query about a database's games, as the hook `judges`."""
 
+from typing import Any
+
 from chesslogic.compiler.codegen.history import FACTS
 from chesslogic.compiler.codegen.hooks import Hooks
 from chesslogic.compiler.codegen.scopes import Scope
@@ -22,11 +24,19 @@ def can_compile(query: Node) -> bool:
     return lacked.isdisjoint(ops) and 2 * ops.count(Op.TAG) <= replayer.MOST_FACTS
 
 
+def stipulations_in(query: Node) -> list[Any]:
+    return list(dict.fromkeys(node.value for node in query.walk() if node.op in (Op.SOLUTIONS, Op.SOUND)))
+
+
 def write_query(query: Node, viewers: int, facts: list[TagTest], hooks: Hooks) -> None:
     """Black's view is that of the query with its colours swapped. `facts` gains what the code asks of the tags."""
     codegen = hooks.codegen
     codegen.take_records(FACTS, history=history, replay=replayer)
-    codegen.tags = facts
+    codegen.tags, codegen.stipulations = facts, stipulations_in(query)
+    if codegen.stipulations:
+        from chesslogic.search.replay import solving
+
+        codegen.program.modules.append(solving)
 
     def seen_by(side: int) -> str:
         node, evaluator = rewritten(query, _simplified), Evaluator(hooks.ruleset, side, flipped=side == 1)

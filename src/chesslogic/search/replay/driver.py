@@ -5,6 +5,7 @@ import time
 from array import array
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from chesslogic.compiler.game import CompiledGame
 from chesslogic.compiler.piece_set import PieceSet
@@ -19,6 +20,7 @@ from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.records import NativeRecord
 from chesslogic.runtime.states import State
 from chesslogic.runtime.tiers import NATIVE_SPEED, Tier
+from chesslogic.search.problems.tt import FEWEST_SLOTS
 from chesslogic.search.replay.codegen import write_query
 from chesslogic.search.replay.lexicon import Lexicon
 from chesslogic.search.replay.matcher import Matcher, Replayed, played
@@ -26,6 +28,12 @@ from chesslogic.search.replay.movetext import LEXICON_SLOTS, MOST_MOVES, NEW_WOR
 from chesslogic.search.replay.records import Job
 from chesslogic.search.replay.replayer import ENTRIES, NO_NUMBER, Replay
 from chesslogic.solver.division import Divider
+
+if TYPE_CHECKING:
+    from chesslogic.search.replay.searches import Searches
+
+_TABLE_SLOTS = 1 << 16
+"""Few positions of one game's search come again in another's, so a table that the processor can hold is best."""
 
 
 def _as_strangers(error: UnicodeError) -> tuple[str, int]:
@@ -39,7 +47,7 @@ codecs.register_error("chesslogic-strangers", _as_strangers)
 class NativeMatcher:
     """A query compiled for one piece set. It serves one thread, once it `is_ready`."""
 
-    def __init__(self, matcher: Matcher, piece_set: PieceSet) -> None:
+    def __init__(self, matcher: Matcher, piece_set: PieceSet, searches: "Searches | None") -> None:
         viewers, self._tag_tests = len(matcher.tests), list[TagTest]()
         query = with_moves_read(piece_set.ruleset, matcher.node)
         write = partial(write_query, query, viewers, self._tag_tests)
@@ -47,8 +55,11 @@ class NativeMatcher:
         self.engine.tiers.search = ENTRIES
         self._notation, self.is_ready = MoveNotation(self.engine), False
         memory, self._blank = self.engine.compiled.memory, bytes(self.engine.states.size)
-        self._source, self._replay = NativeRecord(memory, Movetext), NativeRecord(memory, Replay)
-        self._replay.fill(viewers=viewers)
+        slots = _TABLE_SLOTS if searches else FEWEST_SLOTS
+        self._source, self._replay = NativeRecord(memory, Movetext), NativeRecord(memory, Replay, slots)
+        self._replay.fill(viewers=viewers, tt={"size": FEWEST_SLOTS, "largest_size": slots})
+        if searches:
+            self._replay.fill(searches=searches.fields(self.engine))
         self._states_at = self._replay.span("history").start + memory.layout(History).fields["states"].offset
         self._fields = {name: self._source.words(name) for name in Movetext.__slots__}
         self._facts, self._hits = self._replay.words("facts"), self._replay.words("hits")

@@ -10,11 +10,11 @@ from chesslogic.model import limits
 from chesslogic.model.errors import MoveError, RuleError
 from chesslogic.model.setup import Setup
 from chesslogic.model.source import Source
-from chesslogic.queries.worlds import StateWorld
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.history import GameHistory, Ply
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.states import State
+from chesslogic.search.problems.worlds import SolvingWorld
 from chesslogic.search.replay.records import Job
 from chesslogic.solver.evaluator import METER, Evaluator, environment
 from chesslogic.syntax.pgn import NULL_MOVES
@@ -55,7 +55,7 @@ class Matcher:
                 line.append(Ply(state, move, line[-1]))
         except (MoveError, RuleError) as cause:
             error = cause
-        world = StateWorld(context, engine, line[0], GameHistory(engine))
+        world = SolvingWorld(context, engine, line[0], GameHistory(engine))
         world.line, world.tags = line, tags
         try:
             self._find(job, world, first, hits)
@@ -63,7 +63,7 @@ class Matcher:
             error = cause
         return Replayed(engine, lambda ply: line[ply].state, len(line) - 1, hits, error)
 
-    def _find(self, job: Job, world: StateWorld, first: int, hits: list[int]) -> None:
+    def _find(self, job: Job, world: SolvingWorld, first: int, hits: list[int]) -> None:
         env, streaks = environment(world), [0] * len(self.tests)
         for ply in world.line[first:]:
             world.go_to(ply)

@@ -12,9 +12,11 @@ from chesslogic.kernel.moves_as_values import play_if_legal
 from chesslogic.kernel.python_subset import Record
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
+from chesslogic.search.problems.state import ProofState
+from chesslogic.search.problems.tt import TranspositionTable
 from chesslogic.search.replay.movetext import MOST_MOVES, Movetext, read_movetext
 
-MOST_FACTS = 1000
+MOST_FACTS, MOST_STIPULATIONS = 1000, 4
 NO_NUMBER = -(1 << 62)
 """In place of the number of a tag that has none."""
 
@@ -29,6 +31,9 @@ class Replay(Record):
     facts: Annotated[list[int], MOST_FACTS]
     """The answers to the query's questions about tags."""
     history: History
+    searches: Annotated[list[ProofState], 2 * MOST_STIPULATIONS]
+    """For each stipulation that the query names, and each side that may begin."""
+    tt: TranspositionTable
 
 
 def play_on(

@@ -1,0 +1,1 @@
+"""Composing: the settings of a problem that are sound."""
