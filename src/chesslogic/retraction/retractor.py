@@ -12,7 +12,6 @@ from chesslogic.kernel import move_encoding
 from chesslogic.language.core import INT, Reads
 from chesslogic.language.ops import Op
 from chesslogic.model.board import NOWHERE, bits, mask_of
-from chesslogic.model.errors import ChessLogicError
 from chesslogic.model.setup import Setup, code_of
 from chesslogic.model.ways import Action, Effect
 from chesslogic.retraction.candidates import Possibilities
@@ -300,7 +299,7 @@ class LastMoves:
                 yield from found
                 misses = 0 if found else misses + 1
                 if misses > _MOST_MISSES:
-                    raise ChessLogicError("there are too many earlier positions left to try them all")
+                    raise self._too_many()
 
     def singles(self, seen: set[object] | None = None) -> Iterator[Unmove]:
         """Those that are in no large family."""
@@ -333,10 +332,17 @@ class LastMoves:
 
     def require_few(self) -> None:
         if self.large:
-            ruleset, most = self.ruleset, max(family.size for family in self.large)
-            spans = [*(each.span for each in ruleset.after), *(each.span for each in ruleset.stages)]
-            cause = f"a last move here has up to {most:,} earlier positions, which are too many to try"
-            raise IrreversibleError(cause, spans[0] if spans else ruleset.piece_of(self.large[0].code).span)
+            raise self._too_many()
+
+    def _too_many(self) -> IrreversibleError:
+        ruleset, family, shared = (
+            self.ruleset,
+            max(self.large, key=lambda each: each.size),
+            self.retractor.index.shared_rules,
+        )
+        rules = [rule for rule in shared if any(each.effect.alters_the_board for each in rule.effects)]
+        cause = f"a last move here has up to {family.size:,} earlier positions, which are too many to try"
+        return IrreversibleError(cause, rules[-1].span if rules else ruleset.piece_of(family.code).span)
 
     def numbers(self) -> list[int]:
         """The singles that the kernel finds by itself."""

@@ -5,7 +5,10 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from chesslogic.compiler.piece_set import PieceSet, promotable
-from chesslogic.model.board import NOWHERE, bits
+from chesslogic.language.core import PIECE, Node
+from chesslogic.language.ops import Op
+from chesslogic.language.ruleset import Clause, EffectRule, StageRule
+from chesslogic.model.board import NOWHERE, bits, mask_of
 from chesslogic.model.errors import RuleError
 from chesslogic.model.setup import PROMOTED_BIT, UNMOVED_BIT, Setup, code_of
 from chesslogic.model.ways import Effect, Onto
@@ -18,7 +21,6 @@ from chesslogic.solver.actions import changes_in
 from chesslogic.solver.division import Division, GroundWay
 
 TracedMove = tuple[Candidate, Trace]
-_PLACING = frozenset([Effect.PUT, Effect.MOVE, Effect.TURN, Effect.FLIP])
 
 
 class Special(NamedTuple):
@@ -28,8 +30,8 @@ class Special(NamedTuple):
     origins: Domain
     division: Division
     way: GroundWay
-    stays: bool
-    """Whether its own effects are sure to leave the mover alone."""
+    written: int
+    """The squares that its own effects may write to."""
 
 
 class Marking(NamedTuple):
@@ -51,10 +53,10 @@ class TraceIndex:
         self._simple, self._special = cache(self._trace_simple), cache(self._trace_special)
         self._specials, self.markings = cache(self._find_specials), cache(self._markings)
         self._by_origin = cache(self._index_by_origin)
-        shared = {rule for each in ruleset.after for rule in each.effects}
-        shared |= {rule for each in ruleset.stages for rule in each.effects}
+        self.shared_rules: list[Clause | StageRule] = [*ruleset.after, *ruleset.stages]
+        self._shared = {rule for each in self.shared_rules for rule in each.effects}
         self._effects = [rule for rule in ruleset.effects() if rule.operand != UNMOVED_BIT]
-        self.shared_effects = {rule.effect for rule in self._effects if rule in shared}
+        self.shared_effects = {rule.effect for rule in self._effects if rule in self._shared}
         """What the rules of the whole game, as against the pieces' clauses, may do."""
         self._leaves_mover = not any(effect.alters_the_board for effect in self.shared_effects)
         size = ruleset.board.size
@@ -74,8 +76,9 @@ class TraceIndex:
         if may_stay and not only_special:
             found += self._simple(side, target, wanted)
         for number, special in enumerate(self._specials(side).get(target, ())):
-            if may_stay or not special.stays:
-                found += self._special(side, target, number, wanted if special.stays else None)
+            stays = not special.written >> target & 1
+            if may_stay or not stays:
+                found += self._special(side, target, number, wanted if stays else None)
         return [
             (move, trace) for move, trace in found if piece in self.rules.table(trace.cells[target]).sources
         ]
@@ -148,7 +151,9 @@ class TraceIndex:
                     is_lent = own and (lender == code or not division.clause.partner)
                     for way in self.ways.starting(division, lender, start) if is_lent else ():
                         if not way.needs.marked & ~markable:
-                            special = Special(code, frozenset(own), division, way, self._stays(division, way))
+                            special = Special(
+                                code, frozenset(own), division, way, self._written(division, way)
+                            )
                             found.setdefault(way.action.target, []).append(special)
         return found
 
@@ -187,19 +192,16 @@ class TraceIndex:
         )
         return all(s % files == move.target % files for _, each in found for move, t in each for s in t.cells)
 
-    def _stays(self, division: Division, way: GroundWay) -> bool:
-        effects, action = division.clause.effects, way.action
+    def _written(self, division: Division, way: GroundWay) -> int:
+        effects = [rule for rule in division.clause.effects if rule.effect.alters_the_board]
         if any(rule.items.reads or not rule.items.free <= division.fixed for rule in effects):
-            return not any(rule.effect.alters_the_board for rule in effects)
-        evaluator = self.ways.solver.evaluators[action.code & 1]
+            return -1
+        evaluator = self.ways.solver.evaluators[way.action.code & 1]
         try:
             changes = [change for rule in effects for change in changes_in(dict(way.env), evaluator, rule)]
         except RuleError:
-            return False  # The rest of its condition guards it.
-        written = (
-            c.value if c.effect is Effect.MOVE else c.square for c in changes if c.effect.alters_the_board
-        )
-        return action.target not in written
+            return -1  # The rest of its condition guards it.
+        return mask_of(each.value if each.effect is Effect.MOVE else each.square for each in changes)
 
     def _markings(self, side: int) -> list[Marking]:
         found = []
@@ -237,23 +239,39 @@ class TraceIndex:
         """Whether a piece may end a move there, or some effect may leave it there."""
         if any(self.rules.stands(code_for(piece, side), square) for side in (0, 1)):
             return True
-        for move, trace in self._placing(square):
+        for move, trace in self._placing(code_in(piece) >> 1, square):
             key, table = trace.cells.get(square, (square, None))
             sources = table.sources.get(piece, ()) if table else ()
             if any(old in move.domain(trace.known, key) and (key, old) != (square, piece) for old in sources):
                 return True
         return False
 
-    def _placing(self, square: int) -> Iterator[TracedMove]:
-        """The traces whose effects may leave a piece somewhere, those of the moves to nearby squares first."""
-        board = self.ruleset.board
+    def _placing(self, kind: int, square: int) -> Iterator[TracedMove]:
+        """The traces whose effects may leave a kind somewhere, those of the moves to nearby squares first."""
+        board, rules = self.ruleset.board, {rule for rule in self._effects if self._may_place(rule, kind)}
+        shared = rules & self._shared
+        is_on_target = all(
+            rule.effect in (Effect.TURN, Effect.FLIP) and _is_to(rule.arguments[0]) for rule in shared
+        )
         for target in sorted(board.cells, key=lambda target: board.distance(target, square)):
             for side in (0, 1):
-                yield from self._simple(side, target, None) if self.shared_effects & _PLACING else ()
+                if shared and (target == square or not is_on_target):
+                    yield from self._simple(side, target, None)
                 for number, special in enumerate(self._specials(side).get(target, ())):
                     clause = special.division.clause
-                    if not clause.partner and any(map(clause.has_effect, _PLACING)):
+                    if (
+                        not clause.partner
+                        and special.written >> square & 1
+                        and rules.intersection(clause.effects)
+                    ):
                         yield from self._special(side, target, number, None)
+
+    def _may_place(self, rule: EffectRule, kind: int) -> bool:
+        if rule.effect not in (Effect.PUT, Effect.TURN):
+            return rule.effect in (Effect.MOVE, Effect.FLIP)
+        what, (reader, known) = rule.arguments[rule.effect is Effect.TURN], self.rules.reader(0)
+        values = (value for _, value in reader.values(known, what, {}))
+        return kind in (code_in(value) >> 1 if what.type == PIECE else value for value in values)
 
     @cached_property
     def _promoted_kinds(self) -> set[int]:
@@ -295,3 +313,7 @@ class TraceIndex:
                     kinds = reader.values(known | {square: victims}, rule.arguments[0], names)
                     found |= {code_of(kind, side ^ rule.hostile) for _, kind in kinds}
         return found
+
+
+def _is_to(node: Node) -> bool:
+    return (node.core.op, node.core.value) == (Op.VAR, "to")

@@ -193,14 +193,28 @@ class Tracer:
             for known, holds in cases:
                 case = trace._replace(known=known, is_rough=trace.is_rough or holds is UNKNOWN)
                 found += [case] * (holds is not True)
-                for chosen, names in self._choices(number, rule, case) if holds else ():
-                    results = [chosen]
-                    for effect in rule.effects:
-                        results = [each for so_far in results for each in self._effect(so_far, effect, names)]
-                        self._check(results, rule.span)
-                    found += results
+                for result in self._fired(number, rule, case) if holds else ():
+                    found.append(result)
                     self._check(found, rule.span)
         return found
+
+    def _fired(self, number: int, rule: StageRule, trace: Trace) -> Iterator[Trace]:
+        """A loop that comes first, and is the same whatever is chosen, is followed just once."""
+        effects, start, choices = rule.effects, trace, list(self._choices(number, rule, trace))
+        first = effects[0] if effects and choices[1:] else None
+        if first and self._is_loose(first) and first.items.free <= trace.facts.keys():
+            (start,), effects = self._effect(trace, first, {}), effects[1:]
+        for chosen, names in choices:
+            results = [start._replace(known=chosen.known, choices=chosen.choices)]
+            for effect in effects:
+                results = [each for so_far in results for each in self._effect(so_far, effect, names)]
+                self._check(results, rule.span)
+            yield from results
+
+    def _is_loose(self, rule: EffectRule) -> bool:
+        """Whether it is a loop whose changes can be taken to apply "perhaps"."""
+        is_exact = rule.effect in (*_EXACT, Effect.REQUIRE) or self.rules.as_sum(rule)
+        return not is_exact and any(step.op == Op.BIND for step in rule.items.args[1:])
 
     def _choices(self, number: int, rule: StageRule, trace: Trace) -> Iterator[tuple[Trace, dict[str, Any]]]:
         if not rule.choice:
@@ -246,13 +260,13 @@ class Tracer:
     ) -> Iterator[tuple[Trace, list[Write]]]:
         """A single change splits a trace into cases. A loop's would make too many, so they apply "perhaps"."""
         reader, names, known = self._reader(trace, time), trace.facts | chosen, trace.known
-        rule, is_sum = self.rules.as_sum(rule) or rule, bool(self.rules.as_sum(rule))
+        rule, is_loose = self.rules.as_sum(rule) or rule, self._is_loose(rule)
         is_lost = any(
             _is_a_pair_by_name(a) and names.get(a.core.value) is _off_the_board for a in rule.arguments
         )
         if not self.rules.is_followed(rule) or (is_lost and rule.effect is not Effect.SET):
             yield trace, []
-        elif is_sum or rule.effect in _EXACT or not any(step.op == Op.BIND for step in rule.items.args[1:]):
+        elif not is_loose:
             for case, changes in self._exact(reader, known, rule, names):
                 yield trace._replace(known=case), [Write(change) for change in changes]
         else:

@@ -7,6 +7,7 @@ question that this module has no means to answer has the answer `UNKNOWN`. So no
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
 from chesslogic.language.core import BOOL, KIND, PIECE, Node, item_type
@@ -18,7 +19,7 @@ from chesslogic.retraction.cells import Cell, Domain, code_in
 from chesslogic.retraction.ways import Ways
 from chesslogic.solver.clauses import BoardWorld, ClauseSolver
 from chesslogic.solver.effects import replaced
-from chesslogic.solver.evaluator import METER, WORLD, Compiled, Env, Evaluator, environment
+from chesslogic.solver.evaluator import WORLD, Compiled, Env, Evaluator, environment
 from chesslogic.solver.variables import restored, slot_of
 from chesslogic.solver.world import World
 
@@ -29,7 +30,8 @@ MOVER, ORIGIN = "mover", "origin"
 UNKNOWN = ...
 BEFORE, LIFTED, NOW = range(3)
 VACANT, EITHER = frozenset([0]), frozenset([False, True])
-MOST_CASES = 600
+_MOST_CASES, _MOST_SPLITS = 300, 20
+"""Of one expression: the cases that are tried, and the splits that lead to one."""
 
 _ABOUT_A_PIECE = frozenset(
     [Op.EMPTY, Op.OCCUPIED, Op.FRIEND, Op.ENEMY, Op.WHITE, Op.BLACK, Op.ROYAL, Op.NEUTRAL, Op.IS, Op.KIND]
@@ -254,18 +256,24 @@ class Reader:
         return self.cases_of(known, read, names)
 
     def cases_of(self, known: Known, read: Compiled, names: dict[str, Any]) -> list[tuple[Known, Any]]:
-        found, waiting, env = list[tuple[Known, Any]](), [known], environment() | names
-        while waiting:
-            case = waiting.pop()
-            env[WORLD], env[METER] = PartialWorld(self.move, case, self.time), environment()[METER]
+        budget = iter(range(_MOST_CASES))
+
+        def cases(case: Known, depth: int) -> list[tuple[Known, Any]]:
+            if depth > _MOST_SPLITS or next(budget, None) is None:
+                raise Unanswerable
             try:
-                found.append((case, read(dict(env))))
+                return [(case, read(environment(PartialWorld(self.move, case, self.time)) | names))]
             except Split as split:
-                waiting += filter(None, (self._narrowed(case, split.key, part) for part in split.parts))
-                if len(found) + len(waiting) > MOST_CASES:
-                    return [(known, UNKNOWN)]
+                key, parts = split.key, split.parts
             except (NotImplementedError, RuleError):  # A part that was passed over may guard the error.
-                found.append((case, UNKNOWN))
+                return [(case, UNKNOWN)]
+            narrowed = filter(None, (self._narrowed(case, key, part) for part in parts))
+            return _joined(case, key, [cases(each, depth + 1) for each in narrowed])
+
+        try:
+            found = cases(known, 0)
+        except Unanswerable:
+            return [(known, UNKNOWN)]
         is_constant = len(found) > 1 and all(value == found[0][1] for _, value in found)
         return [(known, found[0][1])] if is_constant else found
 
@@ -342,6 +350,18 @@ class Reader:
         kinds = (0, *self.evaluator.ruleset.pieces)
         few: dict[str, Sequence[Any]] = {BOOL: (False, True), KIND: kinds, PIECE: sorted(self.pieces)}
         return few.get(kind, [UNKNOWN])
+
+
+def _joined(known: Known, key: Hashable, parts: list[list[tuple[Known, Any]]]) -> list[tuple[Known, Any]]:
+    """The cases of a split on `key`, with those as one that differ in nothing else."""
+    alike: dict[tuple[Hashable, Any], Known] = {}
+    for case, value in chain(*parts):
+        others = frozenset(
+            each for each in case.items() if each[0] != key and known.get(each[0]) is not each[1]
+        )
+        earlier = alike.get((others, value))
+        alike[others, value] = case | {key: case[key] | earlier[key]} if earlier else case
+    return [(case, value) for (_, value), case in alike.items()]
 
 
 def _has_piece(square: int, env: Env) -> Any:

@@ -11,7 +11,9 @@ def may_be_judged(context: Context) -> bool:
     ruleset = context.ruleset
     alters = ruleset.stages or ruleset.after or ruleset.borrows or ruleset.attributes or ruleset.drops
     return not (
-        alters or ruleset.reads_diagram or any(map(ruleset.rules_of, ("again", "check", "also royal")))
+        alters
+        or ruleset.reads_diagram
+        or any(map(ruleset.rules_of, ("again", "check", "legal", "also royal")))
     )
 
 
@@ -27,7 +29,7 @@ def _squares(setup: Setup, code: int) -> int:
 
 def illegalities(context: Context, start: Setup, setup: Setup) -> list[str]:
     """Checks that no move can have given, and pieces that are too far from home for the captures that were made."""
-    if not may_be_judged(context):
+    if not may_be_judged(context) or setup.cells == start.cells:
         return []
     solver, files = context.solver, context.ruleset.board.files
     lost = [max(0, len(start.squares_of(side)) - len(setup.squares_of(side))) for side in (0, 1)]
