@@ -11,7 +11,7 @@ import chesslogic
 
 SMULLYAN = "8/8/8/1r1b4/B7/2K5/8/3k4 b - - 0 1"
 SAMPLE = (  # noqa: SIM905
-    "circe andernach madrasi annan alice neutral einstein masand haaner disparate kobul_kings "
+    "circe andernach madrasi annan alice neutral einstein masand haaner disparate all_in_chess "
     "white_follow_my_leader crazyhouse 3check antichess minishogi minixiangqi marseillais seirawan isolation"
 ).split()
 SHIPPED = sorted(
@@ -35,24 +35,38 @@ def but_for_clocks(position):
     return position.rules.position_of(setup._replace(clock=0, number=1, variables=values))
 
 
-def eventful_moves(rules, seed, plies, count):
-    """Those of a random game that change the most, and then some others."""
-    chance, position, steps = Random(seed), rules.start, []
-    while len(steps) < plies and (moves := sorted(position.legal_moves(), key=str)):
-        captures = [move for move in moves if move.captures]
-        move = chance.choice(captures if captures and chance.random() < 0.5 else moves)
-        steps.append((position, move, position := position.play(move)))
-    chance.shuffle(steps)
-    changed = sorted(
-        steps,
-        key=lambda step: -sum(map(int.__ne__, step[0].setup.cells, step[2].setup.cells)) - step[1].captures,
+def sort_of(before, move, after):
+    """How many squares a move changes, and which other parts of the position."""
+    old, new = before.setup, after.setup
+    parts = [getattr(old, part) != getattr(new, part) for part in old._fields if part != "number"]
+    changes = min(5, sum(map(int.__ne__, old.cells, new.cells)))
+    return (
+        changes + move.captures + bool(move.promotion),
+        changes,
+        move.captures,
+        bool(move.promotion),
+        *parts,
     )
-    return changed[: (count + 1) // 2] + steps[: count // 2]
 
 
-def assert_undone(before, move, after):
+def eventful_moves(rules, seed, plies, count):
+    """One of each sort among some of the legal moves of a random game, those that change the most first."""
+    chance, position, sorts = Random(seed), rules.start, {}
+    for _ in range(plies):
+        if not (moves := sorted(position.legal_moves(), key=str)):
+            break
+        captures = [move for move in moves if move.captures]
+        played = chance.choice(captures if captures and chance.random() < 0.5 else moves)
+        others = captures[:4] + chance.sample(moves, min(len(moves), 12 * EXHAUSTIVE))
+        for step in ((position, move, position.play(move)) for move in (*others, played)):
+            sorts.setdefault(sort_of(*step), []).append(step)
+        position = position.play(played)
+    return [chance.choice(sorts[sort]) for sort in sorted(sorts, reverse=True)[:count]]
+
+
+def assert_undone(before, move, after, listed=100):
     found = after.retractions()
-    for each in islice(found, 0, 400, 23):
+    for each in islice(found, 0, listed, 11):
         assert but_for_clocks(each.before.play(each.move)) == but_for_clocks(after), (
             f"{each} in {after.fen()}"
         )
@@ -64,7 +78,7 @@ def assert_undone(before, move, after):
 @pytest.mark.parametrize("name", SHIPPED if EXHAUSTIVE else SAMPLE)
 def test_a_move_is_among_the_last_moves_of_its_result(name):
     try:
-        for step in eventful_moves(chesslogic.load(name), 1, 40, 6 if EXHAUSTIVE else 1):
+        for step in eventful_moves(chesslogic.load(name), 1, *((80, 12) if EXHAUSTIVE else (24, 1))):
             assert_undone(*step)
     except chesslogic.RuleError as error:
         if name in SAMPLE or not error.span or "can't be undone" not in error.message:

@@ -10,8 +10,8 @@ from chesslogic.retraction.retractor import retractor_for
 from chesslogic.search.retro.reachability import NO, UNKNOWN, YES, Verdict, game_finder
 from chesslogic.system import cancellation
 
-USUAL_POSITIONS = 20_000
-"""How many are tried where there is no time limit."""
+USUAL_POSITIONS, USUAL_SECONDS = 20_000, 60
+"""Where there is no time limit, the search ends after so many of either."""
 
 
 class Reachability(NamedTuple):
@@ -36,7 +36,7 @@ def reachability(position: Position, time_limit: float | None) -> Reachability:
     start = rules.start.setup._replace(diagram=setup.diagram)
     retractor = retractor_for(rules.context, setup)
     try:
-        with cancellation.until(lambda: time_limit is not None and time.monotonic() - began > time_limit):
+        with cancellation.until(lambda: time.monotonic() - began > (time_limit or USUAL_SECONDS)):
             verdict = game_finder(retractor, start).verdict(setup, None if time_limit else USUAL_POSITIONS)
     except TimeoutError:
         verdict = Verdict(UNKNOWN)

@@ -36,7 +36,9 @@ class _Explainer:
         self.retractor, self.context, self.ruleset = retractor, retractor.context, retractor.ruleset
         self.pattern, self.victim, self.is_elsewhere = read_retraction(self.ruleset, text)
         self.setup, self.side, self.names = goal.setup, 1 - goal.setup.turn, self.ruleset.board.names
-        self.last_moves = retractor.last_moves(goal)
+        self.turn, self.last_moves, target = self.side, retractor.last_moves(goal), self.pattern.target
+        if self.ruleset.moves_enemy_pieces and target != NOWHERE and self.setup.cells[target]:
+            self.side = self.setup.cells[target] & 1
 
     def explanation(self) -> Explanation:
         text = self.pattern.text
@@ -133,7 +135,7 @@ class _Explainer:
         for origin in self._origins(code):
             if not setup.piece_on(origin):
                 piece = setup.piece_on(target) if setup.code_for(target, self.side) == code else code
-                before = setup._replace(turn=self.side, marked=0).with_piece(origin, piece)
+                before = setup._replace(turn=self.turn, marked=0).with_piece(origin, piece)
                 before = before.with_piece(
                     target, victims[0] if self.pattern.written.takes and victims else 0
                 )
@@ -142,7 +144,7 @@ class _Explainer:
                 )
 
     def _misfit(self) -> Reason:
-        pattern, setup, side = self.pattern, self.setup, SIDE_NAMES[self.side]
+        pattern, setup, side = self.pattern, self.setup, SIDE_NAMES[self.turn]
         if pattern.target == NOWHERE or pattern.written.drop or self.is_elsewhere:
             return Reason(f"no such move of {side}'s leaves the position as it is")
         if not (code := self._mover()):

@@ -24,6 +24,8 @@ class Family(NamedTuple):
 
     move: Candidate
     trace: Trace
+    turn: int
+    """The side that makes it, which need not own the piece."""
     code: int
     origin: int
     restored: dict[int, int]
@@ -68,13 +70,14 @@ class Proposer:
         self.contents = (*pieces_of(self.ruleset, setup), *setup.variables)
         self.free = frozenset(size + slot for slot in free)
 
-    def families(self, side: int, targets: Iterable[int], only_special: bool) -> Iterator[Family]:
+    def families(self, turn: int, side: int, targets: Iterable[int], only_special: bool) -> Iterator[Family]:
+        """Of the moves that the player `turn` makes with the pieces of `side`."""
         for target in targets:
             piece = 0 if target == NOWHERE else self.contents[target]
             for move, trace in self.index.ending(side, target, piece, only_special):
                 if (known := self._fitted(move, trace)) is not None:
                     for narrowed in self._narrowed(move, trace._replace(known=known), _MOST_PASSES):
-                        yield from self._families(move, narrowed)
+                        yield from self._families(turn, move, narrowed)
 
     def _fitted(self, move: Candidate, trace: Trace) -> Known | None:
         """What must have been so for a trace to end in this position; None if it can't."""
@@ -109,7 +112,7 @@ class Proposer:
                 is_narrower = prod(len(fitted[place]) for place in again.cells if place in fitted) < size
                 yield from self._narrowed(move, again._replace(known=fitted), (passes - 1) * is_narrower)
 
-    def _families(self, move: Candidate, trace: Trace) -> Iterator[Family]:
+    def _families(self, turn: int, move: Candidate, trace: Trace) -> Iterator[Family]:
         side, known = move.side, trace.known
         if not (hands := self._hands(trace)):
             return
@@ -132,9 +135,9 @@ class Proposer:
                 own = domains | dict.fromkeys(bits(clear), VACANT)
                 own |= {origin: frozenset([piece])} if origin != NOWHERE else {}
                 if squares := self._squares(own):
-                    for held, counters in product(hands, self._counters(side)):
+                    for held, counters in product(hands, self._counters(turn)):
                         held = tuple(sorted([*held, spent])) if spent else held
-                        yield Family(move, trace, code, origin, *squares, slots, held, counters)
+                        yield Family(move, trace, turn, code, origin, *squares, slots, held, counters)
 
     def _origins(
         self, move: Candidate, trace: Trace, code: int, domains: dict[int, Domain]

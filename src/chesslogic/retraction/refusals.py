@@ -50,8 +50,6 @@ def _is_idle(ruleset: CheckedRules, stage: StageRule) -> bool:
 
 
 def require_undoable(ruleset: CheckedRules) -> None:
-    if ruleset.movers and ruleset.moves_enemy_pieces:
-        raise refusal("a side may have moved the other's pieces", ruleset.movers.span)
     for stage in ruleset.stages:
         if stage.repeats:
             raise refusal("it may have repeated any number of times", stage.span)

@@ -94,6 +94,7 @@ class Retractor:
             game.passes,
             game.repeats_turns,
             game.has_drops,
+            game.moves_enemy_pieces,
         )
         state = (
             game.hand_count,
@@ -265,13 +266,14 @@ class LastMoves:
         self.retractor, self.goal, self.ruleset, self._is_probe = retractor, goal, retractor.ruleset, is_probe
         setup = goal.setup
         self._proposer = Proposer(retractor.index, setup, goal.free)
-        sides = (1 - setup.turn, setup.turn)[: 1 + bool(self.ruleset.rules_of("again"))]
-        ends = {(origin, target) for side in sides for origin, target in self._ends(side)}
+        turns = (1 - setup.turn, setup.turn)[: 1 + bool(self.ruleset.rules_of("again"))]
+        sides = [(t, side) for t in turns for side in (t, 1 - t)[: 1 + self.ruleset.moves_enemy_pieces]]
+        ends = {(origin, target) for _, side in sides for origin, target in self._ends(side)}
         targets = sorted({target for _, target in ends})
         proposed = [
             family
-            for side in sides
-            for family in self._proposer.families(side, targets, retractor.is_plain)
+            for turn, side in sides
+            for family in self._proposer.families(turn, side, targets, retractor.is_plain)
             if (family.origin, family.move.target) in ends or (None, family.move.target) in ends
         ]
         self.small = [family for family in proposed if not family.is_large]
@@ -335,14 +337,10 @@ class LastMoves:
             raise self._too_many()
 
     def _too_many(self) -> IrreversibleError:
-        ruleset, family, shared = (
-            self.ruleset,
-            max(self.large, key=lambda each: each.size),
-            self.retractor.index.shared_rules,
-        )
+        family, shared = max(self.large, key=lambda each: each.size), self.retractor.index.shared_rules
         rules = [rule for rule in shared if any(each.effect.alters_the_board for each in rule.effects)]
         cause = f"a last move here has up to {family.size:,} earlier positions, which are too many to try"
-        return IrreversibleError(cause, rules[-1].span if rules else ruleset.piece_of(family.code).span)
+        return IrreversibleError(cause, rules[-1].span if rules else self.ruleset.piece_of(family.code).span)
 
     def numbers(self) -> list[int]:
         """The singles that the kernel finds by itself."""
@@ -361,7 +359,7 @@ class LastMoves:
 
     def position(self, family: Family, restored: dict[int, int]) -> Setup:
         """A member, with no right that it might do without."""
-        before, contents = _with_turn(self.goal.setup, family.move.side), self._proposer.contents
+        before, contents = _with_turn(self.goal.setup, family.turn), self._proposer.contents
         for square, piece in restored.items():
             if piece != contents[square]:
                 before = before.with_piece(square, piece)
@@ -448,9 +446,10 @@ class LastMoves:
             yield 0, False
             if not retractor.has_subtle_rights:
                 return
+        markings = retractor.index.markings_before(setup.turn)
         fitting = {
             marks
-            for code, origin, target, marks in retractor.index.markings(1 - setup.turn)
+            for code, origin, target, marks in markings
             if setup.code_for(target, code & 1) == code and (origin == target or not setup.cells[origin])
             if marks > 0 and not needed & ~marks
         }
@@ -459,7 +458,7 @@ class LastMoves:
             ruleset.stages or ruleset.borrows or ruleset.rules_of("overlook") or ruleset.rules_of("again")
         )
         refills = retractor.index.shared_effects - {Effect.REMOVE, Effect.TAKE}
-        is_open = any(each.marks < 0 for each in retractor.index.markings(1 - setup.turn))
+        is_open = any(each.marks < 0 for each in markings)
         if needed and not fitting and (is_hidden or refills or is_open):
             yield needed, True
 
@@ -474,6 +473,7 @@ def _likeness(family: Family) -> object:
     squares = tuple(family.restored.items()), tuple((s, tuple(each)) for s, each in family.options.items())
     way = family.move.way and id(family.move.way[1])
     return (
+        family.turn,
         family.origin,
         family.move.target,
         way,

@@ -230,10 +230,14 @@ class TraceIndex:
         if self.marks_freely:
             return -1
         found = 0
-        for earlier in (0, 1) if self.ruleset.rules_of("again") else [1 - side]:
-            for marking in self.markings(earlier):
-                found |= marking.marks
+        for marking in self.markings_before(side):
+            found |= marking.marks
         return found
+
+    def markings_before(self, side: int) -> list[Marking]:
+        """Those that may have come just before a move of one of a side's pieces."""
+        is_either = self.ruleset.rules_of("again") or self.ruleset.moves_enemy_pieces
+        return self.markings(1 - side) + self.markings(side) if is_either else self.markings(1 - side)
 
     def _may_stand(self, piece: int, square: int) -> bool:
         """Whether a piece may end a move there, or some effect may leave it there."""

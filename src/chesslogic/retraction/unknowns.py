@@ -63,7 +63,13 @@ class MoveSoFar(Protocol):
 
 class PartialWorld(World):
     def __init__(self, move: MoveSoFar, known: Known, time: int) -> None:
-        self.move, self.known, self.time, self.turn = move, known, time, move.side ^ (time == NOW)
+        self.move, self.known, self.time = move, known, time
+
+    @property
+    def turn(self) -> int:  # type: ignore[override]
+        if self.move.ways.ruleset.moves_enemy_pieces:
+            raise Unanswerable
+        return self.move.side ^ (self.time == NOW)
 
     def decided(self, key: Hashable, answer: Callable[[Any], Any]) -> Any:
         """The answer that all of an unknown's values give."""
