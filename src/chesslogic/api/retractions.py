@@ -1,8 +1,8 @@
 """The moves that may have led to a position."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
+from itertools import chain, islice
 from typing import Any
 
 from chesslogic.api.position import Position
@@ -24,8 +24,17 @@ _Maker = Callable[[Setup], Position]
 class Retraction:
     """A last move. `move` is legal in `before`, and its text is as retro analysts write it."""
 
-    def __init__(self, retractor: Retractor, unmove: Unmove, position_of: _Maker) -> None:
-        self._retractor, self._unmove, self._position_of = retractor, unmove, position_of
+    def __init__(self, last_moves: LastMoves, position_of: _Maker, found: Unmove | int) -> None:
+        self._last_moves, self._position_of, self._found = last_moves, position_of, found
+
+    @property
+    def _retractor(self) -> Retractor:
+        return self._last_moves.retractor
+
+    @cached_property
+    def _unmove(self) -> Unmove:
+        """The kernel's number is not unpacked until it is asked about."""
+        return self._last_moves.unmove(self._found) if isinstance(self._found, int) else self._found
 
     @cached_property
     def before(self) -> Position:
@@ -87,7 +96,7 @@ class Family:
         last_moves = self._last_moves
         for member in islice(self._family.members(), most):
             for unmove in last_moves.verified(self._family, member, set()):
-                yield Retraction(last_moves.retractor, unmove, self._position_of)
+                yield Retraction(last_moves, self._position_of, unmove)
 
     def __iter__(self) -> Iterator[Retraction]:
         return self._verified()
@@ -128,12 +137,11 @@ class Retractions:
 
     def __init__(self, retractor: Retractor, goal: RetroGoal, position_of: _Maker) -> None:
         self._last_moves, self._position_of = retractor.last_moves(goal), position_of
-
-    def _wrapped(self, unmove: Unmove) -> Retraction:
-        return Retraction(self._last_moves.retractor, unmove, self._position_of)
+        self._wrapped = partial(Retraction, self._last_moves, position_of)
 
     def __iter__(self) -> Iterator[Retraction]:
-        return map(self._wrapped, self._last_moves)
+        numbers = self._last_moves.numbers()
+        return map(self._wrapped, chain(numbers, self._last_moves.others(numbers)))
 
     def __bool__(self) -> bool:
         return any(self)

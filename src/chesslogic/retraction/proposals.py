@@ -7,7 +7,7 @@ from math import prod
 from typing import NamedTuple
 
 from chesslogic.model.board import NOWHERE, bits, mask_of
-from chesslogic.model.setup import FIRST_PLANE_SHIFT, ROYAL, Setup
+from chesslogic.model.setup import Setup
 from chesslogic.model.ways import Effect, Onto
 from chesslogic.retraction.candidates import Candidate, Trace
 from chesslogic.retraction.cells import Domain, code_for, code_in, pieces_of
@@ -60,12 +60,7 @@ class Proposer:
     """For one position. The slots that are `free` may have any value in it."""
 
     def __init__(self, index: TraceIndex, setup: Setup, free: frozenset[int]) -> None:
-        self.index, self.rules, self.ruleset, self.setup = (
-            index,
-            index.rules,
-            index.ruleset,
-            setup,
-        )
+        self.index, self.rules, self.ruleset, self.setup = index, index.rules, index.ruleset, setup
         self.size = size = self.ruleset.board.size
         self.contents = (*pieces_of(self.ruleset, setup), *setup.variables)
         self.free = frozenset(size + slot for slot in free)
@@ -167,39 +162,32 @@ class Proposer:
             return False
         return self.index.may_stand(piece, square)
 
-    def is_royal(self, piece: int) -> bool:
-        by_attribute = code_in(piece) and piece >> FIRST_PLANE_SHIFT + ROYAL & 1
-        return self.ruleset.is_royal(code_in(piece)) or bool(by_attribute)
-
     @cached_property
     def _spare_royals(self) -> list[int]:
         """By side, how many more royal pieces it may have had: as many as it has lost since the start."""
-        start = self.index.start
-        first = [start.piece_on(square) for square in range(self.size)] if start else []
-        counts = [
-            [sum(self.is_royal(piece) and piece & 1 == side for piece in pieces) for side in (0, 1)]
-            for pieces in (first, self.contents[: self.size])
-        ]
-        return [max(0, had - has) for had, has in zip(*counts, strict=True)]
+        counts = zip(self.index.first_royals, self.index.royals(self.contents[: self.size]), strict=True)
+        return [max(0, had - has) for had, has in counts]
 
     def spare_royals(self, restored: dict[int, int]) -> list[int]:
         """Likewise, once these squares have been changed."""
         spare = self._spare_royals[:]
         for square, piece in restored.items():
-            spare[piece & 1] -= self.is_royal(piece)
-            spare[self.contents[square] & 1] += self.is_royal(self.contents[square])
+            spare[piece & 1] -= self.index.is_royal(piece)
+            spare[self.contents[square] & 1] += self.index.is_royal(self.contents[square])
         return spare
 
     def _squares(self, domains: dict[int, Domain]) -> tuple[dict[int, int], dict[int, Sequence[int]]] | None:
         certain = {
-            s for s, each in domains.items() if all(self.is_royal(p) and p & 1 == min(each) & 1 for p in each)
+            s
+            for s, each in domains.items()
+            if all(self.index.is_royal(p) and p & 1 == min(each) & 1 for p in each)
         }
         spare = self.spare_royals({s: min(domain) if s in certain else 0 for s, domain in domains.items()})
         restored, options = {}, dict[int, Sequence[int]]()
         for square, domain in sorted(domains.items()):
             now = self.contents[square]
             pieces = sorted(
-                p for p in domain if square in certain or not self.is_royal(p) or spare[p & 1] > 0
+                p for p in domain if square in certain or not self.index.is_royal(p) or spare[p & 1] > 0
             )
             if not pieces:
                 return None

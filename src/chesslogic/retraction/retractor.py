@@ -288,10 +288,13 @@ class LastMoves:
         fitting = (each for each in index.markings(side) if not marks & ~each.marks)
         return [(None if self.ruleset.borrows else each.origin, each.target) for each in fitting]
 
-    def __iter__(self) -> Iterator[Unmove]:
-        """The large families come last, and take turns."""
-        seen: set[object] = set()
-        yield from self.singles(seen)
+    def unmove(self, number: int) -> Unmove:
+        return self.retractor.unmove(self.goal, number)
+
+    def others(self, numbers: list[int]) -> Iterator[Unmove]:
+        """All but the kernel's `numbers`. The large families come last, and take turns."""
+        seen = self._seen(numbers)
+        yield from self.proposed(seen)
         waiting, misses = deque((family, family.members()) for family in self.large), 0
         while waiting:
             family, members = waiting.popleft()
@@ -303,19 +306,24 @@ class LastMoves:
                 if misses > _MOST_MISSES:
                     raise self._too_many()
 
-    def singles(self, seen: set[object] | None = None) -> Iterator[Unmove]:
+    def singles(self) -> Iterator[Unmove]:
         """Those that are in no large family."""
-        seen = set() if seen is None else seen
-        for number in self.numbers():
-            unmove = self.retractor.unmove(self.goal, number)
-            seen.add((unmove.action.origin, unmove.action.target, unmove.before))
-            yield unmove
-        yield from self.proposed(seen)
+        numbers = self.numbers()
+        yield from map(self.unmove, numbers)
+        yield from self.proposed(self._seen(numbers))
+
+    def _seen(self, numbers: list[int]) -> set[object]:
+        """Those of the kernel's unmoves that a family might give again."""
+        ends = {(family.origin, family.move.target) for family in (*self.small, *self.large)}
+        alike = (
+            self.unmove(n) for n in (numbers if ends else ()) if self.retractor.unpacked(n)[0][1:3] in ends
+        )
+        return {(*each.action[1:3], each.before) for each in alike}
 
     def from_position(self, setup: Setup, origin: int, target: int) -> Iterator[Unmove]:
         """Those with these ends, and with a position's pieces, hands and counters."""
         pieces, now = pieces_of(self.ruleset, setup), self._proposer.contents
-        plain = (self.retractor.unmove(self.goal, number) for number in self.numbers())
+        plain = map(self.unmove, self.numbers())
         yield from (
             each for each in plain if each.action[1:3] == (origin, target) and each.before.cells == pieces
         )

@@ -1,6 +1,6 @@
 """The traces of a rule set's moves, by the square that a move goes to and what it leaves there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -10,10 +10,10 @@ from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import Clause, EffectRule, StageRule
 from chesslogic.model.board import NOWHERE, bits, mask_of
 from chesslogic.model.errors import RuleError
-from chesslogic.model.setup import PROMOTED_BIT, UNMOVED_BIT, Setup, code_of
+from chesslogic.model.setup import FIRST_PLANE_SHIFT, PROMOTED_BIT, ROYAL, UNMOVED_BIT, Setup, code_of
 from chesslogic.model.ways import Effect, Onto
 from chesslogic.retraction.candidates import Candidate, Possibilities, Trace
-from chesslogic.retraction.cells import Domain, belongs, code_for, code_in, normal
+from chesslogic.retraction.cells import Domain, belongs, code_for, code_in, normal, pieces_of
 from chesslogic.retraction.refusals import is_count
 from chesslogic.retraction.traces import Tracer
 from chesslogic.retraction.unknowns import MOVER, ORIGIN, VACANT, Known
@@ -61,7 +61,18 @@ class TraceIndex:
         self._leaves_mover = not any(effect.alters_the_board for effect in self.shared_effects)
         size = ruleset.board.size
         counts = (range(size + v.slots.start, size + v.slots.stop) for v in ruleset.variables if is_count(v))
+        self.is_royal = cache(self._is_royal)
+        self.first_royals = self.royals(pieces_of(ruleset, start) if start else ())
         self.counts = {place for places in counts for place in places}
+
+    def _is_royal(self, piece: int) -> bool:
+        by_attribute = code_in(piece) and piece >> FIRST_PLANE_SHIFT + ROYAL & 1
+        return self.ruleset.is_royal(code_in(piece)) or bool(by_attribute)
+
+    def royals(self, pieces: Iterable[int]) -> list[int]:
+        """By side, how many of these are royal."""
+        sides = [piece & 1 for piece in filter(self.is_royal, pieces)]
+        return [sides.count(0), sides.count(1)]
 
     def _codes(self, side: int) -> list[int]:
         return [code_of(kind, side) for kind in self.ruleset.pieces]
