@@ -174,6 +174,7 @@ def test_the_general_method_agrees_with_the_kernel(standard):
         ("chess", "N3k3/8/8/8/8/8/8/4K3 b - - 0 1", "b7xQa8=N"),
         ("chess", "4k3/8/3P4/8/8/8/8/4K3 b - - 0 1", "e5xPd6ep"),
         ("chess", "4k3/8/8/8/8/8/8/2KR4 b - - 0 1", "O-O-O"),
+        ("chess960", "4k3/8/8/8/8/8/8/5RK1 b - - 0 1", "O-O[b1,c1]"),
         ("circe", "r3k3/8/8/3K4/8/8/8/8 b q - 0 1", "Kc4xRd5[+bRa8]"),
         ("andernach", "4k3/8/8/3n4/8/8/8/4K3 b - - 0 1", "Nc3xPd5[wNd5=bN]"),
         ("crazyhouse", "4k3/8/8/3N4/8/8/8/4K3[] b - - 0 1", "N@d5"),

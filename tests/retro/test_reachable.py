@@ -51,6 +51,15 @@ def test_no_comes_with_a_reason(standard, fen, reason):
     assert found.reason is None if reason is None else reason in found.reason
 
 
+def test_another_array_of_chess960_is_not_ruled_out():
+    rules = chesslogic.load("chess960")
+    assert (
+        rules.position("bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf - 0 1").reachable().answer
+        == "unknown"
+    )
+    assert rules.position(TRIPLE_CHECK).reachable().answer == "no"
+
+
 @pytest.mark.parametrize(
     "name", ["chess", "berolina", "losalamos"] + ["capablanca", "cylinder", "horde", "grid"] * EXHAUSTIVE
 )

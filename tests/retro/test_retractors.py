@@ -56,6 +56,13 @@ def test_castling_is_allowed_unless_it_is_ruled_out(standard, position, taken_ba
     assert [reply.san for play in plays if play.san == taken_back for reply in play.replies] == castlings
 
 
+def test_a_piece_that_is_put_back_gives_mate_on_the_first_run():
+    """Frederick Baird's. The rules are new to the cache, so no table has been filled."""
+    rules = chesslogic.loads('use chess\nuse Wazir "W" from fairy')
+    found = rules.position("8/8/8/5K2/8/8/7k/8 b").solve("-2->h#1")
+    assert ["g4f5", "f1f5", "f1h1", "f5f2"] in found.lines
+
+
 def test_under_a_condition():
     """The rook that is uncaptured was reborn, so it leaves a8."""
     assert "-1. Kb1xRa2[+bRa8] & 1. Kxa2[+bRa8]!" in written("circe", "White Ka2 Black Ka5 Ra8", "-1->x1")

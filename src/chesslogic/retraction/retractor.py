@@ -157,7 +157,11 @@ class Retractor:
 
     def text(self, unmove: Unmove, letters: Callable[[int], str] | None = None) -> str:
         action, before, goal, victims, _ = unmove
-        return retraction_text(self.ruleset, action, victims, before, goal.setup, letters=letters)
+        text = retraction_text(self.ruleset, action, victims, before, goal.setup, letters=letters)
+        if action.partner != NOWHERE and self.index.has_other_starts:
+            names = self.ruleset.board.names
+            text += f"[{names[action.origin]},{names[action.partner]}]"
+        return text
 
     def move(self, unmove: Unmove, engine: Engine | None = None) -> EngineMove:
         """The legal move in its earlier position, with its full name."""

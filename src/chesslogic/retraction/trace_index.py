@@ -195,6 +195,14 @@ class TraceIndex:
             for number in (at for at, special in enumerate(specials) if special.division.clause.partner):
                 yield from self._special(side, target, number, None)
 
+    @cached_property
+    def has_other_starts(self) -> bool:
+        """Whether a piece may castle from a square where it does not start, as it may where arrays are shuffled."""
+        specials = (each for side in (0, 1) for group in self._specials(side).values() for each in group)
+        castlings = (each for each in specials if each.division.clause.partner)
+        cells = self.start.cells if self.start else ()
+        return any(cells[s] != each.code for each in castlings if each.code in cells for s in each.origins)
+
     def captures_on_target_file(self, kind: int) -> bool:
         """Whether a kind's special ways change no square off the file that they go to."""
         files, squares = self.ruleset.board.files, self.ruleset.board.cells

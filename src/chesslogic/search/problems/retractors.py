@@ -72,7 +72,7 @@ class RetractorSolver(ProblemSolver):
 
     def _solutions(self, line: list[Unmove]) -> Iterator[Lines]:
         before = self._with_castling(line)
-        state = self.engine.states.state(before)
+        state = self.engine.state(before)
         if self.search.holds(state, self.plan.first):
             taken_back = self._written([*line[:-1], line[-1]._replace(before=before)])
             for entry, moves in self._openings(state):

@@ -124,6 +124,7 @@ class _Search:
             estimate = self.finder.estimator.estimate(node.goal.setup)
             if isinstance(estimate, str):
                 self._ended(node, estimate)
+                self.is_complete &= not self.retractor.index.has_other_starts
             elif (
                 priority := self._priority(node, *estimate.moves, node.goal.setup.turn)
             ) > guess and step is not None:
