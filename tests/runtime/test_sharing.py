@@ -75,6 +75,20 @@ def test_a_count_that_moves_to_machine_code_part_way_is_whole(small_game, monkey
     assert leaves == start.perft(7, native=True)
 
 
+@needs_llvm
+def test_a_best_move_is_the_same_when_its_search_outgrows_a_draft(small_game, monkeypatch):
+    from chesslogic.runtime import tiers
+    from chesslogic.runtime.llvm import object_code
+
+    monkeypatch.setattr(object_code, "best_built", lambda *_: tiers.Tier.PYTHON)
+    start = chesslogic.load(small_game).start
+    opponents, drafted = start.opponent().engine.tiers, start.best(nodes=100_000)
+    assert opponents.current(opponents.search) is tiers.Tier.DRAFT
+    monkeypatch.setattr(tiers, "SLOW_LINES", sum(opponents.codes[opponents.search].weights) + 1000)
+    assert start.best(nodes=100_000) == drafted
+    assert opponents.current(opponents.search) is tiers.Tier.OPTIMISED
+
+
 @pytest.mark.parametrize("native", BACK_ENDS)
 def test_jobs_give_the_same_count(cli, native):
     command = ("perft", "start", "--depth", 3, "--divide", "--native" if native else "--no-native")

@@ -1,12 +1,16 @@
 """The opponent's answer about a position."""
 
+import math
+import time
 from typing import NamedTuple
 
 from chesslogic.model import limits
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.model.move import Move
 from chesslogic.runtime.history import Ply
-from chesslogic.search.alphabeta.driver import Budget, Searcher
+from chesslogic.runtime.tiers import COMPILING_SECONDS, NATIVE_SPEED
+from chesslogic.search.alphabeta.alphabeta import ENTRIES
+from chesslogic.search.alphabeta.driver import Budget, Searcher, SearchResult
 from chesslogic.search.alphabeta.game import named_line
 from chesslogic.search.alphabeta.opponent import Opponent
 from chesslogic.system.workers.threads import spread
@@ -46,9 +50,27 @@ def budget_of(time_limit: float | None = None, depth: int | None = None, nodes: 
 
 def advise(opponent: Opponent, ply: Ply, budget: Budget, native: bool | None, salt: int) -> Advice:
     """`ply` is a position that has a legal move, with its past."""
-    searcher = Searcher(opponent, opponent.get_ready(native, budget.is_brief))
-    searcher.forget(salt)
-    (result,) = spread(lambda _: searcher.choose(ply, budget), [None], 1, searcher.stop)
+    is_native = opponent.get_ready(native, budget.work)
+    while not (result := _searched(Searcher(opponent, is_native), ply, budget, native, salt)):
+        is_native = opponent.get_ready(native, math.inf if is_native else COMPILING_SECONDS)
     line: list[Move] = [*named_line(opponent.engine, ply.state, result.numbers)]
     score = result.score * float("inf") if result.plies_to_end else result.score / 100
     return Advice(line[0], score, result.plies_to_end, line, result.depth, result.nodes)
+
+
+def _searched(
+    searcher: Searcher, ply: Ply, budget: Budget, native: bool | None, salt: int
+) -> SearchResult | None:
+    """None if the search outgrew its tier. It is then begun again, so that the answer is the same in any."""
+    began, is_outgrown = time.process_time(), False
+
+    def review() -> None:
+        nonlocal is_outgrown
+        work = (time.process_time() - began) * (NATIVE_SPEED if searcher.is_native else 1)
+        if native is None and not budget.seconds and searcher.engine.tiers.deserved(ENTRIES, work):
+            is_outgrown = True
+            searcher.stop()
+
+    searcher.forget(salt)
+    (result,) = spread(lambda _: searcher.choose(ply, budget), [None], 1, searcher.stop, review)
+    return None if is_outgrown else result

@@ -5,6 +5,7 @@ that Python would take for it: those spent so far or, if a caller can guess, tho
 optimised counts its own, for each function.
 """
 
+import math
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -68,6 +69,8 @@ class Tiers:
         code = self.codes.get(search)
         if not self.may_go_native or self.current(search) is Tier.OPTIMISED:
             return None
+        if work == math.inf:
+            return Tier.OPTIMISED
         if code is None:
             if work < (0 if object_code.is_llvm_loaded() and work else LOADING_SECONDS):
                 return None

@@ -1,5 +1,6 @@
 """Choosing a move: one thread's search, deepened until its budget is spent."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -10,6 +11,7 @@ from chesslogic.runtime.history import Ply, follow
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.records import AnyRecord, NativeRecord, PythonRecord
 from chesslogic.runtime.states import State
+from chesslogic.runtime.tiers import COMPILING_SECONDS, LOADING_SECONDS
 from chesslogic.search.alphabeta.alphabeta import ENTRIES
 from chesslogic.search.alphabeta.nodes import DECISIVE, WIN
 from chesslogic.search.alphabeta.opponent import Opponent
@@ -18,6 +20,7 @@ from chesslogic.search.endgames.lookup import verdict_on
 
 _NO_LIMIT = 1 << 60
 _LEAST_SECONDS = 0.001
+_BRIEF_DEPTH, _BRIEF_NODES = 3, 3_000
 _FULL_DEPTH = 5
 """Whoever asks only for a depth expects a mate within it to be found, so nothing is pruned this far."""
 _FIRST_PLY_NODES = 5_000
@@ -34,9 +37,11 @@ class Budget(NamedTuple):
     """After this long, no new depth is begun."""
 
     @property
-    def is_brief(self) -> bool:
-        """Whether Python would finish before a compiler did."""
-        return (self.depth or limits.DEPTH) <= 3 or (self.nodes or _NO_LIMIT) <= 3_000
+    def work(self) -> float:
+        """A guess, as `runtime.tiers` counts it. A search against the clock is the better for the best code."""
+        if (self.depth or limits.DEPTH) <= _BRIEF_DEPTH or (self.nodes or _NO_LIMIT) <= _BRIEF_NODES:
+            return LOADING_SECONDS
+        return math.inf if self.seconds else COMPILING_SECONDS
 
     def less(self, spent: float) -> "Budget":
         """What is left after so many seconds."""

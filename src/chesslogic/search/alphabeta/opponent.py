@@ -11,7 +11,7 @@ from chesslogic.formats.context import Context
 from chesslogic.model.errors import PositionError
 from chesslogic.model.setup import Setup
 from chesslogic.runtime.engine import Engine
-from chesslogic.runtime.tiers import LOADING_SECONDS, Tier
+from chesslogic.runtime.tiers import Tier
 from chesslogic.search.alphabeta.alphabeta import ENTRIES
 from chesslogic.search.alphabeta.endings import write_judging
 from chesslogic.search.alphabeta.evaluation import Weights
@@ -45,9 +45,8 @@ class Opponent:
             cache.write(name, packed)
         self.weights: Weights = codec.unpack(packed, 0)
 
-    def get_ready(self, native: bool | None, is_brief: bool = False) -> bool:
-        """Take up machine code, unless told not to or it would not repay a brief search. Says whether it has."""
-        work = LOADING_SECONDS if is_brief else math.inf
+    def get_ready(self, native: bool | None, work: float = math.inf) -> bool:
+        """Take up the tier that so much work deserves. Says whether that is machine code."""
         return self.engine.tiers.choose(ENTRIES, native, work) > Tier.PYTHON
 
 
