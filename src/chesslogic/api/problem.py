@@ -107,8 +107,7 @@ class Problem:
         warnings = dict.fromkeys(
             [*self.solvable.warnings(), *(text for mix in mixes for text in mix.warnings())]
         )
-        applied = (file.location.path for mix in mixes for file in mix.context.ruleset.program.applied)
-        return Needs(list(warnings), list(applied))
+        return Needs(list(warnings), [path for mix in mixes for path in mix.context.ruleset.paths])
 
     def __repr__(self) -> str:
         return f"<Problem at {self._text.span.citation}>"

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from chesslogic.api.game import Game
 from chesslogic.api.inputs import Warn, played
+from chesslogic.api.position import Position
 from chesslogic.api.reports import Report
 from chesslogic.api.rule_set import RuleSet
 from chesslogic.model.errors import ChessLogicError, PositionError
@@ -60,6 +61,31 @@ class Rows(NamedTuple):
             raise PositionError(cause)
 
     def _game(self, row: "Row") -> Game:
+        position = self._plain_position(row) or self._position(row)
+        game = played(position, f"{self._moves(row)} {self.after}", "--play" if self.play else "--after")
+        game.tags = row.record.tags
+        return game
+
+    def _plain_position(self, row: "Row") -> Position | None:
+        """That of a whole FEN with nothing to remark on, which machine code can read."""
+        from chesslogic.formats.fen.material import impossible_material
+        from chesslogic.formats.pgn.variants import variant_tag
+
+        record, fen = row.record, row.record.tags.get("FEN", "").strip()
+        if record.flaw or record.record not in ("", fen) or variant_tag(record.tags):
+            return None
+        try:
+            position = self.rules.position(fen)
+        except PositionError:
+            return None
+        reading = position.reading
+        if reading.warnings or not reading.turn_given or not reading.start:
+            return None
+        return (
+            None if impossible_material(position.context.ruleset, reading.start, reading.setup) else position
+        )
+
+    def _position(self, row: "Row") -> Position:
         from chesslogic.formats.pgn.start_positions import Unreadable, start_position
 
         try:
@@ -70,10 +96,7 @@ class Rows(NamedTuple):
             raise PositionError(cause.reason) from None
         for warning in start.warnings:
             self.warn(f"{row.place}: {warning}")
-        position = self.rules.under(start.context).position_of(start.setup)
-        game = played(position, f"{self._moves(row)} {self.after}", "--play" if self.play else "--after")
-        game.tags = row.record.tags
-        return game
+        return self.rules.under(start.context).position_of(start.setup)
 
     def _moves(self, row: "Row") -> str:
         from chesslogic.syntax.moves import split_moves

@@ -193,7 +193,7 @@ class RuleSet:
 
     def under(self, context: Context) -> "RuleSet":
         """The rules that a game's tags have picked."""
-        return self if context is self.context else RuleSet(context.ruleset.program.recipe)
+        return self if context is self.context else RuleSet(context.ruleset.recipe)
 
     def own(self, position: "Position | str") -> "Position":
         if isinstance(position, Position) and position.rules != self:

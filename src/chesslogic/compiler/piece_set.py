@@ -1,6 +1,7 @@
 """The kinds that can come into play from a position, numbered so that a state has room for those alone."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from chesslogic.language.analysis import is_total
@@ -54,6 +55,11 @@ def kinds_in(ruleset: CheckedRules, setup: Setup) -> set[int]:
 
 def reachable(ruleset: CheckedRules, present: Iterable[int]) -> tuple[int, ...]:
     """The kinds that are present, and every kind that some rule might make of them."""
+    return _reachable(ruleset, frozenset(present))
+
+
+@lru_cache(maxsize=32)
+def _reachable(ruleset: CheckedRules, present: frozenset[int]) -> tuple[int, ...]:
     found: set[int] = set()
     everywhere = list(_making(ruleset.drops + ruleset.after))
     everywhere += (node for rule in ruleset.stages for node in rule.nodes())

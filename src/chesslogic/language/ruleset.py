@@ -281,9 +281,16 @@ class CheckedRules:
         self.endings: list[Ending] = []
         self.counters: list[Counter] = []
         self.clashes = list(program.clashes)
+        self.recipe, self._shipped = program.recipe, program.shipped
+        self.paths = [file.location.path for file in program.applied]
+        """Those of the game's files."""
         self.used_lets: set[Span] = set()
         self.query_lets: set[Span] = set()
         """Definitions about the position, which queries may use though no rule does."""
+
+    def is_users(self, span: Span) -> bool:
+        """As the `program` says, which need not be loaded for this."""
+        return span.source.name not in self._shipped
 
     def rules_of(self, keyword: str) -> list[Rule]:
         return self.rules.get(keyword, [])

@@ -48,14 +48,14 @@ class Lettering:
         colours = [getattr(row, language or LANGUAGES[0])[0].lower() for row in keywords("colour")[:3]]
         self._colours = colours if len(set(colours)) == len(colours) else ["w", "b", "n"]
         flags = (each for each in self.ruleset.attributes.values() if each.initial is None)
-        is_own = self.ruleset.program.is_users
+        is_own = self.ruleset.is_users
         self.flags = [f for f in flags if f.code != f.name or f.name in BUILT_IN_ATTRIBUTES or is_own(f.span)]
         """The attributes that problemists have a word for, and a user's own."""
 
     def kind(self, packed: int) -> str:
         piece: Piece = self.ruleset.piece_of(packed & CODE_FIELD)
         code = piece.details.get("code", "").upper() if self.language else ""
-        if "/" in code or (code and not self.ruleset.program.is_users(piece.span)):
+        if "/" in code or (code and not self.ruleset.is_users(piece.span)):
             return "/".join(self._codes.get(part, part) for part in code.split("/"))
         return code or self.ruleset.symbols[packed & CODE_FIELD].upper()
 

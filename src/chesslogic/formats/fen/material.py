@@ -50,6 +50,7 @@ def allowance(ruleset: CheckedRules, start: Setup | None) -> Allowance:
     )
 
 
+@lru_cache(maxsize=32)
 def _allows_anything(ruleset: CheckedRules) -> bool:
     """Rules that ask what is in the diagram are for problems, and rules that put or change pieces make their own.
 
@@ -77,9 +78,10 @@ def impossible_material(ruleset: CheckedRules, start: Setup, setup: Setup) -> li
 
 
 def _army(setup: Setup, side: int) -> Counter[int]:
-    return Counter(code >> 1 for code in (*setup.cells, *setup.hands) if code and code & 1 == side)
+    return Counter([code >> 1 for code in filter(None, (*setup.cells, *setup.hands)) if code & 1 == side])
 
 
+@lru_cache(maxsize=32)
 def _takes(ruleset: CheckedRules) -> list[EffectRule]:
     return [rule for rule in ruleset.effects() if rule.effect is Effect.TAKE]
 

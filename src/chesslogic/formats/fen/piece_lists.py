@@ -98,9 +98,10 @@ def pieces_of(ruleset: CheckedRules, setup: Setup, span: Span) -> dict[str, List
 
 def placed_for_castling(reader: PieceListReader, setup: Setup) -> list[int]:
     """Sets of squares whose pieces a problem takes to be unmoved. A neutral piece serves either side."""
-    castling, start = reader.castling, reader.start_setup
+    castling = reader.castling
     found = [mask_of(right) for right in castling.possible(setup.cells, neutral=setup.neutral)]
-    if reader.ruleset.may_castle_later and start:  # A lone piece's partner may yet be reborn.
+    # A lone piece's partner may yet be reborn.
+    if reader.ruleset.may_castle_later and (start := reader.start_setup):
         homes = {square for right in castling.possible(start.cells) for square in right}
         found += [1 << s for s in homes if setup.code_for(s, start.cells[s] & 1) == start.cells[s]]
     return found

@@ -21,7 +21,7 @@ Chosen = frozenset[tuple[int, int, int]]
 
 def is_numbered(context: Context, stipulation: Stipulation, options: Numbers) -> bool:
     """Popeye's order is known only in orthodox chess, and where it doesn't pick moves for the goal that they reach."""
-    is_plain = context.ruleset.program.recipe.name == ORTHODOX and not stipulation.has_target
+    is_plain = context.ruleset.recipe.name == ORTHODOX and not stipulation.has_target
     return is_plain and stipulation.plies > 1 and not stipulation.retractions and "Intelligent" not in options
 
 

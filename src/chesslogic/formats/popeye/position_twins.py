@@ -51,8 +51,8 @@ def _starter(stipulation: Stipulation, setup: Setup) -> int:
 
 
 def _part(context: Context, setup: Setup, stipulation: Stipulation) -> Twin:
-    recipe, turn = with_mechanics(context.ruleset.program.recipe, stipulation), _starter(stipulation, setup)
-    if recipe != context.ruleset.program.recipe:
+    recipe, turn = with_mechanics(context.ruleset.recipe, stipulation), _starter(stipulation, setup)
+    if recipe != context.ruleset.recipe:
         setup = _carried(context, setup, context_of(recipe))
     if turn == setup.turn:
         return Twin(recipe, setup, stipulation)

@@ -131,10 +131,9 @@ class _ChunkSearch:
     def _accelerated(self, start: StartPosition) -> tuple[Accelerator, NativeMatcher | None]:
         job = self.job
         speeder = accelerator(start.context, job.query, job.either_colour)
-        if self.chunk.is_position_list:  # Reading each record is then most of the work.
-            return speeder, speeder.native(start.setup, job.native or False)
         self._used.add(speeder)
-        is_main = start.context.ruleset.program.recipe == job.recipe
+        # In a list of positions, the size says little about the query's work.
+        is_main = start.context.ruleset.recipe == job.recipe and not self.chunk.is_position_list
         return speeder, speeder.native(start.setup, job.native, max(job.size, len(self.text)) * is_main)
 
     def _take(self, game: GameText) -> None:
