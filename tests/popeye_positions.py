@@ -5,6 +5,7 @@
     POPEYE=path/to/py python tests/popeye_positions.py --pieces "G,Bul G,R/B"
 
 A position that differs is cut down to the pieces that the difference needs, and shown with the lines that differ.
+One in a mix that is listed among Popeye's accidents is only counted, unless `--listed` asks for more.
 """
 
 import argparse
@@ -13,16 +14,19 @@ import re
 import sys
 import warnings
 from collections import Counter
+from pathlib import Path
 
 from popeye_collection import run_popeye
 from popeye_solutions import output_differences
 
 import chesslogic
+from chesslogic.formats.popeye.accidents import accidents_in
 from chesslogic.formats.popeye.codes import shipped_codes
 
 SQUARES = [file + rank for file in "abcdefgh" for rank in "12345678"]
 CASTLING = {"White": ("e1", "a1", "h1"), "Black": ("e8", "a8", "h8")}
 POPEYE_SECONDS = 2
+LISTED = "different, as listed"
 NO_LINE, TRIES = "without a line in Popeye", 8
 
 
@@ -54,14 +58,16 @@ def compare(text):
     if not theirs:
         return NO_LINE, output
     (problem,) = chesslogic.read_problems(text)
-    return "same" if problem.position.perft(2) == len(theirs) else "different", output
+    if problem.position.perft(2, native=False) == len(theirs):
+        return "same", output
+    return LISTED if accidents_in(problem.position.context.ruleset.program) else "different", output
 
 
 def cut_down(placed, conditions):
     for square in [s for s, piece in placed.items() if not piece.endswith(" K")] * 2:
         fewer = {s: piece for s, piece in placed.items() if s != square}
         try:
-            if fewer != placed and compare(problem_text(fewer, conditions))[0] == "different":
+            if fewer != placed and compare(problem_text(fewer, conditions))[0] in ("different", LISTED):
                 placed = fewer
         except chesslogic.ChessLogicError:
             continue
@@ -84,7 +90,8 @@ def trial(conditions, arguments):
         placed = drawn(rng, arguments.pieces)
         try:
             outcome, _ = compare(problem_text(placed, conditions))
-            if outcome == "different" and not outcomes[outcome] and not arguments.brief:
+            is_shown = outcome == "different" or (outcome == LISTED and arguments.listed)
+            if is_shown and not outcomes[outcome] and not arguments.brief:
                 said = account(cut_down(placed, conditions))
         except chesslogic.ChessLogicError as error:
             outcome, said = "refused", said or [error.message]
@@ -97,19 +104,26 @@ def main():
     parser.add_argument("conditions", nargs="*", help="each is the text of one `Condition`")
     parser.add_argument("--singles", type=int, default=0, help="also so many shipped conditions, at random")
     parser.add_argument("--pairs", type=int, default=0, help="also so many pairs of them")
+    parser.add_argument(
+        "--among", type=Path, help="draw those from this file, which has a condition to a line"
+    )
     parser.add_argument("--pieces", type=lambda text: text.split(","), default=[], help="each side gets two")
     parser.add_argument("--count", type=int, default=6, help="the positions for each")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--brief", action="store_true", help="only count the positions that differ")
+    parser.add_argument("--listed", action="store_true", help="also show those of the listed mixes")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     rng, total = random.Random(arguments.seed), Counter()
     names = sorted(name for name, options in shipped_codes().conditions.items() if () in options)
+    names = arguments.among.read_text().splitlines() if arguments.among else names
     pairs = [" ".join(rng.sample(names, 2)) for _ in range(arguments.pairs)]
     for conditions in [*arguments.conditions, *rng.sample(names, arguments.singles), *pairs] or [""]:
         outcomes, said = trial(conditions, arguments)
         total += outcomes
-        if wrong := [f"{outcomes[each]} {each}" for each in ("different", "refused") if outcomes[each]]:
+        if wrong := [
+            f"{outcomes[each]} {each}" for each in ("different", LISTED, "refused") if outcomes[each]
+        ]:
             print(f"{conditions}: {', '.join(wrong)}", *said, sep="\n    ", flush=True)
     print(", ".join(f"{count} {outcome}" for outcome, count in total.most_common()))
     return bool(total["different"])

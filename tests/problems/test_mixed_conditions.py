@@ -1,11 +1,13 @@
 """Where two shipped conditions meet: cases that neither file's own tests can state."""
 
+import json
 from itertools import combinations
 
 import pytest
-from support import ucis
+from support import EXHAUSTIVE, OUTSIDE, ROOT, needs_data, ucis
 
 import chesslogic
+from chesslogic.formats.popeye.accidents import accidents, accidents_in
 
 KNIGHT = "7k/8/8/8/8/3n4/8/K2R4 w"
 
@@ -35,6 +37,26 @@ KNIGHT = "7k/8/8/8/8/3n4/8/K2R4 w"
         # The knight's home is g8. Paralysing the rook ends the threat of its rebirth there.
         ("assassin_circe+paralysing", "6k1/8/2b{paralysing}5/3n4/8/8/8/K2R4 b", "c6a4", True),
         ("assassin_circe+paralysing", "6k1/8/2b{paralysing}5/3n4/8/8/8/K2R4 b", "c6b5", False),
+        # The rook on e2 would move as the knight before it, but that is on the other board.
+        ("alice+face_to_face", "8/8/8/8/2k5/4n{second_board}3/4R3/4K3 w", "e2a2", True),
+        # An exchange of places is no capture, so it does not start from home.
+        ("mars_circe+messigny", "k7/4r3/8/8/8/6K1/3R4/N7 w", "d2e7", True),
+        ("messigny+volage", "4k3/4R3/8/8/8/8/r7/4K3 b", "a2e7", True),
+        # The pawn's home is free, since its captor goes on.
+        ("immune+take_and_make", "7k/3p4/3K4/8/8/8/8/8 w", "d6d7,d5", True),
+        # The rook would become a king, whose home is taken.
+        ("anticirce+frankfurt", "4k3/5r2/8/8/8/8/8/4K2R w K", "e1g1", True),
+        ("anticirce_cheylan+breton", "8/8/7K/7p/8/8/8/3k4 w", "h6h5", False),
+        # On h1 the rook bars the return of a captor on f1.
+        ("antimars_circe+mirror_anticirce", "5r2/1R6/8/8/2K5/8/8/2k5 w", "c4g1", True),
+        ("assassin_circe+circe_rex_inclusive", "5q2/8/3P4/8/8/8/8/4Kk2 w", "e1d2", False),
+        # A king that a paralysed rook attacks keeps its own moves.
+        ("madrasi+transmuted_kings", "7k/8/8/8/r6R/8/8/K7 w", "a1b1", True),
+        ("madrasi+transmuted_kings", "7k/8/8/8/r6R/8/8/K7 w", "a1c1", False),
+        # The pawn on e5 moves as a knight, but paralyses as a pawn.
+        ("back_to_back+madrasi", "7k/8/4N3/4p3/8/5N2/8/K7 w", "f3h4", True),
+        # Check is judged without the second leg, and on f8 the rook would meet the one on h8.
+        ("isardam+take_and_make", "4k2r/8/8/5R2/8/8/8/4K3 b", "e8f8", True),
     ],
 )
 def test_a_move_in_a_mix(rules, fen, move, legal):
@@ -74,6 +96,7 @@ def test_rival_conditions_are_an_error_that_names_both(a, b):
 @pytest.mark.parametrize(
     ("rules", "fen", "move", "query"),
     [
+        ("super_circe+volage", "8/8/6k1/8/2q5/3K4/8/8 w", "d3c4,a1", "white(a1)"),
         ("mirror_circe+file_circe", KNIGHT, "Rxd3", "is(d1, Knight)"),
         ("mirror_circe+couscous_circe", KNIGHT, "Rxd3", "is(a8, Knight)"),
         ("mirror_circe+equipollents_circe", KNIGHT, "Rxd3", "is(d1, Knight)"),
@@ -106,3 +129,36 @@ def test_an_option_says_whether_the_captor_matters(name, rules_of):
 @pytest.mark.parametrize("name", ["shogi+circe", "shogi+annan"])
 def test_a_games_own_pawn_leaves_the_first_rank(name):
     assert "e1e2" in ucis(chesslogic.load(name).position("k8/9/9/9/9/9/9/9/K3P4[] w").legal_moves())
+
+
+def test_an_accident_names_shipped_files():
+    shipped = {path.stem for path in (ROOT / "rules").rglob("*.rules")}
+    assert all(each.files | each.others <= shipped and not each.files & each.others for each in accidents())
+
+
+@pytest.mark.parametrize(
+    ("rules", "verdict"),
+    [
+        (
+            "alice+white_minimummer",
+            "~1: cooked (2 keys). Popeye may differ in this mix: it drops the condition",
+        ),
+        ("white_minimummer", "~1: cooked (2 keys)\n"),
+    ],
+)
+def test_solve_says_where_popeye_may_differ(cli, rules, verdict):
+    asked = ("solve", "White Ka1 Black Kh8", "~1", "--rules", rules)
+    assert verdict in cli(*asked).out
+    assert ("popeye_accidents" in json.loads(cli(*asked, "--json").out)) == ("+" in rules)
+
+
+@needs_data
+def test_a_mix_gives_popeyes_count_or_is_listed():
+    rows = (OUTSIDE / "popeye/mixes.jsonl").read_text(encoding="utf-8").splitlines()
+    differing = []
+    for row in map(json.loads, rows if EXHAUSTIVE else rows[::50]):
+        position = chesslogic.read_problems(row["input"])[0].position
+        if position.perft(2, native=False) != row["lines"]:
+            assert accidents_in(position.context.ruleset.program), row["input"]
+            differing.append(row["topic"])
+    assert len(differing) <= 15

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from chesslogic.formats.context import context_of
+from chesslogic.formats.popeye.accidents import accidents_in
 from chesslogic.formats.popeye.move_numbers import chosen_moves, is_numbered
 from chesslogic.formats.popeye.options import RANGE, number_of, options_of
 from chesslogic.formats.popeye.problems import Twin
@@ -51,6 +52,7 @@ class Answer:
         self.solution, self.objection = self._solver.solution, part.objection
         if wanted.why and not stipulation.is_proof_game:
             self.solution.deductions = ["None: only a proof game is solved by deduction."]
+        self.solution.popeye_accidents = accidents_in(context.ruleset.program)
         self.start = self._solver.start
         """Where play begins, which in a proof game is not the diagram."""
         self.label = label

@@ -71,7 +71,8 @@ def _unused_let(program: Program, let: tree.Let) -> str:
 
 def misspelt_labels(ruleset: CheckedRules) -> Warnings:
     """A label may be for a file that some mix will add, so only one that is close to a rule's is suspect."""
-    known = [rule.label for rule in (*ruleset.rules_of("restrain"), *ruleset.obeyed) if rule.label]
+    rules = (*ruleset.rules_of("restrain"), *ruleset.obeyed, *ruleset.borrowings)
+    known = [rule.label for rule in rules if rule.label]
     for node in (node for node in nodes_in(ruleset.expressions()) if node.op in RULE_CHOOSERS):
         for label in node.value if ruleset.program.is_users(node.span) else ():
             if label not in known and (hint := suggestion(label, known)):

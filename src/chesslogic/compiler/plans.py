@@ -134,6 +134,7 @@ class Planner:
             "named": way.named,
             "start": size if action.origin == NOWHERE else action.origin,
             "removes": clause.has_effect(Effect.REMOVE),
+            "is_personal": clause.is_personal,
             "is_bare": clause.mode in PLAIN_MODES
             and not any(e.effect.alters_the_board for e in clause.effects),
             "tested": bool(division.rest),

@@ -23,8 +23,8 @@ class MoveSources:
         self.solver, self.ruleset = solver, solver.ruleset
         self.setup, self.code, self.origin = setup, code, origin
         self.names, self.noun = self.ruleset.board.names, self.ruleset.piece_of(code).noun
-        self.world = solver.lifted(setup, origin)
-        self.evaluator, self.hidden = solver.evaluators[code & 1], solver.overlooked(self.world, code, origin)
+        self.world, self.hidden = solver.seen(setup, code, origin)
+        self.evaluator = solver.evaluators[code & 1]
         self.own, *lent = solver.sources(self.world, code, origin)
         self.borrowed = [source for source in lent if not source.is_blocked(self.world.setup)]
         self.blocked = [source for source in lent if source.is_blocked(self.world.setup)]
@@ -96,13 +96,15 @@ class MoveSources:
             for source in (self.own, *self.borrowed, *self.blocked)
             for clause in self.solver.clauses(source.code, source.start)
             if clause_filter is None or clause.onto & clause_filter
-            if not clause.partner and source.goal in (None, target)
+            if not (clause.partner or (clause.is_personal and source.borrowing))
+            if source.goal in (None, target)
         )
 
     def _attempt(self, source: MoveSource, clause: Clause, target: int) -> Miss | None:
         is_taken = self.board_for(source).cells[target] and target != source.start
         takes = clause.has_effect(Effect.REMOVE) or bool(is_taken and clause.onto & Onto.ENEMY)
-        is_allowed, holds = source.taking if takes else source.quiet, self.reaches(source, clause, target)
+        is_allowed = clause.is_personal or (source.taking if takes else source.quiet)
+        holds = self.reaches(source, clause, target)
         if source.borrowing is None:
             if holds:
                 return None if is_allowed else Miss(_DECISIVE, self._instead(takes))

@@ -80,7 +80,7 @@ def _pass(game: GameData, work: Work, before: State, state: State, move: int) ->
 
 def _through_stages(game: GameData, work: Work, before: State, state: State, record: int, depth: int) -> int:
     first, heap_top, inner = work.pending_top, work.heap_top, depth if depth else 1
-    record = game.legs(game, work, before, state, depth, record, 0)
+    record = game.legs(game, work, before, state, depth, record | game.threat_flag if depth else record, 0)
     record = with_arrival(game, record) if record else 0
     if record & game.late_flag:
         push_arrivals(game, work, before, inner, record)

@@ -69,6 +69,8 @@ class WayEntry(Record):
     start: Index = 0
     """The code and the square of its table, which another piece may borrow."""
     removes: Index = 0
+    is_personal: Index = 0
+    """Whether it castles or changes places, which no borrowing gives or takes away."""
     is_bare: Index = 0
     """Whether it changes the board just as a plain way does."""
     rule: Index = 0

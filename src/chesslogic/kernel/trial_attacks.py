@@ -59,7 +59,7 @@ def _passes_rules(
     while not work.fault:
         after = staged.clone()
         _, record, choice = attempt(game, work, staged, after, move, choice, depth)
-        if record and not game.obeyed_bans(game, work, staged, after, depth, record | game.threat_flag, 0):
+        if record and not game.obeyed_bans(game, work, staged, after, depth, record, 0):
             return True
         if not choice:
             break
@@ -91,7 +91,7 @@ def _source_captures(
                     game, work, staged, lifted, depth, start | target, target, lender
                 ):
                     return True
-        elif source & (TAKING if way.partner == game.size else CASTLING) and goals & bit(way.target):
+        elif source & (CASTLING if way.is_personal else TAKING) and goals & bit(way.target):
             move = start | way.target | threat.way << game.way_shift
             if fits(game, seen, way, lender & 1, occupied):
                 if _way_captures(game, work, staged, lifted, seen, move, target, depth, vetted):
@@ -137,7 +137,7 @@ def _piece_captures(
         own = move_source_of(game, mover_of(game, start), origin_of(game, start), TAKING | CASTLING)
         return _source_captures(game, work, staged, lifted, seen, start, own, target, depth, True)
     first, found = work.pending_top, False
-    push_move_sources(game, work, staged, lifted, depth, start, target)
+    push_move_sources(game, work, staged, seen, depth, start, target)
     for at in range(first, work.pending_top):
         found = found or _source_captures(
             game, work, staged, lifted, seen, start, work.pending[at], target, depth, True

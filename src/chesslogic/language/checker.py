@@ -1,6 +1,7 @@
 """A linked program to a checked rule set."""
 
 import re
+from collections import defaultdict
 from functools import reduce
 from itertools import count
 from pathlib import Path
@@ -201,8 +202,14 @@ class _Builder:
         restraints[:] = [rule._replace(bit=next(bits)) for rule in restraints]
         bans[:] = [ban._replace(bit=next(bits), obeyed=True) if ban.label in obeyed else ban for ban in bans]
         stages[:] = [rule._replace(bit=next(bits), obeyed=rule.label in obeyed) for rule in stages]
+        shared: dict[object, int] = defaultdict(lambda: next(bits))
+        for kind, piece in ruleset.pieces.items():
+            borrowings = (each._replace(bit=shared[each.label or each.span]) for each in piece.borrowings)
+            ruleset.pieces[kind] = piece._replace(borrowings=tuple(borrowings))
         if next(bits) > 4 << limits.NAMED_RULES:
-            raise RuleError(limits.TOO_MANY_NAMED_RULES, (labelled or restraints)[-1].span)
+            raise RuleError(
+                limits.TOO_MANY_NAMED_RULES, [*ruleset.borrowings, *restraints, *labelled][-1].span
+            )
 
     def dialects(self) -> frozenset[Dialect]:
         setting, known = self.text("notation"), {dialect.lower(): dialect for dialect in Dialect}

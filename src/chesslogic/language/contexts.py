@@ -26,13 +26,13 @@ _MATE = Reads.CHECK | Reads.MOVES
 _FACTS = " ".join(sorted(MOVE_FACTS))
 
 BEFORE = Place("a rule that is read before the move", MOVE_FACTS, _BOARD | Reads.PAST)
-DURING = Place("a stage", MOVE_FACTS | {"victim", "arrival", "diagram"}, BEFORE.reads | _MATE)
-AFTER = Place("a rule that is read after the move", DURING.variables - {"diagram"}, DURING.reads)
+DURING = Place("a stage", MOVE_FACTS | {"victim", "arrival", "diagram", "threat"}, BEFORE.reads | _MATE)
+AFTER = Place("a rule that is read after the move", DURING.variables - {"diagram", "threat"}, DURING.reads)
 POSITION = Place("an ending", frozenset(), _BOARD | _MATE | Reads.HISTORY)
 
 CONSTANT = Place("a constant")
 CLAUSE = BEFORE.of("a piece's clause", "from to mover", but=Reads.RULES)
-BORROWING = CLAUSE.of("the choice of whose moves to borrow", "from mover")
+BORROWING = BEFORE.of("the choice of whose moves to borrow", "from mover")
 _CHECK = POSITION.of("the definition of check", but=_MATE | Reads.HISTORY)
 PLACES = {
     "stands": CONSTANT.of("'stands', which is about the square `here` alone", "here mover"),

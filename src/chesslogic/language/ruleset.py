@@ -54,6 +54,12 @@ class Clause(NamedTuple):
     def partner(self) -> str | None:
         return str(self.steps[0].value) if self.mode == "castles" else None
 
+    @property
+    def is_personal(self) -> bool:
+        """Castling and changing places are neither lent nor lost when a piece borrows moves as play goes."""
+        carried = (rule.arguments[0].core for rule in self.effects if rule.effect is Effect.MOVE)
+        return bool(self.partner) or any(each.op == Op.VAR and each.value == "to" for each in carried)
+
     def has_effect(self, effect: Effect) -> bool:
         return any(rule.effect is effect for rule in self.effects)
 
@@ -84,6 +90,7 @@ class Borrowing(NamedTuple):
     items: Node
     """A list of tuples: the kind, the square that it starts from and, if it is limited to one, its target."""
     span: Span
+    bit: int = 0
 
     @property
     def reads(self) -> int:
@@ -408,9 +415,13 @@ class CheckedRules:
     def _giving_unmoved(self) -> list[Node]:
         return [r.items for r in self.effects() if r.effect is Effect.GIVE and r.operand == UNMOVED_BIT]
 
+    @property
+    def borrowings(self) -> list[Borrowing]:
+        return [each for piece in self.pieces.values() for each in piece.borrowings]
+
     @cached_property
     def borrowed_castling(self) -> list[Borrowing]:
-        return [each for piece in self.pieces.values() for each in piece.borrowings if each.mode == "castles"]
+        return [each for each in self.borrowings if each.mode == "castles"]
 
     @cached_property
     def may_castle_later(self) -> bool:
@@ -464,7 +475,11 @@ class CheckedRules:
     def ignored(self, chooser: Node) -> int:
         """The rules that `obeying` or `ignoring` has attacks ignore. A label that no rule has names none."""
         rules: list[Rule | StageRule] = [*self.rules_of("restrain"), *self.obeyed]
-        return sum(rule.bit for rule in rules if (rule.label in chooser.value) == (chooser.op == Op.IGNORING))
+        is_ignoring = chooser.op == Op.IGNORING
+        borrowings = self.borrowings if is_ignoring else []
+        return sum(
+            {rule.bit for rule in (*rules, *borrowings) if (rule.label in chooser.value) == is_ignoring}
+        )
 
     def _game_nodes(self) -> Iterator[Node]:
         yield from (node for stage in self.stages for node in stage.nodes())

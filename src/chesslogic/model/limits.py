@@ -30,7 +30,7 @@ VARIABLES = 100
 SLOTS = 1024
 """The values that variables hold in all. The kernel has ten bits for the number of a slot."""
 NAMED_RULES = 56
-"""Restraints, stage rules and obeyed bans, in a rule set that says which of them attacks obey."""
+"""Restraints, stage rules, borrowings and obeyed bans, in a rule set that says which of them attacks obey."""
 MATE_LEVELS = 6
 """How far `full_mate` follows replies that are themselves judged by asking about mate."""
 

@@ -40,6 +40,11 @@ def verdict_of(solution: Solution) -> str:
 
 
 def verdict_line(solution: Solution) -> str:
+    line, accidents = _verdict_and_count(solution), "; and it ".join(solution.popeye_accidents)
+    return f"{line.rstrip('.')}. Popeye may differ in this mix: it {accidents}." if accidents else line
+
+
+def _verdict_and_count(solution: Solution) -> str:
     verdict = verdict_of(solution)
     stipulation = solution.parsed_stipulation
     has_keys = not (solution.whole_lines or stipulation.is_after_key or stipulation.retractions)
@@ -195,5 +200,6 @@ def solution_json(solution: Solution) -> dict[str, Any]:
         **({"deductions": solution.deductions} if solution.deductions is not None else {}),
         **({} if solution.themes is None else {"themes": solution.themes}),
         **({"narrowed": True} if solution.is_narrowed else {}),
+        **({"popeye_accidents": solution.popeye_accidents} if solution.popeye_accidents else {}),
         **({"error": solution.objection} if solution.objection else {}),
     }

@@ -23,6 +23,11 @@ DEEPEST = 2
 """At this depth of questions about attacks, nothing attacks."""
 
 
+def is_skipped(reads: int, bit: int, depth: int) -> bool:
+    """Whether a rule is left out where an attack is being judged, so that no question leads back to itself."""
+    return bool(depth & bit or (depth & DEEPEST and reads & Reads.ATTACKS) or (depth and reads & Reads.CHECK))
+
+
 class Route(NamedTuple):
     """One solution of a clause in a position."""
 
@@ -207,9 +212,10 @@ class ClauseSolver:
         evaluator = self.evaluators[code & 1]
         facts = {"from": evaluator.view.pair(origin), "mover": code >> 1}
         for borrowing in self.ruleset.piece_of(code).borrowings if origin != NOWHERE else ():
-            is_too_deep = world.depth & DEEPEST and borrowing.reads & Reads.ATTACKS
-            if not is_too_deep and evaluator.value(borrowing.guard, world, **facts):
-                yield borrowing, evaluator.value(borrowing.items, world, **facts)
+            if not is_skipped(borrowing.reads, borrowing.bit, world.depth):
+                inner = BoardWorld(self, world.setup, world.depth | borrowing.bit, world.before)
+                if evaluator.value(borrowing.guard, inner, **facts):
+                    yield borrowing, evaluator.value(borrowing.items, inner, **facts)
 
     def sources(self, world: BoardWorld, code: int, origin: int) -> list[MoveSource]:
         """A piece's own moves, and then those that it borrows, even from a square that is taken."""
@@ -234,16 +240,23 @@ class ClauseSolver:
                     found[square] = rule
         return found
 
+    def seen(
+        self, setup: Setup, code: int, origin: int, asker: int = 0
+    ) -> tuple[BoardWorld, dict[int, Rule]]:
+        """The world that a piece's clauses and borrowings read, and what it overlooks to get that."""
+        world = self.lifted(setup, origin, asker)
+        hidden = self.overlooked(world, code, origin)
+        for square in hidden:
+            world = BoardWorld(self, world.setup.put(square, EMPTY), world.depth, setup)
+        return world, hidden
+
     def piece_routes(
         self, setup: Setup, code: int, origin: int, asker: int = 0, victim: int | None = None
     ) -> Iterator[Route]:
         """All of a piece's routes or, with `victim`, at least those that capture there. From NOWHERE, its drops."""
-        world = seen = self.lifted(setup, origin, asker)
-        hidden = self.overlooked(world, code, origin)
-        for square in hidden:
-            seen = BoardWorld(self, seen.setup.put(square, EMPTY), world.depth, setup)
-        for source in self.sources(world, code, origin) if victim not in hidden else ():
-            for route in () if source.is_blocked(world.setup) else self._source_routes(seen, source, victim):
+        seen, hidden = self.seen(setup, code, origin, asker)
+        for source in self.sources(seen, code, origin) if victim not in hidden else ():
+            for route in () if source.is_blocked(seen.setup) else self._source_routes(seen, source, victim):
                 if route.action.target not in hidden:
                     moving_as = source.code >> 1 if source.borrowing else 0
                     action = route.action._replace(code=code, origin=origin, lands=code, moving_as=moving_as)
@@ -252,7 +265,7 @@ class ClauseSolver:
     def _source_routes(self, world: BoardWorld, source: MoveSource, victim: int | None) -> Iterator[Route]:
         for clause in self.clauses(source.code, source.start):
             removes, target = clause.has_effect(Effect.REMOVE), source.goal
-            if clause.partner and source.borrowing:
+            if clause.is_personal and source.borrowing:
                 continue
             if victim is not None:
                 if not (clause.onto & Onto.ENEMY or removes):
@@ -263,7 +276,7 @@ class ClauseSolver:
                 target = source.goal if may_remove or source.goal is not None else victim
             for route in self.routes_in(world, source.code, source.start, clause, target):
                 takes = removes or (clause.onto & Onto.ENEMY and world.cell(route.action.target))
-                if clause.partner or (source.taking if takes else source.quiet):
+                if clause.is_personal or (source.taking if takes else source.quiet):
                     yield route
 
     def as_another_piece(self, setup: Setup, code: int, start: int, victim: int | None = None) -> list[int]:

@@ -9,8 +9,8 @@ from chesslogic.model.board import bits, mask_of
 from chesslogic.model.setup import ROYAL, Setup
 from chesslogic.model.ways import Action
 from chesslogic.solver.actions import facts_of, victims_of
-from chesslogic.solver.clauses import BoardWorld, ClauseSolver, Route
-from chesslogic.solver.stages import Played, StagedMove, is_skipped
+from chesslogic.solver.clauses import BoardWorld, ClauseSolver, Route, is_skipped
+from chesslogic.solver.stages import Played, StagedMove
 from chesslogic.solver.variables import slot_values, stored, with_attribute
 
 

@@ -12,7 +12,7 @@ from chesslogic.model.errors import RuleError
 from chesslogic.model.setup import CODE_FIELD, PROMOTED_BIT, Setup, as_kind, code_of
 from chesslogic.model.ways import Action, Change, Effect
 from chesslogic.solver.actions import changes_in, facts_of, supplies, victims_of
-from chesslogic.solver.clauses import DEEPEST, BoardWorld, ClauseSolver, Route
+from chesslogic.solver.clauses import BoardWorld, ClauseSolver, Route, is_skipped
 from chesslogic.solver.effects import applied, replaced
 from chesslogic.solver.evaluator import Env, environment
 
@@ -50,11 +50,6 @@ class Played(NamedTuple):
         return self._replace(route=self.route._replace(action=action))
 
 
-def is_skipped(reads: int, bit: int, depth: int) -> bool:
-    """Whether a rule is left out where an attack is being judged, so that no question leads back to itself."""
-    return bool(depth & bit or (depth & DEEPEST and reads & Reads.ATTACKS) or (depth and reads & Reads.CHECK))
-
-
 class StagedMove:
     """One route in one position. With a `depth`, it is a threat, which only the rules that attacks obey can stop.
 
@@ -89,7 +84,8 @@ class StagedMove:
         ruleset, before, action, evaluator = self.ruleset, self.before, self.route.action, self.evaluator
         victims = victims_of(action, action.changes, before)
         facts, changes = facts_of(action, evaluator.view, victims), list(action.changes)
-        facts["diagram"], world = before.diagram, self._lifted(before, action.origin)
+        facts |= {"diagram": before.diagram, "threat": self.depth != 0}
+        world = self._lifted(before, action.origin)
         for clause in ruleset.after:
             for victim in victims if clause.mode == "after capture" else [NOWHERE]:
                 for rule in clause.effects:

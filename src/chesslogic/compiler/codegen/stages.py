@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from chesslogic.compiler.analysis.side_effects import free_choice
 from chesslogic.compiler.codegen.expressions import CodeGenerator
 from chesslogic.compiler.codegen.program import TOO_LARGE, GeneratedFunction
-from chesslogic.compiler.codegen.scopes import TRUE, Scope, Term, joined
+from chesslogic.compiler.codegen.scopes import TRUE, Scope, Term
 from chesslogic.kernel.borrowing import QUIET, TAKING
 from chesslogic.kernel.game_data import DEEPEST
 from chesslogic.language.analysis import is_total
@@ -22,8 +22,8 @@ _COMMUTING = (Effect.REMOVE, Effect.FLIP, Effect.GIVE, Effect.STRIP, Effect.MARK
 _IN_A_THREAT = DEEPEST | 1
 
 
-def in_force(rule: Rule | StageRule) -> str:
-    """The opposite of `solver.stages.is_skipped`."""
+def in_force(rule: Rule | StageRule | Borrowing) -> str:
+    """The opposite of `solver.clauses.is_skipped`."""
     asking = _IN_A_THREAT if rule.reads & Reads.CHECK else DEEPEST if rule.reads & Reads.ATTACKS else 0
     depths = rule.bit | asking
     return f"(not depth & {depths})" if depths else TRUE.text
@@ -152,10 +152,12 @@ def write_borrowings(
     takes_by_landing = not any(each.onto != Onto.EMPTY and each.has_effect(Effect.REMOVE) for each in clauses)
     out.add(f"{lost} = 0")
     for borrowing in borrowings:
-        deep = [f"(not depth & {DEEPEST})"] if borrowing.reads & Reads.ATTACKS else []
-        with out.block(f"if {joined([*deep, codegen.text(borrowing.guard, scope)], every=True)}"):
-            out.add(f"{lost} |= {_MODES[borrowing.mode] * borrowing.instead}")
-            _write_sources(codegen, borrowing, takes_by_landing, scope, out)
+        with out.when(in_force(borrowing)):
+            out.add(f"depth |= {borrowing.bit}")
+            with out.block(f"if {codegen.text(borrowing.guard, scope)}"):
+                out.add(f"{lost} |= {_MODES[borrowing.mode] * borrowing.instead}")
+                _write_sources(codegen, borrowing, takes_by_landing, scope, out)
+            out.add(f"depth ^= {borrowing.bit}")
     out.add(f"return {lost}")
 
 

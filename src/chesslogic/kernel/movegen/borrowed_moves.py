@@ -40,12 +40,12 @@ def list_borrowed(
     code, first_move, first_source = code_for(game, state, origin, state.turn), work.listed, work.pending_top
     start, lifted = move_of(game, code, origin, 0), state.clone()
     lift(game, lifted, origin)
+    hidden: Mask = hide(game, work, state, lifted, 1, start) if game.overlooks else 0
     push_move_sources(game, work, state, lifted, 1, start, game.size)
     if not game.overlooks and work.pending_top == first_source + 1:
         if work.pending[first_source] == move_source_of(game, code, origin, ALL_MODES):
             work.pending_top = first_source
             return NOTHING_BORROWED
-    hidden: Mask = hide(game, work, state, lifted, 1, start) if game.overlooks else 0
 
     # A borrowed way may start elsewhere and so end on the piece's own square, which the pins don't allow for.
     _, doubtful = sort_targets(game, work, state, BOARD, code >> 1, ANYWHERE, info.evasions, info.doubtful)

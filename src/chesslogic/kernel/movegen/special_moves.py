@@ -42,7 +42,7 @@ def list_specials(
         here, castles = bit(way.target), way.partner != game.size
         if game.borrows_or_overlooks and source:
             takes = way.removes != 0 or (way.onto & ONTO_ENEMY != 0 and occupied & here != 0)
-            mode = CASTLING if castles else TAKING if takes else QUIET
+            mode = CASTLING if way.is_personal else TAKING if takes else QUIET
             if not source & mode or not goals_of(game, source) & here & ~hidden:
                 continue
         may_promote = not castles and promoting & here != 0

@@ -1,0 +1,27 @@
+"""The mixes in which Popeye's answer is an accident of its code, and ours follows the conditions' definitions."""
+
+from functools import cache
+from typing import NamedTuple
+
+from chesslogic.language.linker import Program
+from chesslogic.system.files import shipped, table_rows
+
+
+class Accident(NamedTuple):
+    """It may happen where one of some shipped files is mixed with one of some others."""
+
+    files: frozenset[str]
+    others: frozenset[str]
+    popeye: str
+    """What Popeye does, to follow the word `it`."""
+
+
+@cache
+def accidents() -> list[Accident]:
+    rows = table_rows(shipped("rules") / "conditions" / "accidents.tsv")
+    return [Accident(frozenset(a.split()), frozenset(b.split()), popeye) for a, b, popeye in rows]
+
+
+def accidents_in(program: Program) -> list[str]:
+    used = {file.location.relative.rpartition("/")[2] for file in program.applied if file.location.is_shipped}
+    return [each.popeye for each in accidents() if used & each.files and used & each.others]
