@@ -13,6 +13,8 @@ from measure import CHESSLOGIC, ROOT, children_cpu, process, timings
 import chesslogic
 
 MIDDLEGAME = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 9"
+ENDGAME = "7k/p5r1/2n5/8/8/5N2/1R5P/K7 w - - 0 1"
+"""For a condition under which neither of the others has any play."""
 FEWEST_SECONDS, DEEPEST = 0.03, 14
 
 
@@ -33,7 +35,7 @@ def leaves_a_second(position):
 def speed(name):
     rules = chesslogic.load(name)
     positions = [each for each in (rules.start, rules.position(MIDDLEGAME)) if each.perft(2)]
-    return statistics.harmonic_mean([leaves_a_second(each) for each in positions])
+    return statistics.harmonic_mean(map(leaves_a_second, positions or [rules.position(ENDGAME)]))
 
 
 def first_answer(rules):
@@ -65,4 +67,5 @@ def main(names):
     print(f"longest {longer[longest]:.1f} x, {longest}, at most 2 x")
 
 
-main(sys.argv[1:] or sorted(path.stem for path in (ROOT / "rules" / "conditions").rglob("*.rules")))
+if __name__ == "__main__":
+    main(sys.argv[1:] or sorted(path.stem for path in (ROOT / "rules" / "conditions").rglob("*.rules")))

@@ -108,6 +108,8 @@ CONDITION_RULES = [
     " on finish then give dark to to if not before(dark(from)) then strip dark from to if before(dark(from))",
     "attribute origin = here on rebirth if capture and empty(before(origin(victim)))"
     " then put before(piece(victim)) on before(origin(victim))",
+    "attribute cradle = here extend every piece { captures as mover from before(cradle(from)) instead }",
+    "prefer least from.file * 10 + from.rank",
     "attribute neutral",
     "attribute neutral on finish if capture and not royal(to) then give neutral to to",
     "attribute royal on finish if capture then turn s into captured for s in pieces if enemy(s) and royal(s)"

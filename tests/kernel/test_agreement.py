@@ -116,3 +116,21 @@ def test_on_the_largest_board(rules_of):
     position = rules.position("/".join(["k25", "r25", *["26"] * 22, "25Q", "K25"]) + " w - - 0 1")
     assert_agrees(position, HAS_LLVM)
     assert ucis(position.legal_moves()) == ["a1b1", "a1b2", "z2a2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "fen"),
+    [
+        # Only the pieces on the first board threaten the king, or shield it.
+        ("alice", "4r2k/8/8/b7/8/2n5/3N4/r{second_board}2BK3 w"),
+        # Two pieces block the rook, and one may capture the other.
+        ("alice", "7k/4r3/8/4p3/8/4R3/8/4K3 w"),
+        # The rook on e8 keeps the square that a captor would start from.
+        ("mars_diagram_circe", "4R2k/r{mars_square=e8}7/8/b7/8/8/3N4/4K3 w"),
+        ("alphabetic", "7k/8/8/8/p7/P7/1r6/K1N4R w"),
+    ],
+)
+def test_where_attackers_are_asked_and_pieces_are_ranked(name, fen):
+    start = chesslogic.load(name).position(fen)
+    for position, _ in random_game(start, random.Random(1), 30 if EXHAUSTIVE else 2):
+        assert_agrees(position)

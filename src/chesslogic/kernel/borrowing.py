@@ -4,14 +4,14 @@ A *move source* is one number: a code, the square that its ways start from, the 
 none), and its modes.
 """
 
-from chesslogic.kernel.board import ensure_table, lift, occupancy
+from chesslogic.kernel.board import ensure_table, occupancy
 from chesslogic.kernel.game_data import GameData
 from chesslogic.kernel.move_encoding import mover_of, origin_of
 from chesslogic.kernel.move_list import push
-from chesslogic.kernel.python_subset import Mask, bit
+from chesslogic.kernel.python_subset import Mask, bit, inline, squares
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
-from chesslogic.model.setup import FIRST_KIND
+from chesslogic.model.setup import FIRST_KIND, STAND_IN
 
 QUIET, TAKING, CASTLING = 1 << 30, 1 << 31, 1 << 32
 ALL_MODES = QUIET | TAKING | CASTLING
@@ -57,13 +57,25 @@ def push_move_sources(
     push(game, work, move_source_of(game, mover_of(game, move), origin_of(game, move), ALL_MODES & ~lost))
 
 
-def hide(game: GameData, work: Work, before: State, lifted: State, depth: int, move: int) -> Mask:
-    """Take up the pieces that the mover overlooks, and give their squares."""
-    hidden: Mask = 0
-    first, heap_top = work.pending_top, work.heap_top
+@inline
+def overlooked(game: GameData, work: Work, before: State, lifted: State, depth: int, move: int) -> Mask:
+    """The pieces that are not there for the mover."""
     game.overlooked(game, work, before, lifted, depth, move, 0)
-    for at in range(first, work.pending_top):
-        hidden |= bit(work.pending[at])
-        lift(game, lifted, work.pending[at])
-    work.pending_top, work.heap_top = first, heap_top
-    return hidden
+    return work.answer
+
+
+@inline
+def lift_all(game: GameData, state: State, pieces: Mask) -> None:
+    for square in squares(pieces):
+        state.cells[square] = 0
+    for kind in game.kinds:
+        state.pieces[2 * kind] &= ~pieces
+        state.pieces[2 * kind + 1] &= ~pieces
+    for side in range(2):
+        state.pieces[2 * STAND_IN + side] &= ~pieces
+        state.sides[side] &= ~pieces
+
+
+def hide(game: GameData, work: Work, before: State, lifted: State, depth: int, move: int) -> None:
+    """Take up the pieces that the mover overlooks."""
+    lift_all(game, lifted, overlooked(game, work, before, lifted, depth, move))

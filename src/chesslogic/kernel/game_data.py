@@ -156,6 +156,8 @@ class LegalityShortcuts:
     """Whether a rule may overrule an attack that the tables show."""
     has_exact_evasions: ByPlace
     """Whether a plain move that leaves a threat open is illegal for certain."""
+    pins_by_sources: bool
+    """Whether pins are found by asking what each attacker borrows and overlooks, since the tables can't tell."""
     must_play_quiet: ByPlace
     must_play_captures: ByKind
     is_guarded: ByPlace
@@ -187,6 +189,8 @@ class SelectionShortcuts:
     is_selective: tuple[bool, ...]
     """By side."""
     prefers_only_captures: bool
+    prefers_by_piece: bool
+    """Whether the one preference reads only which piece moves."""
     captures_first: bool
     """Whether the one preference is just that captures are compulsory."""
 
@@ -218,6 +222,7 @@ class RuleFunctions:
     borrowings: Rule
     """Pushes move sources, and gives the modes that the piece loses."""
     overlooked: Rule
+    """Answers with the pieces that the mover overlooks."""
     legs: Rule
     """The stage `continue`. Like `stages`, it gives the move's new record, or 0 if the move has no way on.
     Given 1, it also lists the mover's square after each leg."""

@@ -5,9 +5,10 @@ from chesslogic.kernel.borrowing import (
     CASTLING,
     TAKING,
     goals_of,
-    hide,
     lender_of,
+    lift_all,
     move_source_of,
+    overlooked,
     push_move_sources,
     start_of,
 )
@@ -160,9 +161,11 @@ def any_captures(
         lift(game, lifted, origin)
         seen = lifted
         if game.overlooks:
-            seen = lifted.clone()
-            if hide(game, work, staged, seen, depth, start) & bit(target):
+            hidden = overlooked(game, work, staged, lifted, depth, start)
+            if hidden & bit(target):
                 continue
+            seen = lifted.clone()
+            lift_all(game, seen, hidden)
         if _piece_captures(game, work, staged, lifted, seen, start, target, depth):
             return True
     return False

@@ -14,11 +14,36 @@ from chesslogic.model.errors import RuleError
 from chesslogic.solver.evaluator import Evaluator
 
 _MOST_OPEN_KINDS = 2
+_OF_A_PIECE = (Op.FLAG, Op.IS, Op.KIND, Op.ROYAL, Op.FRIEND, Op.ENEMY)
 
 
 def may_borrow(piece: Piece, evaluators: Sequence[Evaluator]) -> bool:
     guards = (each.guard for each in piece.borrowings)
     return may_hold(guards, evaluators, {"mover": piece.kind, "drop": False})
+
+
+def has_own_sources(piece_set: PieceSet, evaluators: Sequence[Evaluator]) -> bool:
+    """Whether the tables can't tell what a piece borrows and overlooks, but no other piece's move can change that."""
+    ruleset, pieces = piece_set.ruleset, piece_set.pieces
+    overlooking = [rule.condition for rule in ruleset.rules_of("overlook")]
+    borrowing = [node for p in pieces.values() for each in p.borrowings for node in (each.guard, each.items)]
+    if not all(map(_reads_only_its_pieces, overlooking + borrowing)):
+        return False
+    lenders = (
+        possible_lenders(piece_set, evaluators[0], 2 * kind, ruleset.board.cells[0]) for kind in pieces
+    )
+    return bool(overlooking) or None in lenders
+
+
+def _reads_only_its_pieces(condition: Node) -> bool:
+    """Whether it asks only what stands on `from` and on `here`."""
+    asked = (node for node in condition.walk() if asks_the_position(node.op) and node.op != Op.BEFORE)
+    return all(
+        node.op in _OF_A_PIECE
+        and node.args[0].core.op == Op.VAR
+        and node.args[0].core.value in ("from", "here")
+        for node in asked
+    )
 
 
 def possible_lenders(

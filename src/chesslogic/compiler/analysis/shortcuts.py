@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
+from chesslogic.compiler.analysis.borrowed_moves import has_own_sources
 from chesslogic.compiler.analysis.dependence import Dependence, DependenceFinder, Facts, may_hold, settled
 from chesslogic.compiler.analysis.side_effects import (
     JUDGES,
@@ -17,6 +18,7 @@ from chesslogic.compiler.analysis.side_effects import (
     early_part,
     free_choice,
     is_always_legal,
+    marks_only_the_mover,
     side_effects_of,
 )
 from chesslogic.compiler.piece_set import PieceSet, promotable
@@ -205,6 +207,13 @@ class ShortcutFinder:
         # A promotion or a check may set off a rule that makes a move legal, though it is no evasion.
         rescuers = altered_by_promotion | {k for k in pieces if SideEffect.CHECKING in side_effects[k]}
         game.has_exact_evasions = by_kind(lambda k: exact and k not in rescuers), by_kind(lambda _: exact)
+        minds_threats = game.safety_matters or game.any_check_matters or game.samples or any(game.flips)
+        game.pins_by_sources = (
+            game.borrows_or_overlooks
+            and not (minds_threats or game.has_neutrals or game.has_drops or game.moves_enemy_pieces)
+            and has_own_sources(self.piece_set, self.evaluators)
+            and marks_only_the_mover(ruleset, self.evaluators)
+        )
         game.chooses_freely = all(free_choice(self.piece_set, evaluator) for evaluator in self.evaluators)
         self._set_selection(game)
 
@@ -217,6 +226,13 @@ class ShortcutFinder:
             may_hold(conditions, [e], {}) or game.exclusions > 0 for e in self.evaluators
         )
         game.prefers_only_captures = not self._may_hold(preferences, capture=False)
+        scores = [node for rule in preferences for node in (rule.condition, rule.measure) if node]
+        game.prefers_by_piece = (
+            len(preferences) == 1
+            and all(node.free <= {"from", "mover", "drop"} and not node.reads for node in scores)
+            and not (game.exclusions or game.has_paths or game.has_drops or game.passes)
+            and not (game.has_neutrals or game.moves_enemy_pieces)
+        )
         game.captures_first = (
             len(preferences) == 1
             and not preferences[0].measure

@@ -1,9 +1,9 @@
 """How far the side effects of whole-game rules can change what masks say about a plain move's legality."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Flag, auto
 
-from chesslogic.compiler.analysis.dependence import Facts, is_empty, settled
+from chesslogic.compiler.analysis.dependence import Facts, is_empty, may_hold, settled
 from chesslogic.compiler.piece_set import PieceSet
 from chesslogic.language.accesses import is_unchanged, writes_of
 from chesslogic.language.analysis import conjuncts_of, is_total
@@ -49,6 +49,17 @@ def leaves_pieces_be(rule: EffectRule) -> bool:
     if rule.effect in (Effect.GIVE, Effect.STRIP):
         return not rule.operand & (UNMOVED_BIT | 1 << FIRST_PLANE_SHIFT + ROYAL)
     return not rule.effect.alters_the_board
+
+
+def marks_only_the_mover(ruleset: CheckedRules, evaluators: Sequence[Evaluator]) -> bool:
+    """Whether no rule gives an attribute to another piece, or takes one away, but in castling."""
+    facts: Facts = {"castling": False}
+    effects = [effect for clause in ruleset.after for effect in clause.effects]
+    effects += (
+        e for rule in ruleset.stages if may_hold([rule.condition], evaluators, facts) for e in rule.effects
+    )
+    marked = (rule.arguments[0].core for rule in effects if rule.effect in (Effect.GIVE, Effect.STRIP))
+    return all(square.op == Op.VAR and square.value == "to" for square in marked)
 
 
 def go_by_own_ways(piece_set: PieceSet) -> bool:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from chesslogic.compiler.analysis.dependence import settled
 from chesslogic.compiler.codegen.scopes import Scope, Terms
 from chesslogic.language.analysis import SQUARE_TESTS, form_of, is_total
 from chesslogic.language.core import BOOL, PAIR, PAIRS, Node
@@ -68,6 +69,8 @@ class MaskFilter:
         """A condition as a mask, if it knows `variable` only by what stands on the square `probe`."""
         core = node.core
         op, args = core.op, core.args
+        if op == Op.CHOICE and (test := settled(args[0], scope.evaluator, scope.constants)) is not None:
+            return self.filtered_mask(args[1 if test else 2], probe, variable, scope)
         if op in (Op.AND, Op.OR, Op.NOT):
             found = [self.filtered_mask(arg, probe, variable, scope) for arg in args]
             parts = [part for part in found if part]

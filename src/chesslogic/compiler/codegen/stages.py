@@ -107,7 +107,8 @@ def _write_once(codegen: CodeGenerator, rule: StageRule, scope: Scope, out: Gene
                 out.add(f"if not {codegen.text(effect.arguments[0], inner)}: {refusal}")
         else:
             write_effect(codegen, effect, scope, out)
-            out.add(f"move = perform(game, work, state, {inner_depth}, move, {first})")
+            with out.block(f"if work.pending_top != {first}"):
+                out.add(f"move = perform(game, work, state, {inner_depth}, move, {first})")
     out.add("return move")
 
 
@@ -180,9 +181,14 @@ def _write_sources(
 
 
 def write_overlooked(codegen: CodeGenerator, rules: list[Rule], scope: Scope, out: GeneratedFunction) -> None:
+    out.add(f"{(hidden := codegen.program.variable())} = game.everywhere & 0")
     for rule in rules:
         pieces = Node(Op.PIECES, (), PAIRS, rule.span, None, Reads.BOARD)
         steps = [Node(Op.BIND, (pieces,), PAIR, rule.span, "here"), rule.condition]
+        if mask := codegen.loops.exact_mask(steps, scope):
+            out.add(f"{hidden} |= {mask}")
+            continue
         for inner in codegen.loops.each(steps, scope, out):
-            out.add(f"push(game, work, {inner.terms['here'].square})")
+            out.add(f"{hidden} |= bit({inner.terms['here'].square})")
+    out.add(f"work.answer = {hidden}")
     out.add("return True")

@@ -11,9 +11,10 @@ from chesslogic.kernel.borrowing import (
     QUIET,
     TAKING,
     goals_of,
-    hide,
     lender_of,
+    lift_all,
     move_source_of,
+    overlooked,
     push_move_sources,
     start_of,
 )
@@ -40,7 +41,9 @@ def list_borrowed(
     code, first_move, first_source = code_for(game, state, origin, state.turn), work.listed, work.pending_top
     start, lifted = move_of(game, code, origin, 0), state.clone()
     lift(game, lifted, origin)
-    hidden: Mask = hide(game, work, state, lifted, 1, start) if game.overlooks else 0
+    hidden: Mask = overlooked(game, work, state, lifted, 1, start) if game.overlooks else 0
+    if game.overlooks and game.borrows:
+        lift_all(game, lifted, hidden)
     push_move_sources(game, work, state, lifted, 1, start, game.size)
     if not game.overlooks and work.pending_top == first_source + 1:
         if work.pending[first_source] == move_source_of(game, code, origin, ALL_MODES):
@@ -52,7 +55,7 @@ def list_borrowed(
     doubtful = game.everywhere if is_tied else doubtful | bit(origin)
     plain, may_repeat = _read_sources(game, work, state, info, start, first_source, hidden, doubtful)
     work.pending_top = first_source
-    if is_tied and plain:
+    if is_tied and plain and not game.overlooks:
         _, doubtful = sort_tied_targets(game, work, state, info, code >> 1, origin, plain)
         doubtful |= bit(origin)
 

@@ -4,6 +4,7 @@ from chesslogic.kernel.board import occupancy, pass_turn, royals_of
 from chesslogic.kernel.game_data import BOARD, GameData
 from chesslogic.kernel.move_encoding import move_of
 from chesslogic.kernel.movegen.pins import check_squares, discovered_checks, find_pins, unsafe_squares
+from chesslogic.kernel.movegen.source_pins import find_pins_by_sources
 from chesslogic.kernel.python_subset import Mask, Record, Static, bit, inline, record
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
@@ -47,6 +48,10 @@ def set_check_info(game: GameData, work: Work, state: State, info: CheckInfo, ca
     info.occupied, info.royals, info.captures_only = occupied, royals, captures_only
     info.vacant = 0 if captures_only else game.everywhere & ~occupied
     info.enemies = state.sides[1 - side] if game.own_legality else state.sides[1 - side] & ~their_royals
+    if game.pins_by_sources:
+        info.evasions = game.everywhere
+        info.pinned, info.doubtful = find_pins_by_sources(game, work, state, royals)
+        return
     if game.overlooks:
         info.evasions = game.everywhere
         info.doubtful, info.doubtful_for_all = game.everywhere, game.everywhere

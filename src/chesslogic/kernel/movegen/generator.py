@@ -18,7 +18,7 @@ from chesslogic.kernel.movegen.plain_moves import LISTING, SEEKING, add_moves
 from chesslogic.kernel.movegen.special_moves import list_specials
 from chesslogic.kernel.movegen.trial_moves import keep_legal, play_out, unrestrained
 from chesslogic.kernel.piece_reach import reach
-from chesslogic.kernel.python_subset import Mask, Static, inline, rare, squares
+from chesslogic.kernel.python_subset import Mask, Static, bit, inline, rare, squares
 from chesslogic.kernel.scratch import Work, blame
 from chesslogic.kernel.state import State
 
@@ -94,12 +94,12 @@ def _drops(game: GameData, work: Work, state: State, info: CheckInfo, kind: int,
 @inline
 def _board_moves(game: GameData, work: Work, state: State, info: CheckInfo, among: Mask, mode: Static) -> int:
     side, first, count = state.turn, work.listed, 0
+    tied = (info.pinned | info.always_played | info.royals) & state.sides[side] & among
     if game.overlooks:
         for origin in squares(state.sides[side] & among):
-            if mode != SEEKING or work.listed == first:
-                list_borrowed(game, work, state, info, origin, False, LISTING)
-        return 0
-    tied = (info.pinned | info.always_played | info.royals) & state.sides[side] & among
+            if mode != SEEKING or not (count or work.listed > first):
+                count += list_borrowed(game, work, state, info, origin, tied & bit(origin) != 0, mode)
+        return count
     free = among & ~tied
     for kind in game.royal_kinds:
         for origin in squares(state.pieces[2 * kind + side] & among):

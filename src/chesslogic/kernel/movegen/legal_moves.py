@@ -3,12 +3,12 @@
 from chesslogic.kernel.attacks import in_check
 from chesslogic.kernel.game_data import GameData
 from chesslogic.kernel.make import attempt
-from chesslogic.kernel.move_encoding import record_of
+from chesslogic.kernel.move_encoding import move_of, record_of
 from chesslogic.kernel.move_list import choice_at, keep_move, push
 from chesslogic.kernel.movegen.generator import generate
 from chesslogic.kernel.movegen.plain_moves import LISTING, SEEKING
 from chesslogic.kernel.movegen.trial_moves import identity, merge_routes
-from chesslogic.kernel.python_subset import Static, inline
+from chesslogic.kernel.python_subset import Mask, Static, bit, inline, squares
 from chesslogic.kernel.scratch import Work, blame
 from chesslogic.kernel.state import State
 from chesslogic.model.limits import MATE_LEVELS
@@ -20,6 +20,8 @@ def select(game: GameData, work: Work, state: State, mode: Static) -> int:
     if not ((may_select and game.is_selective[state.turn]) or game.has_paths):
         count = generate(game, work, state, game.everywhere, True, mode) if game.captures_first else 0
         return count if count else generate(game, work, state, game.everywhere, False, mode)
+    if game.prefers_by_piece:
+        return _of_best_pieces(game, work, state, mode)
     first = work.listed
     list_routes(game, work, state, mode)
     if game.has_paths:
@@ -28,6 +30,24 @@ def select(game: GameData, work: Work, state: State, mode: Static) -> int:
     count = work.listed - first
     if mode != LISTING:
         work.listed = first
+    return count
+
+
+def _of_best_pieces(game: GameData, work: Work, state: State, mode: Static) -> int:
+    """The pieces are tried from the highest score down, until some have a move."""
+    left, count = state.sides[state.turn], 0
+    while left and not count:
+        best = 0
+        among: Mask = 0
+        for origin in squares(left):
+            record = record_of(game, move_of(game, state.cells[origin], origin, 0), game.size)
+            score = game.prefers(game, work, state, state, 0, record, 0)
+            if not among or score > best:
+                best, among = score, bit(origin)
+            elif score == best:
+                among |= bit(origin)
+        count = generate(game, work, state, among, False, mode)
+        left &= ~among
     return count
 
 
