@@ -10,6 +10,7 @@ import pytest
 from support import needs_llvm
 
 import chesslogic
+from chesslogic.api.endgames import material_in
 from chesslogic.search.endgames import survey
 from chesslogic.system import memory
 
@@ -63,6 +64,22 @@ def test_the_audit_is_reported(cli, small_file):
 def test_refusals(cli, arguments, words):
     status, out, err = cli("endgame", *arguments)
     assert (status, out, words in err) == (2, "", True), err
+
+
+@pytest.mark.parametrize("text", ["KR v K", "krvk", "RKVK", "KR vs. K", "K(rook)vsK"])
+def test_material_as_people_type_it(small, text):
+    assert small.endgame(text).material == "KRvK"
+
+
+def test_pieces_in_hand():
+    rules = chesslogic.load("gardner+crazyhouse")
+    position = rules.position("k4/5/1K3/5/5[R] w")
+    found = rules.endgame(material_in(position))
+    assert (found.material, found.line(position)[0].uci()[:2], found.probe(position)) == (
+        "K[R]vK",
+        "R@",
+        ("win", 1),
+    )
 
 
 def test_growing_material_and_state_that_has_no_index_are_refused(monkeypatch):

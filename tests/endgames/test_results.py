@@ -138,6 +138,16 @@ def test_invented_rules(seed):
     require_sound(found, chance)
 
 
+def test_play_may_lead_to_a_material_only_with_a_variable_set():
+    rules = chesslogic.loads(
+        'use gardner board 4 x 4 start "k3/4/4/3K w" variable tired = false'
+        " on finish if mover == Queen then become Rook then set tired to true"
+    )
+    found = rules.endgame("KQvK")
+    require_sound(found, random.Random(0))
+    assert found.probe(found.longest.play(found.line(found.longest)[0])).result == "loss"
+
+
 def test_four_pieces_on_two_threads(small):
     assert small.endgame("KOvKN", jobs=2).audit() is None
 

@@ -49,11 +49,11 @@ class Endgame:
         return base
 
     def _values(self, position: Position | str) -> tuple[Values, State]:
-        """Colours may be reversed, and pieces missing."""
+        """Colours may be reversed, and pieces missing or with other attributes."""
         setup, context = self.rules.own(position).setup, self.rules.context
         material = Material.of(setup)
         sets = material.men, material.reversed().men
-        if material not in self._later and not any(men <= each.men for each in self._later for men in sets):
+        if not any(men <= each.men for each in self._later for men in sets):
             name = material.name(context.ruleset)
             raise PositionError(
                 f"this position is of {name}, which play from {self.material} doesn't lead to"

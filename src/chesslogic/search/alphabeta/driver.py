@@ -133,13 +133,17 @@ class Searcher:
             return self.search(ply, budget, among=among, report=report)
         if plies := verdict.value.plies:
             score = WIN - plies if verdict.value.result == "win" else plies - WIN
-            result = SearchResult([move.number for move in verdict.line], score, plies, plies, 0, spent)
-        else:
-            result = self.search(ply, budget.less(spent), among=verdict.moves)._replace(
-                score=0, plies_to_end=None
+            report(
+                result := SearchResult([move.number for move in verdict.line], score, plies, plies, 0, spent)
             )
-        report(result)
-        return result
+            return result
+
+        def drawn(result: SearchResult) -> SearchResult:
+            return result._replace(score=0, plies_to_end=None)
+
+        return drawn(
+            self.search(ply, budget.less(spent), 0, verdict.moves, lambda result: report(drawn(result)))
+        )
 
     def search(
         self,

@@ -3,8 +3,6 @@
 A quiet plain move is taken back through its piece's ways, inverted. Any other move is an edge.
 """
 
-from collections.abc import Iterator
-
 from chesslogic.kernel.board import obstacles
 from chesslogic.kernel.game_data import GameData
 from chesslogic.kernel.python_subset import Mask, Static, bit, inline, rare, squares
@@ -17,6 +15,7 @@ from chesslogic.search.endgames.index import (
     folds_of,
     image,
     locate,
+    locate_in_block,
     pair_of,
     place_in_block,
     prefix_of,
@@ -143,7 +142,7 @@ def _take_back(
                 _take_back_lead(game, work, base, graph, extras, table, placing, pair, level, wins)
 
 
-def _due(game: GameData, base: Tables, graph: Graph, first: int, level: int, is_last: bool) -> Iterator[int]:
+def _due(game: GameData, base: Tables, graph: Graph, first: int, level: int, is_last: bool) -> Mask:
     """The squares of a row's entries of this level. After the last look at them, the row is due at its next."""
     low, soonest = LOSS + PLY * level, PENDING
     found: Mask = 0
@@ -153,8 +152,7 @@ def _due(game: GameData, base: Tables, graph: Graph, first: int, level: int, is_
         soonest = min(soonest, gap - PLY & 0xFFFF)
     if is_last:
         graph.words[(first - graph.first) // game.size] = max(0, PENDING - (low + PLY + soonest & -PLY))
-    for square in squares(found):
-        yield square
+    return found
 
 
 def _orbit(game: GameData, base: Tables, table: Table, square: int) -> int:
@@ -162,6 +160,38 @@ def _orbit(game: GameData, base: Tables, table: Table, square: int) -> int:
     for symmetry in each_symmetry(table.symmetries):
         least = min(least, image(game, base, symmetry, square))
     return least
+
+
+def _take_back_block(
+    game: GameData,
+    work: Work,
+    base: Tables,
+    graph: Graph,
+    extras: Extras,
+    table: Table,
+    turn: int,
+    prefix: int,
+    level: int,
+) -> int:
+    own, block = block_at(table, turn, prefix), block_at(table, 1 - turn, prefix)
+    placing, first_row = base.placing.clone(), (own - graph.first) // game.size
+    now, any_due = PENDING - LOSS - PLY * level, 0
+    for row in range(table.block // game.size):
+        any_due |= graph.words[first_row + row]
+        if graph.words[first_row + row] != now:
+            continue
+        first, others = own + row * game.size, obstacles(game, base.empty)
+        locate_in_block(game, base, table, turn, prefix, row * game.size, placing)
+        for man in range(table.men - 1):
+            others |= bit(placing.squares[man])
+        for square in squares(_due(game, base, graph, first, level, True)):
+            placing.squares[table.men - 1] = square
+            place, occupied = row * game.size + square, others | bit(square)
+            if base.values[first + square] & WIN - LOSS:
+                _take_back(game, work, base, graph, extras, table, placing, block, place, occupied, level, 0)
+            else:
+                _take_back(game, work, base, graph, extras, table, placing, block, place, occupied, level, 1)
+    return any_due
 
 
 def take_back_moves(
@@ -178,37 +208,15 @@ def take_back_moves(
 ) -> int:
     """Pass back a table's entries of one level and one turn, and say whether any row was still due.
 
-    With an `orbit`, it takes only those whose waiting lead is on an image of that square. No move changes that, so
-    threads that have different orbits never write to the same row.
+    With an `orbit`, it takes only those where the lead of the side to move is on an image of that square. No move
+    that is taken back changes that, so threads that have different orbits never write to the same row.
     """
-    table, placing, rows = base.tables[number], base.placing.clone(), base.tables[number].block // game.size
-    now, any_due = PENDING - LOSS - PLY * level, 0
+    table, any_due = base.tables[number], 0
     for prefix in range(table.prefixes):
         pair = base.pool[table.prefixes_at + prefix]
-        waiting = pair % game.size if turn else pair // game.size
-        if work.fault or (orbit != ANY_SQUARE and _orbit(game, base, table, waiting) != orbit):
-            continue
-        own, block = block_at(table, turn, prefix), block_at(table, 1 - turn, prefix)
-        first_row = (own - graph.first) // game.size
-        for row in range(rows):
-            any_due |= graph.words[first_row + row]
-            if graph.words[first_row + row] != now:
-                continue
-            first, others = own + row * game.size, obstacles(game, base.empty)
-            locate(game, base, table, first, placing)
-            for man in range(table.men - 1):
-                others |= bit(placing.squares[man])
-            for square in _due(game, base, graph, first, level, True):
-                placing.squares[table.men - 1] = square
-                place, occupied = row * game.size + square, others | bit(square)
-                if base.values[first + square] & WIN - LOSS:
-                    _take_back(
-                        game, work, base, graph, extras, table, placing, block, place, occupied, level, 0
-                    )
-                else:
-                    _take_back(
-                        game, work, base, graph, extras, table, placing, block, place, occupied, level, 1
-                    )
+        lead = pair % game.size if turn else pair // game.size
+        if not work.fault and (orbit == ANY_SQUARE or _orbit(game, base, table, lead) == orbit):
+            any_due |= _take_back_block(game, work, base, graph, extras, table, turn, prefix, level)
     return any_due
 
 
@@ -223,7 +231,7 @@ def follow_edges(
         if graph.words[row] != PENDING - LOSS - PLY * level or work.fault:
             continue
         first = graph.first + row * game.size
-        for square in _due(game, base, graph, first, level, first >= graph.extras_at):
+        for square in squares(_due(game, base, graph, first, level, first >= graph.extras_at)):
             edge = graph.words[graph.heads_at + row * game.size + square]
             is_won = base.values[first + square] & WIN - LOSS != 0
             while edge:

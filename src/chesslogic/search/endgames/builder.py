@@ -1,12 +1,14 @@
 """Solving one graph of positions: a first pass forward, and then a pass backward for each ply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
 from itertools import accumulate
 
 from chesslogic.model.board import bits
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.runtime.records import AnyRecord
+from chesslogic.runtime.sessions import Session
 from chesslogic.runtime.states import State
 from chesslogic.search.endgames import records
 from chesslogic.search.endgames.backward import ANY_SQUARE
@@ -39,9 +41,23 @@ def build_tables(store: Store, component: list[Material], exits: list[Material])
         {each: store.tables[each].first for each in exits} | dict(zip(component, firsts, strict=True))
     )
     _Graph(store, tables).solve(None)
-    later = frozenset(component).union(*(store.tables[each].later for each in exits))
+    later = frozenset(component).union(
+        _materials_of_extras(store), *(store.tables[each].later for each in exits)
+    )
     for table, first in zip(tables, firsts, strict=True):
         table.first, table.later = first, later
+
+
+def _materials_of_extras(store: Store) -> Iterator[Material]:
+    """Play may lead to a material only with more to it, so that it gets no table."""
+
+    def read(key: int, session: Session) -> tuple[int, State]:
+        return key, session.result()
+
+    key, state = store.driver.ask("next_material", store.extras, -1, read=read)
+    while key:
+        yield store.material_of(state)
+        key, state = store.driver.ask("next_material", store.extras, key, read=read)
 
 
 def build_extras(store: Store, seed: Seed) -> None:
@@ -113,10 +129,11 @@ class _Graph:
         for code in {code ^ side for code in table.codes if code for side in range(1 + game.has_neutrals)}:
             driver.call("invert_ways", store.base, code)
         sum(driver.each(lambda task: driver.call("mark_legal", store.base, rows, table.number, *task), tasks))
-        counts = driver.each(partial(open_rows, LINKING if driver.jobs == 1 else SHARING, False), tasks)
-        for count, task in zip(counts, tasks, strict=True):
-            deferred += [task] * (count > 0)
-            driver.advance(_FIRST_PASS_SHARE * (task[1] - task[0]) * game.size)
+        first_try = partial(open_rows, LINKING if driver.jobs == 1 else SHARING, False)
+        with closing(driver.each(first_try, tasks)) as counts:
+            for count, task in zip(counts, tasks, strict=True):
+                deferred += [task] * (count > 0)
+                driver.advance(_FIRST_PASS_SHARE * (task[1] - task[0]) * game.size)
         for task in deferred:
             open_rows(LINKING, True, task)
 
@@ -143,7 +160,7 @@ class _Graph:
                 is_due += sum(driver.each(partial(take_back, number, turn, level), orbits))
             step = left / _USUAL_LEVELS if is_due else left
             left -= step
-            driver.advance(step)
+            driver.advance(step, ends_table=not is_due)
             if not is_due:
                 return
         raise ChessLogicError(

@@ -1,6 +1,6 @@
 """Calling the passes: in Python or as machine code, on one thread or several, until they are done or halted."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
@@ -14,9 +14,9 @@ from chesslogic.search.endgames import (
     audit,
     backward,
     first_pass,
-    index,
     inspection,
     inverted_ways,
+    numbering,
     quiet_moves,
     way_hashes,
 )
@@ -26,27 +26,17 @@ from chesslogic.system.workers.threads import spread
 
 T = TypeVar("T")
 ENTRIES = (
-    *(
-        index.start_tables,
-        index.add_table,
-        index.list_table,
-        index.copy_reversed,
-        way_hashes.has_symmetric_ways,
-    ),
-    *(
-        first_pass.survey,
-        quiet_moves.mark_legal,
-        first_pass.open_rows,
-        first_pass.seed,
-        first_pass.open_extras,
-    ),
-    *(inverted_ways.invert_ways, backward.take_back_moves, backward.follow_edges, backward.close_entries),
-    *(inspection.probe, inspection.census, inspection.find_entry, audit.audit_rows, audit.audit_extras),
+    *(numbering.start_tables, numbering.add_table, numbering.list_table, numbering.copy_reversed),
+    *(way_hashes.has_symmetric_ways, inverted_ways.invert_ways, quiet_moves.mark_legal),
+    *(first_pass.survey, first_pass.open_rows, first_pass.seed, first_pass.open_extras),
+    *(backward.take_back_moves, backward.follow_edges, backward.close_entries),
+    *(inspection.probe, inspection.census, inspection.find_entry, inspection.next_material),
+    *(audit.audit_rows, audit.audit_extras),
 )
 _SECONDS_A_NODE = 0.00005
 """In Python, which is how tiers count work."""
-_LEAST_SAMPLE = 20_000
-"""After so many nodes it shows which functions are hot."""
+_LEAST_SAMPLE, _AMPLE_SAMPLE = 20_000, 1_000_000
+"""It shows which functions are hot after the first so many nodes of whole tables, or the second of any work."""
 
 
 class Driver:
@@ -113,22 +103,24 @@ class Driver:
             raise
         return result
 
-    def each(self, work: Callable[[T], int], tasks: Sequence[T]) -> Iterator[int]:
-        """The tasks are shared among the jobs. They fail only if all the work is to fail."""
-        if self.jobs == 1 or len(tasks) == 1:
-            return map(work, tasks)
-        return spread(work, tasks, self.jobs, self._halt)
+    def each(self, work: Callable[[T], int], tasks: Sequence[T]) -> Generator[int, None, None]:
+        """The tasks are shared among the jobs. If one fails, or this is closed early, all the work is halted."""
+        yield from (
+            map(work, tasks)
+            if self.jobs == 1 or len(tasks) == 1
+            else spread(work, tasks, self.jobs, self._halt)
+        )
 
     def expect(self, nodes: float) -> None:
         """Say how much work is ahead."""
         self._ahead = nodes
 
-    def advance(self, nodes: float) -> None:
+    def advance(self, nodes: float, ends_table: bool = False) -> None:
         """Say how much more is done, and take up the machine code that the rest deserves."""
         self._done, self._ahead = self._done + nodes, max(0, self._ahead - nodes)
         self.on_progress(self._done / max(1, self._done + self._ahead))
         tiers = self.engine.tiers
-        if self.is_native and self._done >= _LEAST_SAMPLE:
+        if self.is_native and self._done >= (_LEAST_SAMPLE if ends_table else _AMPLE_SAMPLE):
             code, work = tiers.codes[ENTRIES], (self._done + self._ahead) * _SECONDS_A_NODE
             lines = tiers.slow_lines(ENTRIES) - self._lines_before
             tiers.choose(ENTRIES, self._native, work, lines * self._ahead / self._done)

@@ -10,7 +10,6 @@ from chesslogic.kernel.state import State
 from chesslogic.search.endgames.forward import (
     LINKING,
     SURVEYING,
-    UNCOUNTED,
     add_extra,
     evaluate,
     is_legal,
@@ -25,8 +24,49 @@ from chesslogic.search.endgames.records import (
     Extras,
     Graph,
     Rows,
+    Table,
     Tables,
 )
+
+
+def _open_row(
+    game: GameData,
+    work: Work,
+    base: Tables,
+    graph: Graph,
+    extras: Extras,
+    rows: Rows,
+    table: Table,
+    row: int,
+    level: int,
+    only_deferred: bool,
+) -> int:
+    state, placing, counts = table.empty.clone(), base.placing.clone(), base.counts.clone()
+    first, last, legal = table.first + row * game.size, table.men - 1, rows.legal[row]
+    locate(game, base, table, first, placing)
+    set_up(game, work, table, placing, last, state)
+    piece, mover, is_regular = (
+        table.pieces[last],
+        table.movers[2 * last + placing.turn],
+        table.is_regular != 0,
+    )
+    occupied, half, deferred = occupancy(game, state), table.prefixes * table.block // game.size, 0
+    targets = rows.legal[row - half if placing.turn else row + half]
+    count_quiet_moves(game, base, rows, table, placing, occupied, legal, counts)
+    for square in squares(legal):
+        if only_deferred and base.values[first + square] != DEFERRED:
+            continue
+        quiet = counts.total - counts.lost[square]
+        if mover:
+            quiet += own_quiet_moves(game, work, mover, square, occupied, targets)
+        replace(game, work, state, square, piece)
+        entry = evaluate(game, work, base, graph, extras, state, first + square, level, quiet, is_regular)
+        if entry < 0 and level == LINKING:
+            return entry
+        deferred += entry < 0
+        store(game, base, graph, first + square, DEFERRED if entry < 0 else entry)
+        replace(game, work, state, square, 0)
+    return deferred
 
 
 def open_rows(
@@ -44,32 +84,15 @@ def open_rows(
     only_deferred: bool,
 ) -> int:
     """The first pass over some rows of a table. It gives how many entries it deferred, or what stopped it."""
-    table, here, deferred = base.tables[number], state.clone(), 0
-    placing, counts = base.placing.clone(), base.counts.clone()
-    last, half = table.men - 1, table.prefixes * table.block // game.size
-    piece, is_regular = table.pieces[last], table.is_regular != 0
+    deferred = 0
     for row in range(start, end):
-        first, legal = table.first + row * game.size, rows.legal[row]
-        locate(game, base, table, first, placing)
-        if work.fault or not legal or not set_up(game, work, table, placing, last, here):
-            continue
-        occupied, mover = occupancy(game, here), table.movers[2 * last + placing.turn]
-        targets = rows.legal[row - half if placing.turn else row + half]
-        if is_regular:
-            count_quiet_moves(game, base, rows, table, placing, occupied, legal, counts)
-        for square in squares(legal):
-            if only_deferred and base.values[first + square] != DEFERRED:
-                continue
-            quiet = counts.total - counts.lost[square] if is_regular else UNCOUNTED
-            if is_regular and mover:
-                quiet += own_quiet_moves(game, work, mover, square, occupied, targets)
-            replace(game, work, here, square, piece)
-            entry = evaluate(game, work, base, graph, extras, here, first + square, level, quiet)
-            if entry < 0 and level == LINKING:
-                return entry
-            deferred += entry < 0
-            store(game, base, graph, first + square, DEFERRED if entry < 0 else entry)
-            replace(game, work, here, square, 0)
+        if rows.legal[row] and not work.fault:
+            found = _open_row(
+                game, work, base, graph, extras, rows, base.tables[number], row, level, only_deferred
+            )
+            if found < 0:
+                return found
+            deferred += found
     return deferred
 
 
@@ -118,4 +141,4 @@ def survey(
 
 
 def seed(game: GameData, work: Work, state: State, graph: Graph, extras: Extras) -> int:
-    return add_extra(graph, extras, state)
+    return add_extra(game, graph, extras, state)

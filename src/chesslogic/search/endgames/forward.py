@@ -10,14 +10,16 @@ from chesslogic.kernel.movegen.generator import generate
 from chesslogic.kernel.movegen.legal_moves import can_move, select
 from chesslogic.kernel.movegen.plain_moves import LISTING
 from chesslogic.kernel.piece_reach import reach
-from chesslogic.kernel.python_subset import Mask, bit, inline, rare, squares
+from chesslogic.kernel.python_subset import bit, inline, rare, squares
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
-from chesslogic.search.endgames.index import bucket_of, node_of, settle
+from chesslogic.search.endgames.index import bucket_of, material_key, node_of, settle
 from chesslogic.search.endgames.records import (
     DOUBTFUL,
     DRAW,
+    ILLEGAL,
     LOSS,
+    MISMATCH,
     MOST_MOVES,
     MOST_PLIES,
     MOVE,
@@ -36,8 +38,6 @@ from chesslogic.search.endgames.records import (
 SURVEYING, GATHERING, SHARING, LINKING = range(-4, 0)
 """In place of a level, in a first pass. A survey only counts the edges, and gathering only adds the extras that they lead
 to. While threads share the pass, a position that has any is deferred."""
-UNCOUNTED = -1
-"""In place of the number of a position's quiet moves."""
 _ONLY_QUIET, _ONLY_PLAIN, _ANY = range(3)
 SURVEY_SHIFT = 40
 """A survey gives each table its first node by this, so that a node tells its table."""
@@ -80,20 +80,6 @@ def _sort_of_moves(game: GameData, work: Work, state: State) -> int:
     return found
 
 
-def _quiet_targets(game: GameData, work: Work, state: State, origin: int) -> Mask:
-    """The moves of one piece that the backward pass will take back, whether or not they are legal."""
-    code, occupied = code_for(game, state, origin, state.turn), occupancy(game, state)
-    ways = game.tables[code * game.stride + origin]
-    return reach(game, work, ways, code >> 1, occupied, game.everywhere & ~occupied, 0) & ~ways.promoting
-
-
-def _shift(game: GameData, work: Work, state: State, origin: int, target: int) -> None:
-    piece = piece_at(game, state, origin)
-    replace(game, work, state, origin, 0)
-    replace(game, work, state, target, piece)
-    state.turn = 1 - state.turn
-
-
 @inline
 def _is_surely_plain(game: GameData, base: Tables, move: int) -> bool:
     code, origin, target = mover_of(game, move), origin_of(game, move), target_of(game, move)
@@ -109,37 +95,27 @@ def _was_plain(game: GameData, work: Work, state: State, after: State, move: int
     code, origin, target = mover_of(game, move), origin_of(game, move), target_of(game, move)
     if move & game.capture_flag or origin == game.size or code & 1 != state.turn:
         return False
-    way = way_of(game, move)
-    if way and (game.borrows or way < game.tables[code * game.stride + origin].end_special):
+    ways, way, occupied = game.tables[code * game.stride + origin], way_of(game, move), occupancy(game, state)
+    if way and (game.borrows or way < ways.end_special):
         return False
-    if not _quiet_targets(game, work, state, origin) & game.standing[code] & bit(target):
+    own = code_for(game, state, origin, state.turn)
+    ways, vacant = game.tables[own * game.stride + origin], game.standing[code] & ~occupied
+    if not reach(game, work, ways, own >> 1, occupied, vacant, 0) & ~ways.promoting & bit(target):
         return False
     expected = state.clone()
-    _shift(game, work, expected, origin, target)
+    replace(game, work, expected, origin, 0)
+    replace(game, work, expected, target, piece_at(game, state, origin))
+    expected.turn = 1 - state.turn
     return expected.fingerprint() == after.fingerprint()
 
 
-def _lacks_a_plain_move(game: GameData, work: Work, base: Tables, state: State, first: int) -> bool:
-    """Whether the backward pass will take back a move that is not among the plain ones listed from `first` on."""
-    for origin in squares(state.sides[state.turn]):
-        targets = _quiet_targets(game, work, state, origin)
-        for at in range(first, work.listed):
-            if origin_of(game, work.moves[at]) == origin:
-                targets &= ~bit(target_of(game, work.moves[at]))
-        for target in squares(targets):
-            after = state.clone()
-            _shift(game, work, after, origin, target)
-            if is_legal(game, work, base, after):
-                return True
-    return False
-
-
-def add_extra(graph: Graph, extras: Extras, state: State) -> int:
+def add_extra(game: GameData, graph: Graph, extras: Extras, state: State) -> int:
     if extras.count == extras.capacity:
         return TOO_MANY_EXTRAS
     extra, key = extras.items[extras.count], state.fingerprint()
     bucket = bucket_of(extras, key)
     extra.key, extra.node = key, graph.extras_at + extras.count - graph.first_extra
+    extra.material_key = material_key(game, state)
     extra.state.assign(state)
     extras.count += 1
     extras.buckets[bucket] = extras.count
@@ -169,7 +145,7 @@ def _child(
     if level == SHARING:
         return NEW_EXTRA
     if child == NEW_EXTRA:
-        child = add_extra(graph, extras, after)
+        child = add_extra(game, graph, extras, after)
     return child if child < 0 or level == GATHERING else _link(graph, node, child, after.turn == turn)
 
 
@@ -183,32 +159,32 @@ def _from_moves(
     state: State,
     node: int,
     level: int,
-    is_regular: bool,
     quiet: int,
+    only_captures: bool,
 ) -> int:
-    """Where the quiet moves have been counted, only the captures are played."""
-    first, shortest, longest, count = work.listed, PENDING, 0, max(quiet, 0)
+    first, shortest, longest = work.listed, PENDING, 0
+    plain, unsolved = quiet if only_captures else 0, 0
     skips_plain = level < 0 and node < graph.extras_at
-    if quiet == UNCOUNTED:
-        select(game, work, state, LISTING)
-    else:
+    if only_captures:
         generate(game, work, state, game.everywhere, True, LISTING)
-    if work.listed == first and not count:
+    else:
+        select(game, work, state, LISTING)
+    if work.listed == first and not plain:
         return _ending(game, work, base, state, True)
     for at in range(first, work.listed):
         move, choice = work.moves[at], choice_at(game, work, at)
         if skips_plain and _is_surely_plain(game, base, move):
-            count += 1
+            plain += 1
             continue
         after = state.clone()
         make(game, work, state, after, move, choice, 0)
         settle(game, work, base, after)
         if skips_plain and not choice and _was_plain(game, work, state, after, move):
-            count += 1
+            plain += 1
             continue
-        is_regular = is_regular and move & game.capture_flag != 0
-        work.moves[at] = 0
         child = _child(game, base, graph, extras, after, node, state.turn, level)
+        if level == MOST_PLIES and child >= 0 and base.values[child] == ILLEGAL:
+            child = MISMATCH  # The audit has found a legal move to a position that was left out.
         if child < 0:
             work.listed = first
             if not work.fault:
@@ -216,15 +192,18 @@ def _from_moves(
             return child
         entry = base.values[child] & ~DOUBTFUL if level >= 0 or child < graph.first else DRAW
         if entry < LOSS or (child >= graph.first and entry >= LOSS + PLY * (level + 1)):
-            count += 1
+            unsolved += 1
         elif (entry & WIN - LOSS != 0) == (after.turn == state.turn):
             shortest = min(shortest, (entry | WIN - LOSS) + PLY)
         else:
             longest = max(longest, (entry & -PLY) + PLY)
-    is_doubtful = level >= 0 or (shortest == PENDING and count > 0 and (longest > 0 or count > MOST_MOVES))
-    if skips_plain and not is_doubtful and not is_regular:
-        is_doubtful = _lacks_a_plain_move(game, work, base, state, first)
-    work.listed = first
+    work.listed, count = first, plain + unsolved
+    # A count can't hold the length of a loss that is known already, nor tell which moves a rule has vetoed.
+    is_doubtful = (
+        level >= 0
+        or plain != quiet
+        or (shortest == PENDING and count > 0 and (longest > 0 or count > MOST_MOVES))
+    )
     if shortest < PENDING:
         return shortest + is_doubtful
     return (PENDING + MOVE * min(count, MOST_MOVES) if count else longest) + is_doubtful
@@ -241,19 +220,18 @@ def evaluate(
     node: int,
     level: int,
     quiet: int,
+    is_regular: bool,
 ) -> int:
     """A position's entry, given those that are solved and those that end within `level` plies; or what stops the pass.
 
-    In a regular table, `quiet` is how many legal quiet moves its plain ways give.
+    `quiet` is how many moves the backward pass will take back to it. In a regular table, all of those are legal.
     """
     if game.ending(game, work, state, state, 0, 0, 1, base.history):
         return _ending(game, work, base, state, not can_move(game, work, state))
-    is_regular = quiet != UNCOUNTED
     sort = _sort_of_moves(game, work, state) if is_regular else _ANY
     if sort == _ONLY_QUIET and 0 < quiet <= MOST_MOVES:
         return PENDING + MOVE * quiet
-    counted = UNCOUNTED if sort == _ANY else quiet
-    return _from_moves(game, work, base, graph, extras, state, node, level, is_regular, counted)
+    return _from_moves(game, work, base, graph, extras, state, node, level, quiet, sort != _ANY)
 
 
 def reckon(
@@ -266,8 +244,8 @@ def reckon(
     node: int,
     level: int,
 ) -> int:
-    """As `evaluate`, where speed matters less."""
-    return evaluate(game, work, base, graph, extras, state, node, level, UNCOUNTED)
+    """As `evaluate`, for an extra, or after the first pass."""
+    return evaluate(game, work, base, graph, extras, state, node, level, 0, False)
 
 
 def final_entry(game: GameData, work: Work, base: Tables, graph: Graph, extras: Extras, state: State) -> int:

@@ -8,7 +8,7 @@ from chesslogic.kernel.history import live_unmoved, marks_matter, mixed
 from chesslogic.kernel.python_subset import Mask, bit, inline, squares
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
-from chesslogic.model.setup import CODE_FIELD, FIRST_PLANE_SHIFT, NEUTRAL
+from chesslogic.model.setup import CODE_FIELD
 from chesslogic.search.endgames.records import (
     DIRECTORY,
     NEW_EXTRA,
@@ -66,14 +66,19 @@ def node_at(game: GameData, base: Tables, table: Table, placing: Placing) -> int
 
 
 @inline
-def locate(game: GameData, base: Tables, table: Table, node: int, placing: Placing) -> None:
-    block = (node - table.first) // table.block
-    place = node - table.first - block * table.block
-    placing.turn = block >= table.prefixes
-    placing.pair = base.pool[table.prefixes_at + block - placing.turn * table.prefixes]
+def locate_in_block(
+    game: GameData, base: Tables, table: Table, turn: int, prefix: int, place: int, placing: Placing
+) -> None:
+    placing.turn, placing.pair = turn, base.pool[table.prefixes_at + prefix]
     placing.squares[0], placing.squares[1] = placing.pair // game.size, placing.pair % game.size
     for done in range(table.men - table.leads):
         placing.squares[table.men - 1 - done], place = place % game.size, place // game.size
+
+
+def locate(game: GameData, base: Tables, table: Table, node: int, placing: Placing) -> None:
+    block = (node - table.first) // table.block
+    turn, place = 1 if block >= table.prefixes else 0, node - table.first - block * table.block
+    locate_in_block(game, base, table, turn, block - turn * table.prefixes, place, placing)
 
 
 def set_up(game: GameData, work: Work, table: Table, placing: Placing, men: int, state: State) -> bool:
@@ -87,8 +92,9 @@ def set_up(game: GameData, work: Work, table: Table, placing: Placing, men: int,
     return True
 
 
-def _material_key(game: GameData, state: State) -> int:
-    key = 0
+def material_key(game: GameData, state: State) -> int:
+    """It is above 0."""
+    key = 1
     for square in squares(state.sides[0] | state.sides[1]):
         key += mixed(piece_at(game, state, square)) >> 8
     for code in range(game.hand_count):
@@ -98,7 +104,7 @@ def _material_key(game: GameData, state: State) -> int:
     return key
 
 
-def _slot_of(base: Tables, key: int) -> int:
+def slot_of(base: Tables, key: int) -> int:
     slot = key & DIRECTORY - 1
     while base.directory[slot] and base.tables[base.directory[slot] - 1].key != key:
         slot = slot + 1 & DIRECTORY - 1
@@ -165,7 +171,7 @@ def _find_pieces(game: GameData, table: Table, state: State, placing: Placing) -
 def node_of(game: GameData, base: Tables, extras: Extras, state: State) -> int:
     """Of a settled position. It is NEW_MATERIAL or NEW_EXTRA if there is none yet."""
     if not _has_more(game, base, state):
-        number = base.directory[_slot_of(base, _material_key(game, state))]
+        number = base.directory[slot_of(base, material_key(game, state))]
         if not number:
             return NEW_MATERIAL
         table, placing = base.tables[number - 1], base.placing.clone()
@@ -174,101 +180,3 @@ def node_of(game: GameData, base: Tables, extras: Extras, state: State) -> int:
             return node_at(game, base, table, placing)
     number = extras.buckets[bucket_of(extras, state.fingerprint())]
     return extras.items[number - 1].node if number else NEW_EXTRA
-
-
-def add_table(
-    game: GameData, work: Work, state: State, base: Tables, men: int, symmetries: int, pool_at: int
-) -> int:
-    """Number the positions of `new_pieces`, with the hands and counters of an empty board, and count their nodes."""
-    table, base.count = base.tables[base.count], base.count + 1
-    table.empty.assign(state)
-    table.men, table.leads, table.symmetries, table.block = men, min(men - 1, 2), symmetries, 1
-    sample = state.clone()
-    for done in range(men):
-        man = men - 1 - done
-        piece = base.new_pieces[man]
-        code, is_neutral = (
-            piece & CODE_FIELD,
-            game.has_neutrals and piece >> FIRST_PLANE_SHIFT + NEUTRAL & 1 != 0,
-        )
-        table.pieces[man], table.domains[man] = piece, base.standing[code]
-        table.movers[2 * man + (code & 1)] = code
-        if is_neutral:
-            table.movers[2 * man + 1] = code + 1
-        if man >= table.leads:
-            table.steps[man], table.block = table.block, table.block * game.size
-        for square in squares(game.everywhere & ~occupancy(game, sample)):
-            replace(game, work, sample, square, piece)
-            break
-    table.key = _material_key(game, sample)
-    table.pairs_at, table.prefixes_at = pool_at, pool_at + 2 * game.size * game.size
-    _number_pairs(game, base, table)
-    return 2 * table.prefixes * table.block
-
-
-def _number_pairs(game: GameData, base: Tables, table: Table) -> None:
-    """The least of the pairs that are alike stands for them all."""
-    for first in squares(table.domains[0] if table.leads > 0 else 1):
-        for second in squares(table.domains[1] & ~bit(first) if table.leads > 1 else 1):
-            pair = first * game.size + second
-            least, folds, scale = pair, 0, 1
-            for symmetry in each_symmetry(table.symmetries):
-                least = min(least, pair_of(game, base, table, symmetry, first, second))
-            for symmetry in each_symmetry(table.symmetries):
-                if pair_of(game, base, table, symmetry, first, second) == least:
-                    folds, scale = folds + (symmetry + 1) * scale, scale * 16
-            prefix = table.prefixes if least == pair else prefix_of(base, table, least)
-            base.pool[table.pairs_at + 2 * pair], base.pool[table.pairs_at + 2 * pair + 1] = prefix, folds
-            if least == pair:
-                base.pool[table.prefixes_at + prefix], table.prefixes = pair, prefix + 1
-
-
-def list_table(
-    game: GameData, work: Work, state: State, base: Tables, number: int, first: int, is_regular: int
-) -> int:
-    """Enter a table in the directory, with its first node."""
-    table = base.tables[number]
-    table.first, table.is_regular = first, is_regular
-    base.directory[_slot_of(base, table.key)] = number + 1
-    return 0
-
-
-def start_tables(game: GameData, work: Work, state: State, base: Tables) -> int:
-    """The state is an empty board."""
-    base.empty.assign(state)
-    base.history.length, base.history.counted = 2, 2
-    for at in range(2):
-        entry = base.history.entries[at]
-        entry.has_no_move, entry.ply, entry.first, entry.repetitions = at, at, at, 1
-    return 0
-
-
-def copy_reversed(
-    game: GameData,
-    work: Work,
-    state: State,
-    base: Tables,
-    number: int,
-    start: int,
-    end: int,
-    other: int,
-    symmetry: int,
-) -> int:
-    """Fill some rows of a table from an `other` with the colours reversed. `new_pieces` has each piece's place there."""
-    table, source, placing, turned = (
-        base.tables[number],
-        base.tables[other],
-        base.placing.clone(),
-        base.placing.clone(),
-    )
-    last = table.men - 1
-    for row in range(start, end):
-        first = table.first + row * game.size
-        locate(game, base, table, first, placing)
-        turned.turn = 1 - placing.turn
-        for man in range(last):
-            turned.squares[base.new_pieces[man]] = image(game, base, symmetry, placing.squares[man])
-        for square in squares(table.domains[last]):
-            turned.squares[base.new_pieces[last]] = image(game, base, symmetry, square)
-            base.values[first + square] = base.values[node_at(game, base, source, turned)]
-    return 0

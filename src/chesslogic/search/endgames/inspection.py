@@ -86,3 +86,14 @@ def find_entry(
         if base.values[node] == entry and _is_ordinary(game, work, base, table, node):
             return True
     return False
+
+
+def next_material(game: GameData, work: Work, state: State, extras: Extras, key: int) -> int:
+    """The least key of the extras' materials that is above this one, or 0. The result is an extra that has it."""
+    found = 0
+    for number in range(extras.count):
+        extra = extras.items[number]
+        if extra.material_key > key and (not found or extra.material_key < found):
+            found = extra.material_key
+            work.result.assign(extra.state)
+    return found

@@ -10,7 +10,8 @@ from chesslogic.model.errors import PositionError
 from chesslogic.model.setup import CODE_FIELD, PROMOTED_BIT, Setup, code_of
 from chesslogic.search.endgames.records import MOST_MEN
 
-_PIECE = re.compile(r"\([^()]+\)|\+?[^\s()+]")
+_PIECE = r"\([^()]+\)|\+?[^()+\[\]]"
+_SIDE = rf"((?:(?!{{}})(?:{_PIECE}))*)(?:\[((?:{_PIECE})*)\])?"
 _FORM = "material is White's pieces, a small v and Black's, as in KQvKR"
 
 
@@ -28,7 +29,7 @@ class Material(NamedTuple):
 
     @property
     def men(self) -> Counter[int]:
-        return Counter(self.pieces + self.hands)
+        return Counter(self.codes)
 
     @property
     def codes(self) -> list[int]:
@@ -49,25 +50,29 @@ class Material(NamedTuple):
 
 
 def read_material(context: Context, text: str) -> Material:
-    """A name in brackets, such as `(Camel)`, stands for a piece that has no letter."""
+    """A name in round brackets stands for a piece that has no letter. Pieces in square brackets are in hand."""
     if not isinstance(text, str):
         raise PositionError(f"{_FORM}, not {type(text).__name__}")
-    words = _PIECE.findall(text)
-    between = "v" if "v" in words else "V"
-    if (
-        words.count(between) != 1
-        or len(words) == 1
-        or "".join("".join(words).split()) != "".join(text.split())
-    ):
+    between = "V" if text.isupper() else "v" if text.islower() else r"vs?\.?"
+    side = _SIDE.format(between)
+    found = re.fullmatch(f"{side}(?:{between}){side}", "".join(text.split()))
+    parts = [re.findall(_PIECE, part or "") for part in (found.groups() if found else ())]
+    if not any(parts):
         raise PositionError(f"{_FORM}, not '{text[:40]}'")
-    if len(words) - 1 > MOST_MEN:
-        raise PositionError(f"a table has at most {MOST_MEN} pieces, not {len(words) - 1}")
-    ruleset, middle = context.ruleset, words.index(between)
-    kinds = {at: ruleset.find(word, PositionError).kind for at, word in enumerate(words) if at != middle}
-    return material_of(context, [code_of(kind, at > middle) for at, kind in kinds.items()])
+    if (men := sum(map(len, parts))) > MOST_MEN:
+        raise PositionError(f"a table has at most {MOST_MEN} pieces, not {men}")
+    ruleset = context.ruleset
+    white, white_held, black, black_held = (
+        [code_of(ruleset.find(word, PositionError).kind, at // 2) for word in part]
+        for at, part in enumerate(parts)
+    )
+    if (hands := white_held + black_held) and not ruleset.has_hands:
+        raise PositionError(f"{ruleset.name} has no pieces in hand")
+    return material_of(context, white + black)._replace(hands=tuple(sorted(hands)))
 
 
 def material_of(context: Context, codes: list[int]) -> Material:
+    """Of pieces on the board, as a position that says no more would have them."""
     ruleset = context.ruleset
     promoted = context.reader.faces(tuple(codes)) if ruleset.tracks_promoted else 0
     pieces = sorted(code | PROMOTED_BIT * (promoted >> at & 1) for at, code in enumerate(codes))

@@ -37,6 +37,13 @@ def added(*parts: tuple[int, Sum]) -> Sum:
     return Sum(constant, frozenset(term for term in terms.items() if term[1]))
 
 
+def parity(number: Sum) -> Sum:
+    """It is what tells the colours of squares apart, which a mirror may exchange."""
+    odd = frozenset(name for name, times in number.terms if times % 2)
+    rest = unknown((Op.MOD, odd)) if odd else Sum(0)
+    return added((1, Sum(1)), (-1, rest)) if number.constant % 2 else rest
+
+
 def unsigned(number: Sum) -> Form:
     return frozenset([number, added((-1, number))])
 

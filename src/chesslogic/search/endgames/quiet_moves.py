@@ -1,7 +1,7 @@
-"""Counting the quiet moves of a regular table, a row at a time.
+"""Counting the moves that the backward pass will take back, a row at a time.
 
-There a quiet move is legal just if the position after it is. So one mask for each row, of the last piece's squares that
-make a legal position, settles a move of another piece for all the row's nodes at once.
+Those are the quiet moves by plain ways that lead to a legal position. So one mask for each row, of the last piece's squares
+that make a legal position, settles a move of another piece for all the row's nodes at once.
 """
 
 from chesslogic.kernel.board import occupancy, replace, royals_of
@@ -73,7 +73,7 @@ def _targets(game: GameData, code: int, origin: int, occupied: Mask, counts: Row
                 before = counts.enabling[way.target] if found & bit(way.target) else 0
                 counts.enabling[way.target] = before | _enabling(game, way, occupied)
                 found |= bit(way.target)
-    return found
+    return found & ~ways.promoting
 
 
 @inline
@@ -100,11 +100,9 @@ def count_quiet_moves(
     legal: Mask,
     counts: RowCounts,
 ) -> None:
-    """Those of the pieces but the last, which stand on `occupied`, for the `legal` squares of the last."""
+    """Those of the pieces but the last, which stand on `occupied`, for the last's `legal` squares. `counts` is blank."""
     moved = placing.clone()
-    moved.turn, counts.total = 1 - placing.turn, 0
-    for square in squares(legal):
-        counts.lost[square] = 0
+    moved.turn = 1 - placing.turn
     for man in range(table.men - 1):
         code = table.movers[2 * man + placing.turn]
         if not code:
@@ -125,4 +123,6 @@ def count_quiet_moves(
 def own_quiet_moves(game: GameData, work: Work, code: int, square: int, occupied: Mask, legal: Mask) -> int:
     """Those of the last piece, to its `legal` squares with the other side to move."""
     ways = game.tables[code * game.stride + square]
-    return popcount(reach(game, work, ways, code >> 1, occupied | bit(square), legal & ~bit(square), 0))
+    return popcount(
+        reach(game, work, ways, code >> 1, occupied | bit(square), legal & ~(bit(square) | ways.promoting), 0)
+    )

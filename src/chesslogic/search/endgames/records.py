@@ -134,6 +134,7 @@ class Rows(Record):
 @record
 class Extra(Record):
     key: int
+    material_key: int
     node: int
     state: State
 

@@ -21,6 +21,7 @@ from chesslogic.search.endgames.normal_forms import (
     bag,
     denied,
     joined,
+    parity,
     unknown,
     unordered,
     unsigned,
@@ -46,7 +47,7 @@ _OF_SQUARES = {
     ),
     *(Op.ATTACKED, Op.GUARDED, Op.ATTACKS, Op.STRIKES, Op.ENEMY_STRIKES, Op.COULD_MOVE, Op.CHECK, Op.EXPOSED),
     *(Op.MATE, Op.FULL_MATE, Op.STALEMATE, Op.WHITE_TO_MOVE, Op.BLACK_TO_MOVE, Op.BEFORE, Op.WITHOUT),
-    *(Op.OBEYING, Op.IGNORING),
+    *(Op.SUPPOSING, Op.OBEYING, Op.IGNORING),
 }
 """The questions whose answer about a square's image, on the image of the board, is their answer about the square."""
 _FOR_BLACK = {
@@ -240,6 +241,8 @@ class RuleReader:
                     if gap.terms
                     else TOTAL[op](gap.constant, 0)
                 )
+            case Op.MOD, Sum() as a, Sum(2, terms) if not terms:
+                return parity(a)
             case _ if op in _OF_VALUES:
                 return self._named(kind, (op, *args))
         return self._arithmetic(node, args)
@@ -247,7 +250,7 @@ class RuleReader:
     def _arithmetic(self, node: Node, args: list[Form]) -> Form:
         def times(a: Sum, b: Sum) -> Sum:
             if a.terms and b.terms:
-                return unknown((Op.MUL, bag([a, b])))
+                return unknown((Op.MUL, frozenset([bag([a, b]), bag([added((-1, a)), added((-1, b))])])))
             return added((b.constant, a) if a.terms else (a.constant, b))
 
         sign = 1 if node.op in (Op.ADD, Op.PAIR_ADD) else -1
@@ -301,7 +304,7 @@ class RuleReader:
 def forms_of(
     reader: RuleReader, divider: Divider, kinds: Sequence[int], tabled: Sequence[object]
 ) -> Iterator[Form]:
-    """Of all the rules that bear on these kinds. A presumed ending only follows from the others."""
+    """Of all the rules that bear on these kinds."""
     ruleset = reader.ruleset
     is_ordered = any("victim" in node.free for node in ruleset.expressions())
     on_board = {name: reader.square(name) for name in ("from", "to", "here")}
@@ -309,12 +312,15 @@ def forms_of(
     anywhere = on_board | {name: reader.square(name, False) for name in ("victim", "arrival")}
     anywhere |= {"from": reader.square("from", not (ruleset.drops or ruleset.passes))}
     anywhere |= {"to": reader.square("to", not ruleset.passes)}
+    castlings = [c for kind in kinds for c in ruleset.pieces[kind].clauses if c.mode == "castles"]
+    if not (ruleset.borrows or any(reader.rule(c.steps, c.effects, on_board, is_ordered) for c in castlings)):
+        anywhere["castling"] = False
 
     def is_plain(clause: Clause) -> bool:
         return not clause.effects and all(division.is_plain for division in divider.divisions(clause))
 
     for ending in ruleset.endings:
-        yield ending.presumed or reader.value(ending.condition, {})
+        yield reader.value(ending.condition, {})
     for kind in kinds:
         piece, own = ruleset.pieces[kind], {"mover": Sum(kind)}
         names = on_board | ({} if ruleset.borrows else own)

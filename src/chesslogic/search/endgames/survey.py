@@ -79,7 +79,7 @@ class Survey:
         self.admit(material, later)
         self._moves_from(material).setdefault(later, 0)
 
-    def after(self, material: Material) -> list[Material]:
+    def _after(self, material: Material) -> list[Material]:
         """Those that one move leads to."""
         return [each for each in self._moves_from(material) if each is not None]
 
@@ -87,8 +87,8 @@ class Survey:
         """A material, and those that it leads to through any that are open."""
         found, seen = [material], {material}
         for each in found:
-            found += (later for later in self.after(each) if later not in seen and is_open(later))
-            seen.update(self.after(each))
+            found += (later for later in self._after(each) if later not in seen and is_open(later))
+            seen.update(self._after(each))
         return found
 
     def component(self, material: Material) -> list[Material]:
@@ -100,12 +100,16 @@ class Survey:
             found |= earlier
         return [each for each in closure if each in found]
 
-    def edges(self, component: list[Material]) -> int:
-        return sum(self._moves[each].get(later, 0) for each in component for later in [*component, None])
+    def exits(self, component: list[Material]) -> list[Material]:
+        """The others that its moves lead to."""
+        return list(
+            {later: None for each in component for later in self._after(each) if later not in component}
+        )
 
     def _working_size(self, component: list[Material]) -> int:
         """The memory that solving takes beside the tables."""
-        store, edges = self._store, self.edges(component)
+        store, inner = self._store, [*component, None]
+        edges = sum(self._moves[each].get(later, 0) for each in component for later in inner)
         nodes = sum(store.tables[each].nodes for each in component)
         extras = min(sum(self._moves[each][None] for each in component), store.room_for_extras(nodes))
         rows = nodes // store.engine.game.size * (4 + store.engine.compiled.memory.mask.size)

@@ -4,13 +4,15 @@ It takes both symmetric ways and symmetric rules. The ways are compared in their
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache as once
+from functools import partial
 
 from chesslogic.compiler.game import CompiledGame
 from chesslogic.model.board import Board, bits, mask_of
 from chesslogic.model.setup import Setup, code_of
 from chesslogic.search.endgames.normal_forms import Form
 from chesslogic.search.endgames.records import SYMMETRIES
+from chesslogic.system import cache
 
 _MIRRORED_RANKS, _HALF_TURN, _DIAGONAL = 2, 3, 4
 
@@ -46,7 +48,7 @@ class Symmetries:
             empty,
         )
         self._has_symmetric_ways = has_symmetric_ways
-        self._forms = cache(partial(_forms, compiled))
+        self._forms = once(partial(_forms, compiled))
         self._found: dict[tuple[int, ...], list[int]] = {}
 
     def _keeps_the_board(self, symmetry: int) -> bool:
@@ -77,7 +79,8 @@ class Symmetries:
     def of_board(self, kinds: tuple[int, ...]) -> list[int]:
         """The symmetries that hold among these kinds."""
         if kinds not in self._found:
-            self._found[kinds] = self._group(kinds)
+            name = self._compiled.cache_name("symmetries", repr(kinds))
+            self._found[kinds] = cache.kept(name, partial(self._group, kinds))
         return self._found[kinds]
 
     def _group(self, kinds: tuple[int, ...]) -> list[int]:

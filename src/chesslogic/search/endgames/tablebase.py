@@ -74,18 +74,15 @@ class Tablebase:
         survey, archive = self._survey, self._archive
         while not archive.load(material):
             component = survey.component(material)
-            exits = list(
-                {later: None for each in component for later in survey.after(each) if later not in component}
-            )
+            exits = survey.exits(component)
             for each in exits:
                 self._solve(each, wanted)
+            if any(map(self._store.is_solved, component)):
+                continue  # An exit has led back by a rare move.
             try:
-                if not any(
-                    map(self._store.is_solved, component)
-                ):  # An exit may have led back by a rare move.
-                    build_tables(self._store, component, exits)
-                    for each in component:
-                        archive.save(each)
+                build_tables(self._store, component, exits)
+                for each in component:
+                    archive.save(each)
             except Unforeseen as unforeseen:
                 survey.add(material, unforeseen.material)
                 self._estimate(wanted)
@@ -149,10 +146,8 @@ class Tablebase:
             solved.fill(first=store.top, extras_at=store.top)
             return driver.attempt(entry, store.base, graph, store.extras, *numbers)
 
-        for material in materials:
-            self._require(material)
+        tables = [store.tables[material] for material in materials if self._archive.load(material)]
         store.list_solved()
-        tables = [store.tables[material] for material in materials]
         driver.expect(sum(table.nodes * len(table.symmetries) for table in tables))
         yield attempt("audit_extras", ())[1]
         for table in tables:
