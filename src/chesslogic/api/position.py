@@ -286,6 +286,8 @@ class Position:
 
     def play(self, move: AnyMove | str) -> "Position":
         """The position after a move, given in algebraic notation, in coordinates, or as a Move."""
+        if not isinstance(move, str | Move):
+            return self.play(text_of(move))  # Machine code can answer that.
         return self.followed_by(*self._resolve(move))
 
     def followed_by(self, played: "EngineMove | None", state: "State") -> "Position":
@@ -486,6 +488,8 @@ class Position:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position) or self._rules != other._rules:
             return False
+        if self._ply and other._ply and self._engine is other._engine and self._ply.state == other._ply.state:
+            return True
         return self.context.writer.are_same(self.setup, other.setup)
 
     def __hash__(self) -> int:

@@ -150,8 +150,16 @@ class Engine:
             late = self.game.late_flag  # A move may have it in one listing and not the next, as tables fill.
             found = {move.number | late: move for move in self._routes(state, {m.origin for m in moves})}
             return [found[number | late] for number in numbers]
+        before = self.setup(state)
+        if has_namesakes or self.moves.naming.may_have_parts(before):
+            return self._renamed(state, before, moves)
+        # Only a pass is left to name, and only a move that ends where it began can share that name.
+        passes = self._renamed(state, before, [move for move in moves if move.origin == move.target])
+        return list(map({move.number: move for move in passes}.get, numbers, moves))
+
+    def _renamed(self, state: State, before: Setup, moves: list[EngineMove]) -> list[EngineMove]:
         actions = [move.action for move in moves]
-        return self.moves.named(moves, actions, self.setup(state), lambda at: self._after(state, moves[at]))
+        return self.moves.named(moves, actions, before, lambda at: self._after(state, moves[at]))
 
     def _routes(self, state: State, origins: set[str | None]) -> list[EngineMove]:
         """The moves from some squares, once for each path. A move has the same name by any of them."""

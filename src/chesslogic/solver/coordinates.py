@@ -91,6 +91,10 @@ class Naming:
         self.has_parts = self._walls or self._gates or ruleset.has_paths
         """Whether a move's name may tell of more than its action, though it has no namesake."""
 
+    def may_have_parts(self, before: Setup) -> bool:
+        """Whether a move from this position may have a wall or a gate."""
+        return self._walls or (self._gates and bool(before.hands))
+
     def names(self, before: Setup, actions: Sequence[Action], after: Callable[[int], Setup]) -> list[Name]:
         """`after` gives the result of the move at an index, and is asked only where that matters."""
         names = [self._alone(before, action, after, at) for at, action in enumerate(actions)]
