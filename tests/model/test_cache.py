@@ -91,6 +91,16 @@ def test_the_least_recently_used_go_first_and_only_ours(folder, monkeypatch):
     assert foreign.exists()
 
 
+def test_a_full_cache_is_seldom_measured(folder, monkeypatch):
+    scans, scandir = [], os.scandir
+    monkeypatch.setattr(cache, "MOST_BYTES", 800_000)
+    monkeypatch.setattr(os, "scandir", lambda path: scans.append(path) or scandir(path))
+    for name in range(200):
+        cache.write(str(name), bytes(10_000))
+    assert len(scans) < 15
+    assert 650_000 < sum(path.stat().st_size for path in folder.iterdir()) <= 800_000
+
+
 @posix
 def test_readers_see_whole_entries_while_others_write(folder):
     versions = [bytes([n]) * 100_000 for n in range(4)]

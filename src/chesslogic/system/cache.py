@@ -159,7 +159,7 @@ def _is_trusted(found: os.stat_result, limit: int) -> bool:
 def _trim(newest: str, limit: int) -> int:
     """Delete our least recently used files, and the drafts of killed runs with them, until the rest fit.
 
-    It gives the bytes that are left.
+    It gives the bytes that are left. It makes some room to spare, or a full cache would be measured at every write.
     """
     ours = []
     with os.scandir(os.path.dirname(newest)) as entries:
@@ -168,10 +168,10 @@ def _trim(newest: str, limit: int) -> int:
                 with suppress(OSError):
                     found = entry.stat(follow_symlinks=False)
                     ours.append((found.st_mtime_ns, entry.path, max(found.st_size, _BLOCK_BYTES)))
-    excess = sum(size for _, _, size in ours) - limit
-    for _, path, size in sorted(ours):
-        if excess > 0 and path != newest:
+    used = sum(size for _, _, size in ours)
+    for _, path, size in sorted(ours) if used > limit else ():
+        if used > limit - limit // 8 and path != newest:
             with suppress(OSError):
                 os.unlink(path)
-            excess -= size
-    return limit + excess
+            used -= size
+    return used
