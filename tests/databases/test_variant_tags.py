@@ -7,6 +7,7 @@ import chess.variant
 import pytest
 from support import EXHAUSTIVE, GAMES, OURS_ALONE
 
+import chesslogic
 from chesslogic.authoring import catalogue
 from chesslogic.formats.pgn.variants import variant_of
 
@@ -135,3 +136,11 @@ def test_a_tag_that_names_no_game_is_reported(cli, tag):
 def test_a_games_own_notation(cli, rules, text):
     out = cli("search", "move_number == 2", "--rules", rules, stdin=text).out
     assert f"1... {text.split()[-2]}" in out
+
+
+def test_a_known_spelling_goes_before_a_name_that_looks_like_it():
+    def name_of(text):
+        return next(chesslogic.read_games(text)).position.rules.name
+
+    assert name_of('[Variant "Chinese Chess"]\n\n*') == "xiangqi"
+    assert name_of(chesslogic.load("chinese_chess").game().pgn()) == "chinese_chess"

@@ -52,7 +52,10 @@ def _shipped_roots(tag: str) -> list[Location]:
     if "+" in tag.strip("+"):
         parts = [_shipped_roots(part) for part in tag.strip("+").split("+")]
         return [root for part in parts for root in part] if all(parts) else []
-    if location := library.find_shipped(re.sub(r"[ -]+", "_", tag.strip())) or library.find_shipped(plain):
+    # A spelling in the table goes before a name that only looks like it.
+    is_spelt = any(_plain(each.tag) == plain and not each.tag.startswith("*") for each in _spellings())
+    names = [tag.strip()] if is_spelt else [re.sub(r"[ -]+", "_", tag.strip()), plain]
+    if location := next(filter(None, map(library.find_shipped, names)), None):
         return [location]
     for spelling in _spellings():
         named, ending = [library.require_shipped(n) for n in spelling.rules if n != "*"], _plain(spelling.tag)
