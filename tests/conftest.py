@@ -66,6 +66,12 @@ def pytest_collection_modifyitems(items):
     gc.freeze()
 
 
+def pytest_runtest_logfinish():
+    """The collector looks at what a test leaves just once. A look at all that the tests have loaded takes seconds."""
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture
 def optimised(monkeypatch):
     """Compile as a user's run does. Other tests skip LLVM's optimiser, which would take most of their time."""

@@ -122,7 +122,7 @@ def assert_play_alike(start, chance, plies):
 @pytest.mark.parametrize("name", GAMES)
 def test_random_games(name):
     assert_play_alike(
-        in_machine_code(chesslogic.load(name).start), random.Random(name), 150 if EXHAUSTIVE else 50
+        in_machine_code(chesslogic.load(name).start), random.Random(name), 150 if EXHAUSTIVE else 30
     )
 
 

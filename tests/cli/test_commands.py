@@ -108,8 +108,10 @@ def test_a_pieces_source_stands_by_itself(cli, rules_of, name):
 
 def test_no_python_names_a_variant_or_a_fairy_piece():
     names = {*GAMES, *map(str.lower, chesslogic.load("fairy").pieces)} - {"chess"}
+    pictures = {"king", "queen", "rook", "bishop", "knight", "pawn", "equihopper"}  # Any piece may bear one.
+    allowed = {"queens": {"king", "queen"}} | dict.fromkeys(["glyphs", "figurines", "latex"], pictures)
     for path in (ROOT / "src").rglob("*.py"):
         quoted = {
             word.lower() for word in re.findall(r"""["']\(?(\w+)\)?["']""", path.read_text(encoding="utf-8"))
         }
-        assert quoted & names <= ({"king", "queen"} if path.stem == "queens" else set()), path
+        assert quoted & names <= allowed.get(path.stem, set()), path

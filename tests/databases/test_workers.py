@@ -157,9 +157,12 @@ with distributed.LocalCluster(n_workers=0, **{LOCAL!r}) as cluster:
         command = [sys.executable, "-m", "chesslogic", "search", "mate", write(MANY, "many.pgn"), *options]
         with subprocess.Popen(command, **pipes) as process:
             try:
-                assert "has no workers" in process.stderr.readline()
+                assert any("has no workers" in line for line in process.stderr)
                 scheduler.kill()
                 said = process.communicate(timeout=90)[1]
             finally:
                 process.kill()
-    assert (process.returncode, said.count("\n"), "was lost" in said) == (2, 1, True), said
+    lines = [
+        line for line in said.splitlines() if not line.startswith("search:")
+    ]  # A slow run shows progress.
+    assert (process.returncode, len(lines), "was lost" in said) == (2, 1, True), said

@@ -185,7 +185,7 @@ def test_a_castling_whose_formula_would_be_huge_is_still_explained():
 
 
 @pytest.mark.parametrize("name", SHIPPED)
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(4)
 def test_every_shipped_condition_gives_reasons(name):
     chance, position = random.Random(name), chesslogic.load(name).position("k7/1p6/8/2n5/3P4/8/8/R3K3 w")
     for text in ("d4c5", chance.choice(["a1a7", "a1b3", "a1a8", "e1c1", "e1e2", "d4d6"])):

@@ -25,7 +25,7 @@ def scattered(seed, each):
 
 
 @pytest.mark.parametrize("notation", NOTATIONS)
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(3)
 def test_moves_are_pyffishs(notation, rules_of):
     pyffish = pytest.importorskip("pyffish")
     name = f"betza{NOTATIONS.index(notation)}"

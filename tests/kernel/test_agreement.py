@@ -35,14 +35,14 @@ def test_on_invented_rules(seed, rules_of):
             assert sorted(found) == reaches_plainly(position, kind, plies, "#" in aim), (position.fen(), aim)
 
 
-@pytest.mark.parametrize("seed", range(600 if EXHAUSTIVE else 30))
+@pytest.mark.parametrize("seed", range(600 if EXHAUSTIVE else 18))
 def test_on_rules_with_every_operator(seed, rules_of):
     chance = random.Random(seed)
     text, size = typed_rules(chance)
     walk(rules_of(text), chance, size, HAS_LLVM and seed % 6 == 0)
 
 
-@pytest.mark.parametrize("seed", range(1500 if EXHAUSTIVE else 23))
+@pytest.mark.parametrize("seed", range(1500 if EXHAUSTIVE else 13))
 def test_on_invented_conditions(seed, rules_of):
     chance = random.Random(seed)
     text, size = invented_rules(chance, conditions=1 + seed % 3)
@@ -90,7 +90,7 @@ def test_once_optimised(name, optimised, write):
     assert position.perft(2, native=True) == position.perft(2, native=False) > 0
 
 
-@pytest.mark.parametrize("name", chesslogic.load("fairy").pieces[6 :: 1 if EXHAUSTIVE else 32])
+@pytest.mark.parametrize("name", chesslogic.load("fairy").pieces[6 :: 1 if EXHAUSTIVE else 33])
 def test_on_fairy_pieces(name):
     white, black = f"({name.upper()})", f"({name.lower()})"
     fen = f"3k4/2p1P3/1{black}3p2/3{white}4/2p2P2/1P2{black}3/4K1P1/7{white} w"

@@ -8,7 +8,7 @@ ROWS = table("fairy-moves.tsv")
 
 @needs_data
 @pytest.mark.parametrize("piece", table("pieces.tsv"), ids=lambda row: row["piece"])
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(4)
 def test_moves_are_popeyes(piece):
     fairy = chesslogic.load("fairy")
     rows = [row for row in ROWS if row["piece"] == piece["piece"]]

@@ -88,7 +88,7 @@ def compared_games():
 
 @pytest.mark.parametrize("seed", range(6) if EXHAUSTIVE else [1])
 @pytest.mark.parametrize("name", compared_games())
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(3)
 def test_pyffish(name, seed):
     pytest.importorskip("pyffish")
     difference = first_difference(

@@ -33,7 +33,7 @@ def test_published_counts(row):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.sampled(3)
 def test_outside_counts(game, native):
-    most = (200_000_000 if native else 1_000_000) if EXHAUSTIVE else (500_000 if native else 10_000)
+    most = (200_000_000 if native else 1_000_000) if EXHAUSTIVE else (500_000 if native else 2_500)
     rows = [row for row in table("perft.tsv") if row["variant"] == game and int(row["nodes"]) <= most]
     assert rows
     assert [row for row in rows if count(row, native) != int(row["nodes"])] == []

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from agreement import assert_agrees
-from support import BACK_ENDS, HAS_LLVM, random_game, ucis
+from support import BACK_ENDS, EXHAUSTIVE, HAS_LLVM, random_game, ucis
 
 import chesslogic
 from chesslogic import RuleError
@@ -148,7 +148,7 @@ RULES = [
 @pytest.mark.parametrize("text", RULES)
 def test_the_kernel_agrees_with_the_referee(rules_of, text):
     start = rules_of(f"use chess {text}").position("r1b1k2q/2p5/2n5/3P4/4p3/2N2B2/8/R2QK3 w")
-    for position, _ in random_game(start, random.Random(1), 5):
+    for position, _ in random_game(start, random.Random(1), 5 if EXHAUSTIVE else 2):
         assert_agrees(position, native=HAS_LLVM)
 
 

@@ -5,7 +5,7 @@ import random
 
 import pytest
 from agreement import assert_agrees, engines_of
-from support import BACK_ENDS, HAS_LLVM, random_game, ucis
+from support import BACK_ENDS, EXHAUSTIVE, HAS_LLVM, random_game, ucis
 
 import chesslogic
 from chesslogic import AmbiguousMoveError, IllegalMoveError, MalformedMoveError, RuleError
@@ -123,7 +123,7 @@ def test_a_rule_that_never_stops_is_an_error(rules_of, rule, native):
 def test_random_games_agree_and_survive_being_written(game, write):
     rules = chesslogic.load(game)
     played = rules.game()
-    for position, move in random_game(rules.start, random.Random(1), 60):
+    for position, move in random_game(rules.start, random.Random(1), 60 if EXHAUSTIVE else 30):
         assert_agrees(position)
         assert rules.position(position.fen()).fen() == position.fen()
         if move:

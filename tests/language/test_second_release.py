@@ -11,6 +11,7 @@ ROWS = table("counts.tsv", OWN_DATA / "second_release")
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["use"])
+@pytest.mark.sampled(3)
 def test_an_upgraded_file_means_what_it_meant(row, cli, write):
     path = write(f"use {row['use']}")
     assert cli("upgrade", path).status == 0

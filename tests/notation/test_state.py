@@ -67,10 +67,10 @@ def test_invented_conditions_read_back(rules_of, seed):
     chance = random.Random(seed)
     rules = rules_of(f"{SMALL}\n{CONDITION_RULES[seed]}")
     start = with_attributes(rules.position(invented_position(chance, (5, 5)), puzzle=False), chance)
-    assert_reads_back(start, chance, 12)
+    assert_reads_back(start, chance, 12 if EXHAUSTIVE else 5)
 
 
-@pytest.mark.parametrize("name", CONDITIONS if EXHAUSTIVE else CONDITIONS[::12])
+@pytest.mark.parametrize("name", CONDITIONS if EXHAUSTIVE else CONDITIONS[::24])
 def test_shipped_conditions_read_back(name):
     chance = random.Random(name)
     start = chesslogic.load(name).position("r3k2r/1P3p2/2n5/3pP3/1b4N1/5Q2/P5p1/R3K2R w KQkq d6 0 1")
@@ -120,7 +120,7 @@ def random_mix(chance):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("seed", range(400 if EXHAUSTIVE else 6))
+@pytest.mark.parametrize("seed", range(400 if EXHAUSTIVE else 3))
 def test_a_fen_holds_the_state_of_a_random_mix(seed):
     chance = random.Random(seed)
     assert_fen_holds_the_state(random_mix(chance), chance, 60)

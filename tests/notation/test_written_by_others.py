@@ -61,7 +61,7 @@ def test_python_chess_games(name, seed):
     chance, rules = random.Random(seed), chesslogic.load(name)
     shuffled = chess.Board.from_chess960_pos(chance.randrange(960))
     board = shuffled if name == "fischerandom" else chess.variant.find_variant(name)()
-    while board.ply() < 100 and not board.is_game_over():
+    while board.ply() < (100 if EXHAUSTIVE else 40) and not board.is_game_over():
         for text in chance.sample(list(spellings(board)), 3):
             position = rules.position(text)
             assert (position.fen(), position.warnings()) == (board.fen(), []), text

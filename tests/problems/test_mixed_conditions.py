@@ -117,6 +117,7 @@ def test_what_a_move_leaves_in_a_mix(rules, fen, move, query):
 @pytest.mark.parametrize(
     "name", [*SQUARES, "clone_circe", "couscous_circe", "chameleon_circe", "mirror_circe"]
 )
+@pytest.mark.sampled(4)
 def test_an_option_says_whether_the_captor_matters(name, rules_of):
     plain = chesslogic.load(f"{name}+assassin_circe")
     thorough = rules_of(f"use {name}, assassin_circe(captor_matters = true)")

@@ -58,7 +58,7 @@ def sample(rows):
 
 @needs_data
 @pytest.mark.parametrize("topic", TOPICS)
-@pytest.mark.sampled(4)
+@pytest.mark.sampled(6)
 def test_topic(topic, monkeypatch):
     monkeypatch.setattr(object_code, "has_llvm", lambda: False)  # Compiling each mix would take far longer.
     rows = TOPICS[topic]

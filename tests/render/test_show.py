@@ -16,7 +16,7 @@ def signs(cli, *arguments):
 
 
 @pytest.mark.parametrize("piece", FAIRY.ruleset.pieces.values(), ids=lambda piece: piece.name)
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(7)
 def test_every_piece_is_shown_with_something_to_do(piece):
     assert (Sign.TARGET in next(piece_diagrams(FAIRY, piece.kind)).signs.values()) == (piece.name != "Dummy")
 

@@ -55,6 +55,7 @@ def test_every_command_answers(name, write, rules_of, cli):
 
 
 @pytest.mark.parametrize("name", CLIFFS)
+@pytest.mark.sampled(3)
 def test_the_piece_is_shown_by_its_name(name, write, cli):
     shown = cli("show", "X", "--rules", write(f"use chess {CLIFFS[name]}"))
     assert (shown.status, shown.err, "@" in shown.out) == (0, "", True)

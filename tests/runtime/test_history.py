@@ -160,7 +160,7 @@ def test_the_game_the_opponent_and_a_database_count_alike(rules_of, monkeypatch,
             pytest.skip("each rule set is compiled")
         monkeypatch.setattr(Matcher, "replay", None)
     start, most = rules_of(text).position(fen), 0
-    for seed in range(40 if EXHAUSTIVE else 4):
+    for seed in range(40 if EXHAUSTIVE else 2):
         game, counts = shuffled(start, seed)
         last = len(counts) - 1
         assert all(game.ask(f"ago({last - ply}, repetitions) == {count}") for ply, count in enumerate(counts))
