@@ -15,8 +15,8 @@ from chesslogic.formats.context import Context
 from chesslogic.formats.fen.pieces import NEUTRAL_BIT
 from chesslogic.formats.popeye import imitators, underworld
 from chesslogic.kernel.move_encoding import way_of
-from chesslogic.language.ruleset import Attribute, Piece
-from chesslogic.model.board import NOWHERE, bits
+from chesslogic.language.ruleset import STAGES, Attribute, Piece
+from chesslogic.model.board import NOWHERE, bits, mask_of
 from chesslogic.model.setup import (
     BUILT_IN_ATTRIBUTES,
     CODE_FIELD,
@@ -30,6 +30,7 @@ from chesslogic.model.ways import Action, Effect
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.states import State
+from chesslogic.solver.stages import Played
 from chesslogic.syntax.popeye_words import LANGUAGES, keywords
 
 _OBSTACLES = {WALL: "wall ", HOLE: "hole "}
@@ -100,6 +101,14 @@ class _Effects(NamedTuple):
     imitation: str = ""
 
 
+class _Stops(NamedTuple):
+    arrival: int
+    """Where the mover's last leg ends."""
+    rest: int
+    onward: tuple[tuple[int, bool], ...] = ()
+    """Each square that a rule which repeats then takes it to, and whether it captures there."""
+
+
 class MoveWriter:
     """Writes the moves of one rule set: algebraic ones, or long ones with a language's codes."""
 
@@ -168,15 +177,20 @@ class MoveWriter:
         mover, target = landed(before, action), action.target
         if changes == {action.origin: before.piece_on(target)} and not victims:
             return _Effects(others=self._brackets({target: before.piece_on(target)}, changes), swaps=True)
-        arrival = rest = target
+        stops = _Stops(target, target)
         if target in changes and len(changes) > 1 and self._context.ruleset.stages:
-            arrival, rest = self._stops(before, action.origin, target).get(after.cells, (target, target))
+            stops = self._stops(before, action.origin, target).get(after.cells, stops)
+        arrival, rest, onward = stops
         vacated = victims | 1 << action.origin | (1 << action.partner if action.partner != NOWHERE else 0)
+        vacated |= mask_of(square for square, _ in onward)
         gone = {s: before.piece_on(s) for s in {*changes, rest} - {target} if not vacated >> s & 1}
         come = {s: piece for s, piece in changes.items() if s != rest and (piece, s) != (HOLE, action.origin)}
         final, change, own = after.piece_on(rest), "", ""
         if not after.cells[rest]:
             own = f"[-{letters.full(mover)}{names[arrival]}]"
+        elif onward:
+            change = "".join("-*"[takes] + names[square] for square, takes in onward)
+            change += letters.change(mover, final)
         elif rest != arrival:
             own = f"[{letters.full(mover)}{names[arrival]}->{names[rest]}{letters.change(mover, final)}]"
         else:
@@ -215,12 +229,12 @@ class MoveWriter:
         squares = ",".join(self._names[square] for square in new[: len(old)])
         return f"[{imitators.LETTER}{squares}]" * bool(squares)
 
-    def _find_stops(self, before: Setup, origin: int, target: int) -> dict[tuple[int, ...], tuple[int, int]]:
-        """By the resulting cells, where the mover's last leg ends and where it rests. Only the referee knows."""
+    def _find_stops(self, before: Setup, origin: int, target: int) -> dict[tuple[int, ...], _Stops]:
+        """By the resulting cells. Only the referee knows."""
         referee, solver = self._context.referee, self._context.solver
         squares = solver.evaluators[before.turn].view.index
         return {
-            played.after.cells: (squares[played.facts["arrival"]], squares[played.facts["to"]])
+            played.after.cells: _stops_of(played, squares[played.facts["arrival"]])
             for route in solver.piece_routes(before, before.code_for(origin, before.turn), origin)
             if route.action.target == target
             for landing in referee.landings(before, route)
@@ -246,6 +260,15 @@ class MoveWriter:
             else:
                 texts.append(f"[-{letters.full(old)}{names[square]}]")
         return "".join(texts + [f"[+{letters.full(piece)}{names[s]}]" for s, piece in come.items()])
+
+
+def _stops_of(played: Played, arrival: int) -> _Stops:
+    moments = [each for each in played.trail if each.rule.stage != STAGES[0]]
+    squares = [*(each.played.square for each in moments), played.square]
+    steps = [(each, end) for each, end in zip(moments, squares[1:], strict=True) if each.played.square != end]
+    if not all(each.rule.repeats and end != NOWHERE for each, end in steps):
+        return _Stops(arrival, played.square)
+    return _Stops(arrival, played.square, tuple((s, bool(each.played.after.cells[s])) for each, s in steps))
 
 
 def _is_another(old: int, new: int, captured: Sequence[int]) -> bool:
