@@ -113,6 +113,8 @@ def test_a_lone_position_needs_a_stipulation(cli):
         ("White Ka1 Rc1 Black Kh8 Condition Einstein", "Rc1-c2=B"),
         ("White Ka1 Neutral Rc2 Black Kh8 Condition Alice", "nRc2-c3B"),
         ("White Ka1 Rc1 Black Kh8 Condition Imitator d4b5", "Rc1-c2[Id5,b6]"),
+        ("White Ka1 Bb1 Black Kh8 Pc2 Pd3 Condition SeriesCapture", "Bb1*c2*d3-c2"),
+        ("White Ka1 Pc5 Black Kh7 Pd6 Pf7 Condition SeriesCapture Einstein", "c5*d6=S*f7=B-a2=S"),
         ("White Ka1 Pb7 Black Kh7 Condition Imitator d4", "b7-b8[Id5]=I"),
     ],
 )

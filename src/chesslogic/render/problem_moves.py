@@ -101,12 +101,19 @@ class _Effects(NamedTuple):
     imitation: str = ""
 
 
+class _Leg(NamedTuple):
+    piece: int
+    """The mover as it sets out."""
+    end: int
+    captures: bool
+
+
 class _Stops(NamedTuple):
     arrival: int
     """Where the mover's last leg ends."""
     rest: int
-    onward: tuple[tuple[int, bool], ...] = ()
-    """Each square that a rule which repeats then takes it to, and whether it captures there."""
+    onward: tuple[_Leg, ...] = ()
+    """Where a later rule that repeats takes it from there."""
 
 
 class MoveWriter:
@@ -117,6 +124,8 @@ class MoveWriter:
         self._names = context.ruleset.board.names
         self._stops = lru_cache(_STOPS_KEPT)(self._find_stops)
         self._puts_pieces = any(rule.effect is Effect.PUT for rule in context.ruleset.effects())
+        repeated = (rule for rule in context.ruleset.stages if rule.repeats and rule.stage != STAGES[0])
+        self._goes_on = any(each.effect is Effect.MOVE for rule in repeated for each in rule.effects)
         self._underworld = underworld.lists_of(context.ruleset)
         self._imitators = imitators.list_of(context.ruleset)
 
@@ -178,18 +187,20 @@ class MoveWriter:
         if changes == {action.origin: before.piece_on(target)} and not victims:
             return _Effects(others=self._brackets({target: before.piece_on(target)}, changes), swaps=True)
         stops = _Stops(target, target)
-        if target in changes and len(changes) > 1 and self._context.ruleset.stages:
+        if self._goes_on or (target in changes and len(changes) > 1 and self._context.ruleset.stages):
             stops = self._stops(before, action.origin, target).get(after.cells, stops)
         arrival, rest, onward = stops
         vacated = victims | 1 << action.origin | (1 << action.partner if action.partner != NOWHERE else 0)
-        vacated |= mask_of(square for square, _ in onward)
+        vacated |= mask_of(leg.end for leg in onward)
         gone = {s: before.piece_on(s) for s in {*changes, rest} - {target} if not vacated >> s & 1}
         come = {s: piece for s, piece in changes.items() if s != rest and (piece, s) != (HOLE, action.origin)}
         final, change, own = after.piece_on(rest), "", ""
         if not after.cells[rest]:
             own = f"[-{letters.full(mover)}{names[arrival]}]"
         elif onward:
-            change = "".join("-*"[takes] + names[square] for square, takes in onward)
+            for leg in onward:
+                change += letters.change(mover, leg.piece) + "-*"[leg.captures] + names[leg.end]
+                mover = leg.piece
             change += letters.change(mover, final)
         elif rest != arrival:
             own = f"[{letters.full(mover)}{names[arrival]}->{names[rest]}{letters.change(mover, final)}]"
@@ -263,12 +274,15 @@ class MoveWriter:
 
 
 def _stops_of(played: Played, arrival: int) -> _Stops:
-    moments = [each for each in played.trail if each.rule.stage != STAGES[0]]
-    squares = [*(each.played.square for each in moments), played.square]
-    steps = [(each, end) for each, end in zip(moments, squares[1:], strict=True) if each.played.square != end]
-    if not all(each.rule.repeats and end != NOWHERE for each, end in steps):
-        return _Stops(arrival, played.square)
-    return _Stops(arrival, played.square, tuple((s, bool(each.played.after.cells[s])) for each, s in steps))
+    moments, legs = [each for each in played.trail if each.rule.stage != STAGES[0]], []
+    ends = [*(each.played.square for each in moments), played.square][1:]
+    for moment, end in zip(moments, ends, strict=True):
+        board, start = moment.played.after, moment.played.square
+        if end != start:
+            if not moment.rule.repeats:
+                return _Stops(arrival, played.square)
+            legs.append(_Leg(board.piece_on(start), end, bool(board.cells[end])))
+    return _Stops(arrival, played.square, tuple(legs))
 
 
 def _is_another(old: int, new: int, captured: Sequence[int]) -> bool:
