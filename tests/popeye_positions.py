@@ -5,7 +5,7 @@
     POPEYE=path/to/py python tests/popeye_positions.py --pieces "G,Bul G,R/B"
 
 A position that differs is cut down to the pieces that the difference needs, and shown with the lines that differ.
-One in a mix that is listed among Popeye's accidents is only counted, unless `--listed` asks for more.
+One under conditions that are listed among Popeye's accidents is only counted, unless `--listed` asks for more.
 """
 
 import argparse

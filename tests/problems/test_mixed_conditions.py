@@ -142,24 +142,26 @@ def test_an_accident_names_shipped_files():
     [
         (
             "alice+white_minimummer",
-            "~1: cooked (2 keys). Popeye may differ in this mix: it drops the condition",
+            "~1: cooked (2 keys). Popeye may differ here: it drops the condition",
         ),
+        ("patience", "~1: cooked (3 keys). Popeye may differ here: it plays as if"),
         ("white_minimummer", "~1: cooked (2 keys)\n"),
     ],
 )
 def test_solve_says_where_popeye_may_differ(cli, rules, verdict):
     asked = ("solve", "White Ka1 Black Kh8", "~1", "--rules", rules)
     assert verdict in cli(*asked).out
-    assert ("popeye_accidents" in json.loads(cli(*asked, "--json").out)) == ("+" in rules)
+    assert ("popeye_accidents" in json.loads(cli(*asked, "--json").out)) == ("Popeye" in verdict)
 
 
 @needs_data
-def test_a_mix_gives_popeyes_count_or_is_listed():
-    rows = (OUTSIDE / "popeye/mixes.jsonl").read_text(encoding="utf-8").splitlines()
+@pytest.mark.parametrize(("name", "step", "most"), [("mixes", 50, 15), ("more-conditions", 85, 25)])
+def test_a_position_has_popeyes_count_or_is_listed(name, step, most):
+    rows = (OUTSIDE / f"popeye/{name}.jsonl").read_text(encoding="utf-8").splitlines()
     differing = []
-    for row in map(json.loads, rows if EXHAUSTIVE else rows[::50]):
+    for row in map(json.loads, rows if EXHAUSTIVE else rows[::step]):
         position = chesslogic.read_problems(row["input"])[0].position
         if position.perft(2, native=False) != row["lines"]:
             assert accidents_in(position.context.ruleset.program), row["input"]
             differing.append(row["topic"])
-    assert len(differing) <= 15
+    assert len(differing) <= most

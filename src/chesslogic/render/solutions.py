@@ -41,7 +41,7 @@ def verdict_of(solution: Solution) -> str:
 
 def verdict_line(solution: Solution) -> str:
     line, accidents = _verdict_and_count(solution), "; and it ".join(solution.popeye_accidents)
-    return f"{line.rstrip('.')}. Popeye may differ in this mix: it {accidents}." if accidents else line
+    return f"{line.rstrip('.')}. Popeye may differ here: it {accidents}." if accidents else line
 
 
 def _verdict_and_count(solution: Solution) -> str:

@@ -1,4 +1,4 @@
-"""The mixes in which Popeye's answer is an accident of its code, and ours follows the conditions' definitions."""
+"""The conditions and mixes in which Popeye's answer is an accident of its code, and ours follows the definitions."""
 
 from functools import cache
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from chesslogic.system.files import shipped, table_rows
 
 
 class Accident(NamedTuple):
-    """It may happen where one of some shipped files is mixed with one of some others."""
+    """It may happen where one of some shipped files is mixed with one of some others, if any are listed."""
 
     files: frozenset[str]
     others: frozenset[str]
@@ -24,4 +24,5 @@ def accidents() -> list[Accident]:
 
 def accidents_in(program: Program) -> list[str]:
     used = {file.location.relative.rpartition("/")[2] for file in program.applied if file.location.is_shipped}
-    return [each.popeye for each in accidents() if used & each.files and used & each.others]
+    found = (each for each in accidents() if used & each.files)
+    return [each.popeye for each in found if used & each.others or not each.others]

@@ -95,7 +95,7 @@ class Solution:
     themes: list[str] | None = None
     """Those that its lines show, if they were asked for."""
     popeye_accidents: list[str] = field(default_factory=list)
-    """What Popeye does by accident in this mix of conditions, so that its answer may differ."""
+    """What Popeye does by accident under these conditions, so that its answer may differ."""
     objection: str = ""
     """Why this twin, or this half of a duplex, is illegal and so has no solution."""
 
