@@ -17,11 +17,14 @@ from support import EXHAUSTIVE
 
 PATIENCE_SECONDS = 120
 _VISITS = count()
-_GO_TO = """hash => new Promise(done => {
+_GO_TO = """async ([hash, own]) => {
+    const { state } = await import("./state.js");
+    while (own && state.own?.sources["mine.rules"] !== own) await new Promise(done => setTimeout(done, 50));
     document.getElementById("dialog").close();
-    addEventListener("hashchange", () => done(), { once: true });
+    scrollTo(0, 0);
     location.hash = hash;
-})"""
+    await new Promise(done => addEventListener("hashchange", done, { once: true }));
+}"""
 
 
 class Workbench:
@@ -70,8 +73,8 @@ class Workbench:
 
 
 class Tab:
-    def __init__(self, page, address, expect):
-        self.page, self.address, self.expect = page, address, expect
+    def __init__(self, page, workbench, expect):
+        self.page, self.address, self.path, self.expect = page, workbench.address, workbench.path, expect
 
     def __call__(self, selector):
         """What is expected of an element."""
@@ -83,10 +86,11 @@ class Tab:
         self("#fen").not_to_have_value("")
 
     def open(self, **fields):
-        """Loading is dear, so a page that is there is given a shipped game through its address."""
-        if "game" not in fields or not self.page.url.startswith(self.address):
+        """Loading is dear, so a page that is there is given a new address, once it has the last save."""
+        if not self.page.url.startswith(self.address):
             return self.load(**fields)
-        self.page.evaluate(_GO_TO, urlencode(fields | {"visit": next(_VISITS)}))
+        own = "game" not in fields and self.path.read_text(encoding="utf-8")
+        self.page.evaluate(_GO_TO, [urlencode(fields | {"visit": next(_VISITS)}), own])
         return self.settle()
 
     def square(self, name):
@@ -167,7 +171,7 @@ def window():
             browser = driver.chromium.launch(
                 executable_path=path, args=[f"--disable-{each}" for each in unused]
             )
-        page = browser.new_page(device_scale_factor=0.5)  # A quarter of the painting.
+        page = browser.new_page(device_scale_factor=0.5, reduced_motion="reduce")  # Less painting.
         page.set_default_timeout(1000 * PATIENCE_SECONDS)
         yield page, playwright.expect
         browser.close()
@@ -183,6 +187,6 @@ def tab(request, window, workbench):
 
     page.on("pageerror", note)
     page.set_viewport_size({"width": request.param or request.module.WIDTH, "height": 720})
-    yield Tab(page, workbench.address, expect)
+    yield Tab(page, workbench, expect)
     page.remove_listener("pageerror", note)
     assert errors == []

@@ -45,8 +45,10 @@ def test_a_dragged_piece_shows_its_targets_a_move_slides_and_a_check_is_marked(t
             return animate.apply(this, given);
         };
     }""")
+    tab.page.emulate_media(reduced_motion="no-preference")
     tab.click("h8 h7")
     tab("#board [data-square=h7] .piece[data-slid]").to_be_visible()
+    tab.page.emulate_media(reduced_motion="reduce")
     tab.marked("checked", "")
 
 

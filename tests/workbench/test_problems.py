@@ -48,10 +48,10 @@ def test_the_verdict_belongs_to_its_diagram(tab):
 
 def test_the_pane_writes_as_the_command_does(tab, cli):
     fen, twin = "8/8/1Q6/1pP5/k7/8/K7/8 w", "move c5 d5"
-    tab.open(game="chess", fen=fen, stipulation="#3", tries=1, set_play=1, twins=twin)
+    tab.open(game="chess", fen=fen, stipulation="#3", tries=1, set_play=1, themes=1, twins=twin)
     tab.press("Solve")
     tab("#solution h3").to_have_text(["a) diagram", f"b) {twin}"])
-    printed = cli("solve", fen, "#3", "--tries", "--set-play", "--twin", twin)
+    printed = cli("solve", fen, "#3", "--tries", "--set-play", "--themes", "--twin", twin)
     assert list(filter(None, rows(tab))) == list(filter(None, written(printed)))
     tab.page.locator("#solution p", has_text="Kb3 threat").first.locator(".move").last.click()
     tab("#turn").to_have_text("White wins by checkmate")
@@ -64,10 +64,40 @@ def test_help_play_is_numbered_from_black_and_shows_its_effects(tab):
     move(tab, "Bxd3[+wRh1]").click()
     tab("#score").to_have_text("1.Bxd3[+wRh1]Rh8#")
     tab.marked("effect", "h1")
+    solve(tab, "h#1.5")
+    tab.page.locator("#solution p", has_text="1... Rh3 2. Be4").locator(".move").last.click()
+    tab("#score").to_have_text("1...Rh32.Be4Rh8#")
 
 
-def test_a_last_move_is_one_click_away(tab):
-    tab.open(game="chess", fen="k7/8/8/8/8/8/1p6/K7 w")
+def test_a_cooked_problem_is_made_sound(tab):
+    tab.open(game="chess", fen="8/8/8/8/7k/8/2B2K2/1R6 w", stipulation="h#2")
+    tab.page.fill("#add", "p")
+    tab.press("Make it sound")
+    tab("#settings").to_contain_text("black Pawn on h3 1. h2 Rb4+ 2. Kh3 Bf5#")
+    tab.page.get_by_text("black Pawn on h3").click()
+    tab("#verdict").to_have_text("h#2: sound (1 solution)")
+    tab.shows("8/8/8/8/7k/7p/2B2K2/1R6 b - - 0 1")
+    tab("#settings li").to_have_count(2)
+    tab.enter("#fen", "k7/8/1K6/8/8/8/8/2R4R w")
+    tab("#settings").to_be_empty()
+    tab.page.fill("#stipulation", "#1")
+    tab.page.fill("#add", "")
+    tab.press("Make it sound")
+    tab.page.get_by_text("black Pawn on h2").click()
+    tab("#solution").to_have_text("1. Rc8#!")
+    tab.press("Make it sound")
+    tab("#settings").to_have_text("It is sound as it stands.")
+
+
+def test_each_move_s_value_and_the_last_moves_are_one_click_away(tab):
+    """The game is one that no other test plays from tables."""
+    tab.open(game="gardner", fen="k4/5/1K3/5/4R w")
     tab.press("Explore")
-    tab.press("c3xQb2")
-    tab.shows("k7/8/8/8/8/2p5/1Q6/K7 b - - 0 1")
+    tab("#ending .verdict").to_have_text("KRvK, White to move: win in 1 ply")
+    tab.page.locator("#ending .move", has_text="Re5# win in 1 ply").click()
+    tab("#turn").to_have_text("White wins by checkmate")
+    tab.press("Undo")
+    tab.press("Kb5-a5")
+    tab.shows("1k3/5/1K3/5/4R b - - 0 1")
+    tab.press("Rd1-e1")
+    tab("#score").to_have_text("1.Re1Ka5")

@@ -111,3 +111,9 @@ def test_a_slow_query_holds_up_no_other_tab(workbench):
         while not wait([waiting], 0.2).done:
             workbench.get("stop", {"tab": "one", "route": "ask"})
         assert waiting.result()["error"]["message"] == "this was stopped"
+
+
+def test_a_long_solution_is_written_down_to_the_mate(workbench):
+    asked = {"game": "chess", "fen": "k7/8/1P6/2K5/8/8/8/8 w", "stipulation": "#6"}
+    (twin,) = workbench.get("solve", asked)["twins"]
+    assert twin["rows"][-1][-2]["text"].endswith("#")

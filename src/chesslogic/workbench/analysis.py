@@ -1,11 +1,12 @@
-"""The searches that the page asks for: the computer's move, a problem's solution, and the last moves."""
+"""The searches that the page asks for: the computer's move, a problem's solution and settings, last moves and endings."""
 
 from typing import Any
 
 from chesslogic.api.board import solutions
 from chesslogic.api.board.mixes import Choice
+from chesslogic.api.board.settings import sound_settings
+from chesslogic.api.endgames import Estimate, known_moves, material_in
 from chesslogic.api.printing import Sheet, printed
-from chesslogic.api.solving import Answer, Solvable
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.workbench.lines import line_of
 from chesslogic.workbench.places import Json
@@ -17,6 +18,7 @@ _LEVELS: dict[str, dict[str, Any]] = {
 }
 _SOLVING_SECONDS = 45
 _MOST_SOLUTIONS, _MOST_LAST_MOVES = 100, 300
+_MOST_BYTES_UNASKED = 64_000_000
 
 
 def best_view(choice: Choice, request: Json) -> Json:
@@ -29,24 +31,31 @@ def best_view(choice: Choice, request: Json) -> Json:
     return {"uci": move.uci(), "san": line.position.san(move), "squares": squares}
 
 
-def _solved(choice: Choice, request: Json) -> tuple[Solvable, list[Answer]]:
-    position, intended = line_of(choice.load(), request).position, str(request.get("solutions") or 1)
+def _intended(request: Json) -> int:
+    intended = str(request.get("solutions") or 1)
     if not (intended.isdecimal() and len(intended) < 3 and int(intended)):
         raise ChessLogicError("the number of solutions is from 1 to 99")
-    twins = [twin for twin in str(request.get("twins", "")).split(";") if twin.strip()]
-    problem = position.problem(str(request.get("stipulation", "")), [twin.strip() for twin in twins])
-    wanted = {name: bool(request.get(name)) for name in ("tries", "set_play")}
-    return problem, solutions.solved(
-        problem, _SOLVING_SECONDS, most=_MOST_SOLUTIONS, intended=int(intended), **wanted
-    )
+    return int(intended)
 
 
 def solve_view(choice: Choice, request: Json) -> Json:
     """With the page that prints it."""
-    problem, answers = _solved(choice, request)
+    position = line_of(choice.load(), request).position
+    twins = [twin for twin in str(request.get("twins", "")).split(";") if twin.strip()]
+    problem = position.problem(str(request.get("stipulation", "")), [twin.strip() for twin in twins])
+    wanted = {name: bool(request.get(name)) for name in ("tries", "set_play", "themes")}
+    answers = solutions.solved(
+        problem, _SOLVING_SECONDS, most=_MOST_SOLUTIONS, intended=_intended(request), **wanted
+    )
     sheet = Sheet()
     sheet.problems.append(printed(problem, answers))
     return {"twins": [solutions.shown(choice, answer) for answer in answers], "sheet": sheet.html()}
+
+
+def compose_view(choice: Choice, request: Json) -> Json:
+    sketch = line_of(choice.load(), request).position
+    stipulation, add = (str(request.get(name, "")).strip() for name in ("stipulation", "add"))
+    return sound_settings(sketch, stipulation, add, _intended(request), _SOLVING_SECONDS)
 
 
 def retract_view(choice: Choice, request: Json) -> Json:
@@ -58,3 +67,32 @@ def retract_view(choice: Choice, request: Json) -> Json:
         for text, each in listed[:_MOST_LAST_MOVES]
     ]
     return {"total": len(listed), "rows": rows}
+
+
+class _Large(Exception):
+    pass
+
+
+def ending_view(choice: Choice, request: Json) -> Json:
+    """Each move with its value. A large table is built only if the request says `build`."""
+    position = line_of(choice.load(), request).position
+    if not position.pieces():
+        raise ChessLogicError("the board is empty")
+    material = material_in(position)
+
+    def on_build(estimate: Estimate) -> None:
+        if estimate.size > _MOST_BYTES_UNASKED and not request.get("build"):
+            raise _Large(estimate)
+
+    if not (known := known_moves(position)):
+        try:
+            table = position.rules.endgame(material, on_build=on_build)
+        except _Large as large:
+            return {"material": material, "needs": str(large)}
+        known = table.probe(position), table.moves(position)
+    value, moves = known
+    rows = [
+        {"uci": move.uci(), "san": position.san(move), "result": each.result, "value": str(each)}
+        for move, each in moves.items()
+    ]
+    return {"material": material, "value": str(value), "rows": rows}

@@ -45,7 +45,9 @@ _APART: dict[str, tuple[View, float]] = {
     "ask": (views.ask_view, 8),
     "best": (analysis.best_view, 64),
     "solve": (analysis.solve_view, 64),
+    "compose": (analysis.compose_view, 64),
     "retract": (analysis.retract_view, 32),
+    "ending": (analysis.ending_view, 600),
     "import": (pgn.import_view, 64),
 }
 """What may be slow, with its seconds. A tab's new request takes the place of its last to that route."""

@@ -36,13 +36,16 @@ def _stops_short(plays: Sequence[Play]) -> bool:
 
 def solved(problem: Solvable, seconds: float, **wanted: Any) -> list[Answer]:
     """The play is written out down to the goal, unless that takes too long or makes too much to read."""
-    began, depth = time.monotonic(), 3
+    began, depth = time.monotonic(), 4
     answers = _run(problem, seconds, depth=depth, **wanted)
-    while time.monotonic() - began < _DEEPENING_SECONDS and depth < 99:
+    deadline = began + min(seconds, _DEEPENING_SECONDS + 3 * (time.monotonic() - began))
+    while (left := deadline - time.monotonic()) > 0:
         if not any(_stops_short(each.solution.play) for each in answers if not each.solution.whole_lines):
             break
-        deeper = _run(problem, _DEEPENING_SECONDS, depth=(depth := depth + 1 + depth // 3), **wanted)
+        deeper = _run(problem, left, depth=(depth := depth + depth // 2), **wanted)
         if any(each.verdict == "incomplete" or len(each.lines()) > _MOST_ROWS for each in deeper):
+            break
+        if [each.lines() for each in deeper] == [each.lines() for each in answers]:
             break
         answers = deeper
     return answers

@@ -5,10 +5,11 @@ import { notice, remark } from "./notices.js";
 import { isUntouched, OWN_RULES, snapshot, START, update } from "./position.js";
 import { draw, emit, inTurn, on, state } from "./state.js";
 
-const USUAL = { query: "", stipulation: "", twins: "", solutions: "", tries: false, set_play: false, job: "", computer: "", level: "normal", flipped: false, setup: false };
+const USUAL = { query: "", stipulation: "", twins: "", solutions: "", tries: false, set_play: false, themes: false, job: "", computer: "", level: "normal", flipped: false, setup: false };
 const words = (text) => text?.split(" ").filter(Boolean) ?? [];
 let isRestored = false;
 let saved = [];
+let known = ""; // The address as it was last read or written. Any other is the user's, and is about to be opened.
 let visits = 0;
 
 function address() {
@@ -27,14 +28,14 @@ function address() {
 }
 
 function save() {
-  if (!isRestored) return;
+  if (!isRestored || location.hash !== known) return;
   const hash = address();
   const kept = { hash, past: state.past, standing: snapshot(), selected: state.view.selected, solved: state.solved };
   const parts = [hash, kept.past, state.tree, state.view.line.named, kept.selected, kept.solved];
   if (history.state && parts.every((part, at) => part === saved[at])) return;
   try {
     history.replaceState(kept, "", hash || location.pathname);
-    saved = parts;
+    [saved, known] = [parts, location.hash];
   } catch {
     setTimeout(save, 5000); // Browsers limit how often the address may change.
   }
@@ -42,6 +43,7 @@ function save() {
 
 export async function restore() {
   isRestored = false;
+  known = location.hash;
   const visit = ++visits;
   const fields = new URLSearchParams(location.hash.slice(1));
   const kept = history.state?.hash === location.hash ? history.state : null;
@@ -70,7 +72,4 @@ export async function restore() {
 }
 
 on("draw", save);
-addEventListener("hashchange", () => {
-  isRestored = false;
-  inTurn(restore)();
-});
+addEventListener("hashchange", inTurn(restore));

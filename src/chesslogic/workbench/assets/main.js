@@ -9,6 +9,7 @@ import "./ask.js";
 import "./score.js";
 import "./computer.js";
 import "./solve.js";
+import "./compose.js";
 import "./pgn.js";
 import "./annotation.js";
 import "./explore.js";

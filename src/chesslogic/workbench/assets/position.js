@@ -137,7 +137,7 @@ export async function reload() {
   const { start, line } = state.view;
   if (start === before.start || state.rules.start_fault) return;
   const isShown = isUntouched();
-  const holds = () => state.view.start === start && (isShown ? same(state.view.line, line) : !isUntouched());
+  const holds = () => state.view.start === start && (isShown ? same(state.view.line, line) : state.view.line.named === line.named);
   if (isShown) notice("start", "This is the rules' new start position.", holds);
   else notice("start", "The rules have a new start position.", holds, { label: "Use it", action: atBoard(restart) });
 }

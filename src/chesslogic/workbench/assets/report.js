@@ -49,7 +49,7 @@ function testRow(test) {
 export function showReport(report) {
   if (!report) {
     $("report").replaceChildren(element("li", "quiet", "checking…"));
-    $("health").textContent = "";
+    Object.assign($("health"), { textContent: "checking…", className: "quiet" });
     return;
   }
   const { findings, sources } = report;

@@ -30,11 +30,12 @@ export async function step(by) {
   return Boolean(following(tree, placeOn(tree, line))) && goAlong({ ...wholeLine(), at: line.at + 1 });
 }
 
-// In help play, Black's moves have the numbers.
-function numberOf({ number, side }) {
-  const leader = state.tree.leader ?? "white";
-  const isLate = leader === "black" && side === "white" && state.tree.moves[0].side === "black";
-  return [number - isLate, side === leader ? "." : "..."];
+// A solution has a `leader`, which in help play is Black. Its moves have the numbers, from 1.
+function numberOf(move) {
+  const { leader, moves: [first] } = state.tree;
+  if (!leader) return [move.number, move.side === "white" ? "." : "..."];
+  const pair = ({ number, side }) => number + (leader === "black" && side === "black");
+  return [1 + pair(move) - pair(first), move.side === leader ? "." : "..."];
 }
 
 function partsOf(line) {

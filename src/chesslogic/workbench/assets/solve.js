@@ -3,14 +3,14 @@
 import { copy } from "./dialog.js";
 import { $, button, download, element, onSubmit, same } from "./dom.js";
 import { oneStop, refill } from "./focus.js";
-import { takeUp } from "./position.js";
+import { takeUp, update } from "./position.js";
 import { step } from "./score.js";
 import { Job } from "./server.js";
 import { atBoard, draw, on, standing, state } from "./state.js";
 import { EMPTY_TREE } from "./tree.js";
 
 const PACE_MILLISECONDS = 800;
-const FIELDS = ["stipulation", "twins", "solutions", "tries", "set_play"];
+const FIELDS = ["stipulation", "twins", "solutions", "tries", "set_play", "themes"];
 const solving = new Job("solve");
 const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
 let [drawn, playing, buttons] = [undefined, null, []];
@@ -21,20 +21,22 @@ const isOn = (twin, { named, moves }, at) => {
 };
 
 // The solver's answer, while the board shows its diagram or some of its play.
-export function solved() {
+function solved() {
   const { solved: found, view, choice } = state;
   const isDiagram = found && same([found.diagram.game, found.diagram.conditions, found.diagram.named], [choice.game, choice.conditions, view.named]);
   return isDiagram || found?.twins?.some((twin) => twin.lines.some((line) => isOn(twin, line, view.line.at))) ? found : null;
 }
 
-// The position that the pane is about, and what is asked of it.
-export const problem = () => ({ ...(solved()?.diagram ?? standing()), ...Object.fromEntries(FIELDS.map((name) => [name, state[name]])) });
+// The position that the pane is about, and what the form asks of it.
+export const diagramNow = () => solved()?.diagram ?? standing();
+export const asked = () => Object.fromEntries(FIELDS.map((name) => [name, valueOf($(name))]));
+export const NO_STIPULATION = { error: { message: "Give a stipulation, such as #2, h#3, s#2 or ser-h#5." } };
 
 function show(twin, { line, at }) {
   clearTimeout(playing);
   const goesOn = state.tree.root === twin.lines[line].named && same(twin.choice, state.choice);
   const tree = goesOn ? state.tree : EMPTY_TREE;
-  return takeUp({ ...twin.choice, line: { ...twin.lines[line], at }, tree: tree.leader ? tree : { ...tree, leader: twin.leader } }, { undoable: !tree.leader });
+  return takeUp({ ...twin.choice, line: { ...twin.lines[line], at }, tree: tree.leader === twin.leader ? tree : { ...tree, leader: twin.leader } }, { undoable: !tree.leader });
 }
 
 // It goes on for as long as nobody else changes the board.
@@ -49,14 +51,21 @@ async function replay() {
   if (await show(twin, { line: move.line, at: 0 })) playOn();
 }
 
-function rowOf(twin, [lead, ...parts]) {
-  const row = element("p", "", lead.trimStart(), ...parts.map((move) => {
-    if (typeof move === "string" || !twin.choice) return move.text ?? move;
-    const made = button("move", atBoard(() => show(twin, move)), move.text);
-    made.dataset.key = buttons.push({ made, twin, move });
-    return made;
-  }));
-  row.style.setProperty("--indent", (lead.length - lead.trimStart().length) / 4);
+function moveOf(twin, move) {
+  if (!twin.choice) return move.text;
+  const made = button("move", atBoard(() => show(twin, move)), move.text);
+  made.dataset.key = buttons.push({ made, twin, move });
+  return made;
+}
+
+// Texts and moves alternate. A row may break anywhere but between a move and its number.
+function rowOf(twin, parts) {
+  const row = element("p");
+  for (let at = 0; at < parts.length; at += 2) {
+    const [, text, number] = parts[at].match(/^(.*?)((?:-?\d+\.+ )?)$/s);
+    row.append(text, element("span", "", number, parts[at + 1] ? moveOf(twin, parts[at + 1]) : ""));
+  }
+  row.style.setProperty("--indent", parts[0].search(/\S|$/) / 4);
   return row;
 }
 
@@ -72,26 +81,31 @@ function verdictOf({ twins, error, note }) {
   if (!twins) return error ? [error.message, "bad"] : [note, "quiet"];
   const unsound = twins.find((twin) => !twin.sound);
   if (twins.length === 1) return [twins[0].verdict, unsound ? "warn" : "good"];
-  return unsound ? [`${unsound.label} ${unsound.verdict}`, "warn"] : [`All ${twins.length} twins are sound`, "good"];
+  return unsound ? [`${unsound.label} · ${unsound.verdict}`, "warn"] : [`All ${twins.length} twins are sound`, "good"];
 }
 
-async function solve() {
-  for (const name of FIELDS) state[name] = valueOf($(name));
-  const diagram = solved()?.diagram ?? standing();
+// A board that shows some of the play goes back to the diagram.
+export async function beginSolving() {
+  Object.assign(state, asked());
+  const diagram = diagramNow();
+  if (same(diagram, standing()) || (await update(diagram, { undoable: false }))) solve(diagram);
+}
+
+async function solve(diagram) {
   const answer = (found) => {
     state.solved = { diagram, ...found };
     draw();
   };
-  if (!state.stipulation) return answer({ error: { message: "Give a stipulation, such as #2, h#3, s#2 or ser-h#5." } });
-  const running = solving.run(problem());
-  answer({ ...solved() });
+  if (!state.stipulation) return answer(NO_STIPULATION);
+  const running = solving.run({ ...diagram, ...asked() });
+  answer({});
   const found = await running;
   if (found) answer(found);
 }
 
 oneStop($("solution"));
-onSubmit("solve-form", atBoard(() => void solve()));
-for (const name of ["tries", "set_play"]) $(name).addEventListener("change", atBoard(() => void (solved() && solve())));
+onSubmit("solve-form", atBoard(beginSolving));
+for (const name of ["tries", "set_play", "themes"]) $(name).addEventListener("change", atBoard(() => solved() && beginSolving()));
 $("stop").addEventListener("click", () => {
   solving.stop();
   state.solved = { diagram: state.solved.diagram, note: "Stopped." };

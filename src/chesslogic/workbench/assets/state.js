@@ -25,6 +25,7 @@ export const state = {
   solutions: "",
   tries: false,
   set_play: false,
+  themes: false,
   solved: null, // The solver's last answer, with the position that it is about.
   computer: "", // The side that it plays.
   level: "normal",
