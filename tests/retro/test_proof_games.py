@@ -30,6 +30,8 @@ def random_line(position, chance, plies):
         sans = map(positions[-1].san, legal)
         moves += chance.choices(legal, [12 if "O" in san else 4 if {*"x="} & {*san} else 1 for san in sans])
         positions.append(positions[-1].play(moves[-1]))
+    if not moves:
+        pytest.skip("there is no move")
     return positions, [move.uci() for move in moves]
 
 
@@ -40,8 +42,6 @@ def solver_for(start, end, plies, **wanted):
 
 def assert_nothing_is_lost(position, chance, plies, native):
     positions, moves = random_line(position, chance, plies)
-    if not moves:
-        pytest.skip("there is no move")
     pruned, plain = (
         solver_for(position, positions[-1], len(moves), native=native, prunes=prunes, why=prunes).run()
         for prunes in (True, False)
@@ -97,6 +97,19 @@ def test_in_chess(standard, seed):
         few_pieces(standard, chance, "PPPPPPBS"), chance, 4 + seed % 3, native=True
     )
     assert "left to search" in found.deductions[-1]
+
+
+@needs_llvm
+@pytest.mark.parametrize(
+    ("start", "end", "count"),
+    [
+        ("8/8/2kP4/2p5/3Pp3/K1p5/1N6/8 w", "8/2k5/3P4/2p5/4p3/2pN4/K7/8 b", 16),
+        ("4k2r/2P5/8/8/8/8/2n5/4K2R w Kk", "7R/4k3/4Q3/8/8/8/2n5/5K2 b", 36),
+    ],
+)
+def test_a_game_may_end_in_check(standard, start, end, count):
+    solver = solver_for(standard.position(start), standard.position(end), 7, native=True)
+    assert sum(len(line) == 7 for line in solver.run().lines) == count
 
 
 @pytest.mark.parametrize("name", CONDITIONS if EXHAUSTIVE else ["madrasi"])

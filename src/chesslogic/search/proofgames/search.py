@@ -14,7 +14,7 @@ from chesslogic.kernel.state import State
 from chesslogic.search.problems.goals import matches_target
 from chesslogic.search.problems.state import ProofState
 from chesslogic.search.problems.tt import UNKNOWN, TranspositionTable, probe, store
-from chesslogic.search.proofgames.pairs import cell_of, own_waste
+from chesslogic.search.proofgames.armies import armies_may_finish, choose_guests
 from chesslogic.search.proofgames.state import (
     CASTLES,
     FALLS,
@@ -25,102 +25,10 @@ from chesslogic.search.proofgames.state import (
     Case,
     ProofGame,
 )
+from chesslogic.search.proofgames.waste import can_afford, pair_of, push_waste, put, take_edge
 
 DEAD, ALIVE, FOUND, SPENT = range(4)
 """What comes of a position: no game; only games that were found before; a new one; or the end of the budget."""
-_MOST_SLACK_ALONE = 6
-_PIECE_BITS, _PIECE_FIELD = 7, 127
-
-
-@inline
-def _put(problem: ProofGame, side: int, number: int, at: int) -> None:
-    """Move a piece to a node. To put it back undoes all of this."""
-    old = problem.at[number]
-    problem.keys[side] ^= mixed(old) ^ mixed(at)
-    problem.key ^= problem.nodes[old].key ^ problem.nodes[at].key
-    problem.held[side] ^= problem.nodes[old].here ^ problem.nodes[at].here
-    problem.at[number], problem.ranks[number] = at, problem.nodes[at].rank
-
-
-@inline
-def _push_waste(game: GameData, work: Work, problem: ProofGame, case: Case, one: int, others: Mask) -> bool:
-    """Push the pairs of this piece that must waste moves, each with its cell, unless one is too costly by itself."""
-    slack = problem.slack[case.pieces[one].side]
-    for other in squares(others & problem.partners[one]):
-        cell = cell_of(problem, one, other, problem.ranks[one], problem.ranks[other])
-        if problem.joint[cell]:
-            side = case.pieces[other].side
-            joint = slack if side == case.pieces[one].side else slack + problem.slack[side]
-            if (
-                problem.joint[cell] > joint
-                or own_waste(problem, cell, one, other) > slack
-                or own_waste(problem, cell, other, one) > problem.slack[side]
-            ):
-                return False
-            push(game, work, (cell << _PIECE_BITS | other) << _PIECE_BITS | one)
-    return True
-
-
-def _can_afford(work: Work, problem: ProofGame, case: Case, first: int) -> bool:
-    """Whether the slack covers what the pairs on the stack waste. No piece's waste is counted twice."""
-    white, black, both = problem.slack[0], problem.slack[1], 0
-    counted: Mask = 0
-    for at in range(first, work.pending_top):
-        problem.extra[work.pending[at] & _PIECE_FIELD] = 0
-        problem.extra[work.pending[at] >> _PIECE_BITS & _PIECE_FIELD] = 0
-    for at in range(2 * first, 2 * work.pending_top):
-        entry = work.pending[at >> 1]
-        one, other = entry & _PIECE_FIELD, entry >> _PIECE_BITS & _PIECE_FIELD
-        if at & 1:
-            one, other = other, one
-        more = max(0, own_waste(problem, entry >> 2 * _PIECE_BITS, one, other) - problem.extra[one])
-        problem.extra[one] += more
-        white, black = white - more * (1 - case.pieces[one].side), black - more * case.pieces[one].side
-    for at in range(first, work.pending_top):
-        entry = work.pending[at]
-        one, other = entry & _PIECE_FIELD, entry >> _PIECE_BITS & _PIECE_FIELD
-        more = problem.joint[entry >> 2 * _PIECE_BITS] - problem.extra[one] - problem.extra[other]
-        if more > 0 and not counted & (bit(one) | bit(other)):
-            counted |= bit(one) | bit(other)
-            blacks = case.pieces[one].side + case.pieces[other].side
-            white, black = white - more * (blacks == 0), black - more * (blacks == 2)
-            both += more * (blacks == 1)
-    return white >= 0 and black >= 0 and white + black >= both
-
-
-def _can_finish_alone(
-    game: GameData,
-    work: Work,
-    problem: ProofGame,
-    case: Case,
-    proof: ProofState,
-    tt: TranspositionTable,
-    side: int,
-) -> bool:
-    """Whether a side can get to its ends with no enemy on the board, and waste just its slack."""
-    slack, first = problem.slack[side], work.pending_top
-    key = problem.keys[side] ^ mixed(problem.salt + 2 * slack + side)
-    known = probe(tt, key, 0)
-    if known != UNKNOWN or problem.budget < 0 or work.fault:
-        return known != 0
-    problem.budget -= 1
-    result = not slack
-    for number in squares(problem.armies[side]):
-        result = result and not problem.nodes[problem.at[number]].moves_after
-    for number in squares(problem.armies[side]):
-        old = problem.at[number]
-        for each in range(problem.nodes[old].first_edge, problem.nodes[old].end_edge):
-            edge = problem.edges[each]
-            if not result and edge.excess <= slack and not edge.clear & problem.held[side]:
-                _take_edge(problem, case, number, each)
-                result = _push_waste(game, work, problem, case, number, problem.armies[side])
-                work.pending_top = first
-                result = result and _can_finish_alone(game, work, problem, case, proof, tt, side)
-                _put(problem, side, number, old)
-                problem.slack[side] = slack
-    if not work.fault:
-        store(tt, proof, key, 0, result)
-    return result
 
 
 @inline
@@ -133,13 +41,6 @@ def _edge_for(problem: ProofGame, number: int, label: int, code: int, target: in
             if not code or (problem.nodes[edge.to].square == target and problem.nodes[edge.to].code == code):
                 return each
     return 0
-
-
-@inline
-def _take_edge(problem: ProofGame, case: Case, number: int, each: int) -> None:
-    side = case.pieces[number].side
-    problem.slack[side] -= problem.edges[each].excess
-    _put(problem, side, number, problem.edges[each].to)
 
 
 def _seat(game: GameData, problem: ProofGame, number: int) -> None:
@@ -185,11 +86,11 @@ def _try_move(
         return DEAD
     old, other_old, white, black = problem.at[mover], problem.at[other], problem.slack[0], problem.slack[1]
     top, outcome, moved = work.pending_top, DEAD, bit(mover) | bit(other)
-    _take_edge(problem, case, mover, edge)
+    take_edge(problem, case, mover, edge)
     if other != mover:
-        _take_edge(problem, case, other, other_edge)
-    if _push_waste(game, work, problem, case, mover, game.everywhere) and (
-        other == mover or _push_waste(game, work, problem, case, other, ~moved)
+        take_edge(problem, case, other, other_edge)
+    if push_waste(game, work, problem, case, mover, game.everywhere) and (
+        other == mover or push_waste(game, work, problem, case, other, ~moved)
     ):
         after = state.clone()
         make(game, work, state, after, move, problem.choices[left], 0)
@@ -198,11 +99,10 @@ def _try_move(
         if probe(tt, key, 0) == UNKNOWN:
             for at in range(first_waste, top):
                 entry = work.pending[at]
-                if not moved & (bit(entry & _PIECE_FIELD) | bit(entry >> _PIECE_BITS & _PIECE_FIELD)):
+                if not moved & pair_of(entry):
                     push(game, work, entry)
-            slack = problem.slack[side]
-            if _can_afford(work, problem, case, top) and (
-                slack > _MOST_SLACK_ALONE or _can_finish_alone(game, work, problem, case, proof, tt, side)
+            if can_afford(work, problem, case, top) and armies_may_finish(
+                game, work, problem, case, proof, tt, side
             ):
                 _seat(game, problem, other)
                 _seat(game, problem, mover)
@@ -210,9 +110,9 @@ def _try_move(
                 if outcome == DEAD and not work.fault:
                     store(tt, proof, key, left, 0)
     if other != mover:
-        _put(problem, case.pieces[other].side, other, other_old)
+        put(problem, case.pieces[other].side, other, other_old)
         _seat(game, problem, other)
-    _put(problem, side, mover, old)
+    put(problem, side, mover, old)
     _seat(game, problem, mover)
     problem.slack[0], problem.slack[1], work.pending_top = white, black, top
     return outcome
@@ -294,7 +194,7 @@ def _begin(game: GameData, work: Work, problem: ProofGame, case: Case) -> None:
         problem.held[piece.side] |= node.here
         problem.armies[piece.side] |= bit(number)
     for number in range(problem.piece_count):
-        _push_waste(game, work, problem, case, number, bit(number) - 1)
+        push_waste(game, work, problem, case, number, bit(number) - 1)
 
 
 def find_game(
@@ -311,6 +211,7 @@ def find_game(
     """In the case that was narrowed last, within a budget of positions. A game that is FOUND is left on the list."""
     case, problem.budget, work.listed, work.pending_top = problem.cases[level], budget, 0, 0
     _begin(game, work, problem, case)
+    choose_guests(problem, case)
     outcome = _extend(game, work, start, problem, case, proof, tt, problem.plies, 0, is_resumed != 0)
     for ply in range(problem.plies if outcome == FOUND else 0):
         list_move(game, work, problem.line[problem.plies - ply], problem.choices[problem.plies - ply])

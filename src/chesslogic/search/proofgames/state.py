@@ -138,6 +138,8 @@ class ProofGame(Record):
     armies: Annotated[list[Mask], "side_count"]
     slack: Annotated[list[int], "side_count"]
     """The moves that a side may still waste."""
+    guests: Annotated[list[int], "side_count"]
+    """The enemy that stays on the board while the side is played alone; OPEN if none."""
     keys: Annotated[list[int], "side_count"]
     held: Annotated[list[Mask], "side_count"]
     """Of the side's pieces' nodes: a hash, and their squares."""
