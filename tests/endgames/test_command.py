@@ -94,6 +94,14 @@ def test_growing_material_and_state_that_has_no_index_are_refused(monkeypatch):
         rules.endgame("KRvK")
 
 
+def test_an_ending_that_waits_for_the_clock_is_ignored():
+    rules = chesslogic.loads(
+        'use gardner loss "late" if clock >= 9 and ago(2, check) loss "again" if ago(2, check)'
+    )
+    with pytest.raises(chesslogic.RuleError, match='may say `without "again"`'):
+        rules.endgame("KRvK")
+
+
 def test_moves_that_read_a_tally_are_refused():
     rules = chesslogic.loads(
         "use gardner tally n = 0 after move then set n to n + 1 forbid if n > 3 and capture"

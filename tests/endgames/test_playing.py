@@ -35,9 +35,11 @@ def test_it_keeps_a_draw_and_builds_nothing(small, tables):
 
 
 def test_it_announces_no_win_that_the_clock_forestalls(small):
-    longest = small.endgame("KRvK").longest
-    advice = small.position(longest.fen().replace(" 0 1", " 96 80")).best(**QUICK)
-    assert (advice.plies_to_end, advice.score) == (None, 0)
+    found = small.endgame("KRvK")
+    for clock in (96, 99):
+        advice = small.position(found.longest.fen().replace(" 0 1", f" {clock} 80")).best(**QUICK)
+        assert (advice.plies_to_end, advice.score) == (None, 0)
+        assert found.moves(found.longest)[advice.move] == found.probe(found.longest)
 
 
 def test_uci_answers_from_a_table(cli, small, small_file):

@@ -45,11 +45,8 @@ def _open_row(
     first, last, legal = table.first + row * game.size, table.men - 1, rows.legal[row]
     locate(game, base, table, first, placing)
     set_up(game, work, table, placing, last, state)
-    piece, mover, is_regular = (
-        table.pieces[last],
-        table.movers[2 * last + placing.turn],
-        table.is_regular != 0,
-    )
+    piece, mover = table.pieces[last], table.movers[2 * last + placing.turn]
+    is_regular = table.is_regular != 0
     occupied, half, deferred = occupancy(game, state), table.prefixes * table.block // game.size, 0
     targets = rows.legal[row - half if placing.turn else row + half]
     count_quiet_moves(game, base, rows, table, placing, occupied, legal, counts)

@@ -14,7 +14,7 @@ from chesslogic.runtime.states import State
 from chesslogic.search.endgames.material import Material
 from chesslogic.search.endgames.names import may_have_table
 from chesslogic.search.endgames.records import ILLEGAL, MOST_MEN
-from chesslogic.search.endgames.values import DRAWN, Value, Values, rank
+from chesslogic.search.endgames.values import DRAWN, Value, Values
 
 if TYPE_CHECKING:
     from chesslogic.search.endgames.tablebase import Tablebase
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class Verdict(NamedTuple):
     value: Value
     moves: list[EngineMove]
-    """All that keep the result."""
+    """Those that are best."""
     line: list[EngineMove]
     """Best play. It is empty if any of those moves will do."""
 
@@ -43,10 +43,8 @@ def known_values(context: Context, engine: Engine, state: State, native: bool | 
     own = context.engine(setup)
     if not may_have_table(own.compiled, Material.of(setup)):
         return None
-    base, is_alike = (
-        _tablebase(context, own, native),
-        own.compiled.piece_set.kinds == engine.compiled.piece_set.kinds,
-    )
+    base = _tablebase(context, own, native)
+    is_alike = own.compiled.piece_set.kinds == engine.compiled.piece_set.kinds
 
     def entry(state: State) -> int:
         if is_alike:
@@ -79,18 +77,12 @@ def _verdict(context: Context, values: Values, ply: Ply, among: Sequence[EngineM
                 return not outcome.winner
         return False
 
-    moves = [
-        (m, DRAWN if is_drawn([m]) else value)
-        for m, value in values.moves(ply.state)
-        if not among or m in among
-    ]
-    if not moves:
-        return None
-    moves.sort(key=lambda item: rank(item[1]))
-    best = [(move, value) for move, value in moves if value.result == moves[0][1].result]
-    if best[0][1] == DRAWN:
-        return Verdict(DRAWN, [move for move, _ in best], [])
-    for move, value in best if best[0][1].result == "win" else best[:1]:
+    moves = [(move, value) for move, value in values.moves(ply.state) if not among or move in among]
+    wins = [(move, value) for move, value in moves if value.result == "win"]
+    draws = [(move, value) for move, value in moves if value == DRAWN or is_drawn([move])]
+    for move, value in wins or ([] if draws else moves[:1]):
         if not is_drawn(line := [move, *values.line(engine.make(ply.state, move))]):
             return Verdict(value, [move], line)
-    return Verdict(DRAWN, [best[0][0]], [])
+    # The draw may go unclaimed, so the table's order still counts.
+    best = wins or draws or moves
+    return Verdict(DRAWN, [move for move, value in best if value == best[0][1]], []) if best else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from chesslogic.language.analysis import conjuncts_of
 from chesslogic.language.core import Node, Reads, nodes_in
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules, Clause, Ending, StageRule
@@ -24,6 +25,24 @@ def _history_read(ending: Ending) -> set[Op]:
     return set(asking).difference(_CLOCKS)
 
 
+def _waits_for_clock(test: Node) -> bool:
+    """Whether it is false while the clock stands at 0, as it does in a table."""
+    if test.op not in (Op.GE, Op.GT):
+        return False
+    clock, limit = (arg.core for arg in test.args)
+    return clock.op == Op.CLOCK and limit.op == Op.CONST and limit.value > 0
+
+
+def _needs_the_past(ending: Ending, may_be_perpetual: bool) -> bool:
+    """Play without end is a draw in a table, so an ending that only draws by repetition changes nothing."""
+    read = _history_read(ending)
+    if not read or any(_waits_for_clock(part.core) for part in conjuncts_of(ending.condition)):
+        return False
+    if not (may_be_perpetual or read.isdisjoint(_PERPETUAL)):
+        return False
+    return ending.result != "draw" or read.isdisjoint(_REPEATING)
+
+
 def _rules_of_moving(ruleset: CheckedRules) -> Iterator[Node]:
     """All but the endings, the counting of the clock and of tallies, and the opponent's hints."""
     tallies = {at for at, variable in enumerate(ruleset.variables) if variable.is_tally}
@@ -38,21 +57,19 @@ def _rules_of_moving(ruleset: CheckedRules) -> Iterator[Node]:
 
 
 def require_indexable(ruleset: CheckedRules, material: Material) -> None:
-    """Play without end is a draw in a table, so it must be one in the game. A bare king checks and chases nothing."""
     for attribute in ruleset.attributes.values():
         if attribute.initial:
             reason = f"a table can't hold the square that each piece remembers as '{attribute.name}'"
             raise RuleError(reason, attribute.span)
+    # A bare king checks and chases nothing, and its opponent need not.
     armed = {code & 1 for code in material.codes if not ruleset.is_royal(code)}
-    for ending in ruleset.endings:
-        read = _history_read(ending)
-        is_perpetual = not read.isdisjoint(_PERPETUAL) and len(armed) < 2
-        if read and not is_perpetual and (ending.result != "draw" or read.isdisjoint(_REPEATING)):
-            raise RuleError(
-                f'the ending "{ending.label}" depends on earlier moves, which a table can\'t hold; '
-                f'a file that uses these rules may drop it by `without "{ending.label}"`',
-                ending.span,
-            )
+    if endings := [ending for ending in ruleset.endings if _needs_the_past(ending, len(armed) == 2)]:
+        labels = ", ".join(dict.fromkeys(f'"{ending.label}"' for ending in endings))
+        raise RuleError(
+            f'the ending "{endings[0].label}" depends on earlier moves, which a table can\'t hold; '
+            f"a file that uses these rules may say `without {labels}`",
+            endings[0].span,
+        )
     for node in nodes_in(_rules_of_moving(ruleset)):
         if node.op in (*_CLOCKS, *_REPEATING):
             raise RuleError(f"the moves depend on `{node.op}`, which a table can't hold", node.span)

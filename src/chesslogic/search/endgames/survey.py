@@ -113,7 +113,10 @@ class Survey:
         nodes = sum(store.tables[each].nodes for each in component)
         extras = min(sum(self._moves[each][None] for each in component), store.room_for_extras(nodes))
         rows = nodes // store.engine.game.size * (4 + store.engine.compiled.memory.mask.size)
-        heads, packed = 4 * min(nodes, 1024 * edges), nodes // 2
+        heads, packed = (
+            4 * min(nodes, 1024 * edges),
+            nodes,
+        )  # Saving a table takes about a byte for each node.
         return max(packed, rows + heads + 8 * edges) + extras * (
             store.engine.states.size + _EDGES_OF_AN_EXTRA
         )

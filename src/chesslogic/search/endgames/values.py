@@ -32,7 +32,7 @@ def value_of(entry: int) -> Value:
     return DRAWN if entry < LOSS else Value("win" if entry & WIN - LOSS else "loss", (entry - LOSS) // PLY)
 
 
-def rank(value: Value) -> tuple[int, int]:
+def _rank(value: Value) -> tuple[int, int]:
     """The best comes first."""
     return (1, 0) if value.plies is None else (0, value.plies) if value.result == "win" else (2, -value.plies)
 
@@ -58,7 +58,9 @@ class Values(NamedTuple):
 
     def moves(self, state: State) -> list[tuple[EngineMove, Value]]:
         """The legal moves, best first, each with its value for the mover. There are none once the game is won."""
-        return [] if self.of(state).plies == 0 else sorted(self._moves(state), key=lambda item: rank(item[1]))
+        return (
+            [] if self.of(state).plies == 0 else sorted(self._moves(state), key=lambda item: _rank(item[1]))
+        )
 
     def line(self, state: State) -> Iterator[EngineMove]:
         while (wanted := self.of(state)).plies:
