@@ -1,6 +1,6 @@
 """The Python interface against other libraries, and perft with no machine code, in processor time.
 
-    python benchmarks/engine.py [calls] [first] [games] [random] [perft] [fens]
+    python benchmarks/engine.py [calls] [first] [games] [random] [questions] [perft] [fens]
 
 A peer that is not installed is left out. bulletchess needs Python 3.13.
 """
@@ -18,11 +18,12 @@ from functools import partial
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
+from unittest.mock import patch
 
 import chess
 import chess.pgn
 import chess.variant
-from measure import DATA, children_cpu, faster, process, python_chess_perft, timings
+from measure import DATA, children_cpu, compile_bytecode, faster, process, python_chess_perft, timings, within
 
 import chesslogic
 
@@ -52,6 +53,13 @@ CALLS = {
     "is_valid": ("position.is_valid()", "position.is_valid()"),
 }
 """Ours, and python-chess's."""
+QUESTIONS = [
+    "why(san)",
+    "why_check()",
+    "ask('mate')",
+    "ask('count(attacked(s) for s in pieces)')",
+    "ask('for p in pieces if pinned(p)')",
+]
 
 
 def timed(*jobs, rounds=ROUNDS):
@@ -102,10 +110,9 @@ def calls():
 def whole_runs(what, ours, peer):
     """Two scripts, less the interpreter's own start. The first run of ours has an empty cache."""
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["CHESSLOGIC_CACHE"], usual = folder, dict(os.environ)
         jobs = [process(sys.executable, "-c", script) for script in ("", peer, ours, ours)]
-        bare, theirs, first, later = (taken for (taken,) in timings(*jobs, rounds=1, clock=children_cpu))
-    os.environ.update(usual)
+        with patch.dict(os.environ, CHESSLOGIC_CACHE=folder):
+            bare, theirs, first, later = (taken for (taken,) in timings(*jobs, rounds=1, clock=children_cpu))
     faster(f"{what}, first run", [first - bare], [theirs - bare])
     faster(f"{what}, later run", [later - bare], [theirs - bare])
 
@@ -200,6 +207,21 @@ def random_play(plies=100_000):
     print()
 
 
+def questions():
+    """These have no peer, so each is set against python-chess's listing of the same position's moves."""
+    rules, plies = chesslogic.load("chess"), random_plies("chess", 300)
+    for text in QUESTIONS:
+        code, ours, peer = compile(f"position.{text}", text, "eval"), [], []
+        for fen, _, san in plies:
+            names, board = {"position": rules.position(fen), "san": san}, chess.Board(fen)
+            names["position"].is_check()
+            jobs = partial(eval, code, names), partial(list, board.legal_moves)
+            own, theirs = timings(*jobs, rounds=1, clock=time.process_time)
+            ours, peer = ours + own, peer + theirs
+        within(text, ours, peer)
+    print()
+
+
 def perft_in_python():
     ratios = {}
     for name, stage, fen, depth in POSITIONS:
@@ -235,8 +257,10 @@ PARTS = {
     "first": first,
     "games": games,
     "random": random_play,
+    "questions": questions,
     "perft": perft_in_python,
     "fens": from_fens,
 }
+compile_bytecode()
 for part in sys.argv[1:] or PARTS:
     PARTS[part]()

@@ -210,7 +210,10 @@ def test_warnings_alone_exit_with_zero(cli, write):
 def test_all_that_is_shipped_is_clean(cli):
     """Each condition has a test of its own."""
     paths = [path for path in (ROOT / "rules").rglob("*.rules") if path.parent.parent.name != "conditions"]
-    assert cli("lint", *sorted(paths)[:: 1 if EXHAUSTIVE else 4], ROOT / "examples")[:2] == (0, "no problems\n")
+    assert cli("lint", *sorted(paths)[:: 1 if EXHAUSTIVE else 4], ROOT / "examples")[:2] == (
+        0,
+        "no problems\n",
+    )
 
 
 def test_pieces_for_squares_are_lopsided_on_a_hexagon(write):
