@@ -67,7 +67,7 @@ def _our_lines(solutions, with_set_play=False):
             continue
         for play in [*solution.play, *(solution.set_play or []) * (with_set_play and solution.whole_lines)]:
             for path in paths(play) if solution.whole_lines else [[play]]:
-                yield [each.text.removesuffix(" +") for each in path if each.text != "--"]
+                yield [each.text.removesuffix(" +") for each in path if not each.text.startswith("--")]
 
 
 def _differences(ours, theirs, plies=None):

@@ -99,6 +99,7 @@ def test_a_lone_position_needs_a_stipulation(cli):
     [
         ("White Ke1 Rh1 Black Ka8", "0-0"),
         ("White Ka1 Pe5 Black Kh8 Pd5 Option EnPassant d7d6d5", "e5*d6 ep."),
+        ("White Ka1 Pe5 Black Kh8 P/Bd5 Option EnPassant d7d6d5", "e5*d6 ep."),
         ("White Ka1 Pb7 Gd1 Black Kh7", "b7-b8=G"),
         ("White Ka1 Lc1 Black Kh8 Pc5", "Lc1*c5-c6"),
         ("White Ka1 Rc1 Black Kh8 Sc5 Condition Circe", "Rc1*c5[+bSb8]"),
@@ -336,3 +337,8 @@ def test_a_cluster_solves_the_problems_in_order(solve):
 def test_a_cluster_is_for_files_alone(cli):
     status, _, err = cli("solve", "start", "#1", "--scheduler", "inproc://none")
     assert (status, "--scheduler is for a file" in err) == (2, True)
+
+
+def test_a_rook_that_leaves_a_wormhole_at_home_may_castle(solve):
+    out = solve("Pieces White Ke1 Rc1 Black Ka8 Condition Wormholes c3h1 Stipulation ser-002").out
+    assert "1.Rc1-c3[wRc3->h1] 2.0-0" in out

@@ -3,6 +3,8 @@
 from chesslogic.formats.popeye.codes import Codes
 
 _SHARED = "hunters"
+_PAWN = "P/"
+"""A hunter that advances as a pawn may be taken en passant."""
 
 
 def is_hunter(codes: Codes, code: str) -> bool:
@@ -18,4 +20,6 @@ def hunter_text(codes: Codes, code: str) -> str:
     (ahead, back), needs = zip(*(codes.piece_names[part] for part in code.split("/")), strict=True)
     uses = "".join(f"use {each}\n" for each in dict.fromkeys([_SHARED, *needs]) if each)
     moves = f"like {ahead} if hunts_ahead  like {back} if hunts_back"
-    return f'{uses}piece {hunter_name(codes, code)} {{ code "{code}"  {moves} }}\n'
+    name = hunter_name(codes, code)
+    passant = f"extend let enemy_pawn(s) = enemy_pawn(s) or enemy(s) and is(s, {name})\n"
+    return f'{uses}piece {name} {{ code "{code}"  {moves} }}\n' + passant * code.startswith(_PAWN)
