@@ -342,3 +342,8 @@ def test_a_cluster_is_for_files_alone(cli):
 def test_a_rook_that_leaves_a_wormhole_at_home_may_castle(solve):
     out = solve("Pieces White Ke1 Rc1 Black Ka8 Condition Wormholes c3h1 Stipulation ser-002").out
     assert "1.Rc1-c3[wRc3->h1] 2.0-0" in out
+
+
+def test_a_neutral_king_may_mate_both_sides(solve):
+    out = solve("Pieces White Qa3 Pb2c4 Black Ra7 Sa1 Pa4c5c6 Neutral Ka5 Stipulation h##0.5").out
+    assert "nKa5*a4" in out
