@@ -1,6 +1,5 @@
 """A checked rule set: the pieces and the whole-game rules, ready for the solver."""
 
-import pickle
 from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
 from operator import or_
@@ -10,7 +9,7 @@ from chesslogic.language.analysis import never_holds
 from chesslogic.language.builtins import AS_ANOTHER_PIECE
 from chesslogic.language.core import INT, PIECE, Node, Reads, nodes_in
 from chesslogic.language.dialects import Dialect
-from chesslogic.language.linker import PASSES, Program
+from chesslogic.language.linker import PASSES, Program, relink
 from chesslogic.language.ops import Op
 from chesslogic.model.board import SIDE_NAMES, Board
 from chesslogic.model.errors import ChessLogicError, suggestion
@@ -303,7 +302,7 @@ class CheckedRules:
         return self.rules.get(keyword, [])
 
     def __getstate__(self) -> dict[str, object]:
-        """Most of it is the program's syntax trees, which play never reads, and so they are loaded apart."""
+        """Without the program's syntax trees, which are most of it and which play never reads."""
         slow = (
             "digest",
             "is_deep",
@@ -313,13 +312,13 @@ class CheckedRules:
             "tracks_promoted",
             "unmoved_codes",
         )
-        state = {name: getattr(self, name) for name in ("program", *slow)} | vars(self)
-        return {"_saved_program": pickle.dumps(state.pop("program"))} | state
+        state = {name: getattr(self, name) for name in slow} | vars(self)
+        state.pop("program", None)
+        return state
 
     @cached_property
     def program(self) -> Program:
-        saved: Program = pickle.loads(vars(self)["_saved_program"])
-        return saved
+        return relink(self.recipe)
 
     @cached_property
     def digest(self) -> str:

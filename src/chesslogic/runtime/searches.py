@@ -40,7 +40,9 @@ class KernelSearch:
         """When each call under way began."""
         self._outgrown: set[Session] = set()
         self._local = threading.local()
-        self._work_expected, self._done, self._items, self._lines_before = 0.0, 0, 0, 0
+        self._work_expected, self._done, self._items = 0.0, 0, 0
+        self._searched_before, self._lines_before = 0.0, 0
+        """As they were when the items were begun."""
 
     def halt(self) -> None:
         """Make every call, under way or to come, raise TimeoutError soon."""
@@ -72,7 +74,8 @@ class KernelSearch:
             self._done += 1
             return result
 
-        self._done, self._items, self._lines_before = 0, len(items), self._tiers.slow_lines(self.entries)
+        self._done, self._items = 0, len(items)
+        self._searched_before, self._lines_before = self._tiers.searched, self._tiers.slow_lines(self.entries)
         return spread(until_halted, items, jobs, self.halt, self._review)
 
     def _clock(self) -> float:
@@ -85,12 +88,16 @@ class KernelSearch:
     def _work(self) -> float:
         asked = max(0, self._tiers.seconds_in_python - self.engine.compiled.seconds_grounding)
         running = sum(self._work_of(*call) for call in list(self._running.items()))
-        return max(self._work_expected, asked + self._tiers.searched + running)
+        searched = self._tiers.searched + running
+        guess = min(asked + searched + self._ahead(searched - self._searched_before), COMPILING_SECONDS)
+        return max(self._work_expected, asked + searched, guess)
 
     def _lines_ahead(self) -> float:
-        """By those that the items have taken so far. The first ones are about twice as slow as the rest."""
-        lines = max(0, self._tiers.slow_lines(self.entries) - self._lines_before)
-        return lines * min((self._items - self._done) / (self._done + 1) / 2, _MOST_AHEAD)
+        return self._ahead(self._tiers.slow_lines(self.entries) - self._lines_before)
+
+    def _ahead(self, taken: float) -> float:
+        """What the other items will take, by what the first have taken. Those are about twice as slow as the rest."""
+        return max(0, taken) * min((self._items - self._done) / (self._done + 1) / 2, _MOST_AHEAD)
 
     def _tier(self) -> Tier:
         return self._tiers.choose(self.entries, self.native, self._work(), self._lines_ahead())
