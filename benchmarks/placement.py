@@ -1,12 +1,13 @@
 """`place` against a hand-written python-constraint model of eight queens."""
 
+import os
 import tempfile
 import time
 from itertools import combinations
 from pathlib import Path
 
 from constraint import BacktrackingSolver, Problem
-from measure import CHESSLOGIC, children_cpu, process, timings, within
+from measure import CHESSLOGIC, children_cpu, compile_bytecode, process, timings, within
 
 PEACE = "not any(attacks(a, b) for a in pieces, b in pieces)"
 DOMINATION = "all(occupied(s) or any(attacks(a, s) for a in pieces) for s in squares)"
@@ -24,6 +25,7 @@ def eight_queens():
     assert len(problem.getSolutions()) == 92
 
 
+compile_bytecode()
 with tempfile.TemporaryDirectory() as folder:
     large = Path(folder, "large.rules")
     large.write_text("use amazon board 10 x 10")
@@ -34,6 +36,11 @@ with tempfile.TemporaryDirectory() as folder:
         ("5Q", DOMINATION, "chess", 4860, 50),
     ]:
         ours = process(CHESSLOGIC, "place", pieces, query, "--count", "--rules", rules)
+        os.environ["CHESSLOGIC_CACHE"] = tempfile.mkdtemp(dir=folder)
+        within(
+            f"place {pieces}: with an empty cache",
+            *timings(ours, eight_queens, rounds=1, clock=processor_time),
+        )
         assert int(ours()) == count
         within(
             f"place {pieces}: {count} solutions, as a whole process",
