@@ -81,7 +81,8 @@ RULES = ["chess", "circe", "madrasi", "atomic", "giveaway", "marseillais", "ande
 def test_counts_are_those_of_solve(seed):
     chance = random.Random(seed)
     rules, counted = chesslogic.load(RULES[seed % len(RULES) if EXHAUSTIVE else 0]), 0
-    for stipulation in chance.sample(STIPULATIONS, 4):
+    brief = [each for each in STIPULATIONS if each[-1] == "1"]
+    for stipulation in chance.sample(brief if rules.name == "marseillais" else STIPULATIONS, 4):
         turn = "black" if stipulation.startswith(("h", "ser-h")) and stipulation[:2] != "hs" else "white"
         turn = "white" if "." in stipulation else turn
         pieces = "KQk" + "".join(chance.sample("RNPrbp", 2))

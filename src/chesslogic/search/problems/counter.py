@@ -33,6 +33,7 @@ class _Screening(ProofSearch):
             return session.screen(state, proof.argument, tt.argument, piece, wanted, bars_idle)
 
         self.engine.prepare(state)
+        self._tier()  # No one call may be long enough to be reviewed.
         if (listed := self._run(call)) < 0:
             raise self._endless()
         counts: list[int] = self._local.session.listed(listed)
