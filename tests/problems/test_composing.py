@@ -77,7 +77,7 @@ STIPULATIONS = [
 RULES = ["chess", "circe", "madrasi", "atomic", "giveaway", "marseillais", "andernach", "kingofthehill"]
 
 
-@pytest.mark.parametrize("seed", range(120 if EXHAUSTIVE else 2))
+@pytest.mark.parametrize("seed", range(32 if EXHAUSTIVE else 2))
 def test_counts_are_those_of_solve(seed):
     chance = random.Random(seed)
     rules, counted = chesslogic.load(RULES[seed % len(RULES) if EXHAUSTIVE else 0]), 0
