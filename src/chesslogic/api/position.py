@@ -59,7 +59,7 @@ class Position:
 
     # A position is its packed state. One that Python has read keeps the reading too, and is packed only when the
     # kernel is first asked, so that a question for the solver alone compiles nothing.
-    # `native.methods` makes positions too, and must fill every slot.
+    # `native.answers` makes positions too, and must fill every slot.
     __slots__ = (
         "_as_read",
         "_engine",

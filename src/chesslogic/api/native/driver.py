@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from chesslogic.api.native.methods import (
+from chesslogic.api.native.methods import METHODS
+from chesslogic.api.native.records import (
     FAR_BACK,
     LAST_MOVE,
     LONGEST_LINE,
-    METHODS,
     MOST_MOVES,
     Classes,
     Method,

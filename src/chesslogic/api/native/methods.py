@@ -1,175 +1,43 @@
-"""The methods themselves, in the kernel's subset. Each either answers or gives 0, and leaves the call to Python.
+"""The methods that are installed in the classes, in the kernel's subset.
 
-A class serves every game, so a method has two halves. The first is installed in the class, and is the same in all
-games' code. It finds the position's engine, and calls the second in that engine's code.
+A class serves every game, so these are the same in all games' code. Each finds the position's engine, and calls one of
+`answers` in that engine's code, or else the Python method.
 """
 
-# mypy: disable-error-code="empty-body"
-
 from collections.abc import Callable
-from typing import Annotated
 
-from chesslogic.formats.fen.ordinary import Fens, is_misplaced, is_within_allowance, read_fen, write_fen
-from chesslogic.kernel.attacks import in_check
-from chesslogic.kernel.board import royals_of
-from chesslogic.kernel.entry_points import (
-    FORM_SHIFT,
-    Entries,
-    attackers,
-    castling_form,
-    check_sign,
-    legal,
-    list_among,
-    may_reach,
-    play,
-    replay,
-    replay_other,
+from chesslogic.api.native import answers
+from chesslogic.api.native.records import (
+    METHOD_COUNT,
+    Classes,
+    Native,
+    classes,
+    engine_of,
+    last_of,
+    state_of,
 )
-from chesslogic.kernel.game_data import GameData
-from chesslogic.kernel.history import History, count_as_new, put, truncate
-from chesslogic.kernel.move_encoding import is_pass, mover_of, origin_of, target_of
-from chesslogic.kernel.move_list import choice_at
-from chesslogic.kernel.movegen.legal_moves import can_move
-from chesslogic.kernel.python_subset import Mask, Record, Short, bit, inline, popcount, rare, record, squares
+from chesslogic.kernel.entry_points import (
+    Entries,
+)
 from chesslogic.kernel.scratch import Work
-from chesslogic.kernel.state import State
-from chesslogic.runtime.history import MOST_PLIES_KEPT
-from chesslogic.runtime.llvm.addresses import Words, call_at, linked, record_at
+from chesslogic.runtime.llvm.addresses import call_at, record_at
 from chesslogic.runtime.llvm.cpython import (
     Arguments,
-    Header,
     Py_DecRef,
-    PyBytes_FromStringAndSize,
-    PyDict_GetItem,
     PyErr_Occurred,
-    PyList_Append,
-    PyList_New,
     PyLong_AsLongLong,
-    PyLong_FromLongLong,
     PyMethod_New,
     PyObject_CallNoArgs,
-    PyObject_CallOneArg,
-    PyObject_GC_UnTrack,
     PyObject_Vectorcall,
     PyTuple_GetItem,
-    PyType_GenericAlloc,
-    PyUnicode_FromStringAndSize,
-    PyUnicode_GetLength,
-    as_number,
-    ascii_of,
-    called,
     data_of,
-    fill_slot,
-    item_of,
     kept,
     length_of,
-    set_item,
     slot,
-    type_of,
 )
-from chesslogic.search.retro.file_changes import have_strayed
 
-MOST_MOVES, LONGEST_LINE, _MOST_LISTED = 1 << 15, 1 << 13, 1 << 10
-LAST_MOVE, FAR_BACK = 1, 2
-_SPREAD = 0x2545F4914F6CDD1D
 _IS_CHECK, _ATTACKERS, _LEGAL_MOVES, _PLAY, _SAN, _OUTCOME, _FEN, _IS_VALID = range(8)
-_GAME_PLAY, _GAME_OUTCOME, _POSITION, _COUNT = range(8, 12)
-
-
-@record
-class Method(Record):
-    definition: int
-    """The Python function that it stands for."""
-    needed: int
-    positional: int
-    """How many arguments it must have, and may have by position."""
-    keyword: int
-    """The name of the one that may be left out."""
-
-
-@record
-class Classes(Record):
-    """What all games share: some objects, and the offsets of the slots of Position, Ply and the rest."""
-
-    none: int
-    true: int
-    false: int
-    str_type: int
-    position_type: int
-    ply_type: int
-    move_type: int
-    position_as_read: int
-    position_engine: int
-    position_is_from_fen: int
-    position_is_ordinary: int
-    position_listed: int
-    position_ply: int
-    position_puzzle: int
-    position_rules: int
-    ply_index: int
-    ply_move: int
-    ply_previous: int
-    ply_state: int
-    move_home: int
-    move_word: int
-    game_notes: int
-    game_positions: int
-    game_stated: int
-    rules_engine: int
-    engine_interface: int
-    interface_address: int
-    methods: Annotated[list[Method], _COUNT]
-
-
-@record
-class Native(Record):
-    """What one engine's methods need. The GIL guards it, and `is_busy` while they call back into Python."""
-
-    is_busy: int
-    calls_left: int
-    review: int
-    """Called when there are none, or after a fault."""
-    tables: int
-    work: int
-    answers: Annotated[list[int], _COUNT]
-    engine: int
-    state_size: int
-    fens: int
-    fen_text: int
-    moves: int
-    move_of: int
-    number_of: int
-    san_of: int
-    outcome_of: int
-    sides: int
-    squares: int
-    """These are Python's: an engine's `moves`, four functions, and two dictionaries by name."""
-    names: Annotated[list[int], "size"]
-    name_order: Annotated[list[int], "size"]
-    names_need_position: int
-    endings_look_back: int
-    """0, or as far as the LAST_MOVE, or FAR_BACK."""
-    histories: Annotated[list[int], 2]
-    followed: Annotated[list[int], 2]
-    """For a lone position and for a game, the history that was last asked about, and a list of its plies."""
-    may_be_odd: int
-    armies: Annotated[list[int], 2]
-    homes: Annotated[list[Mask], "code_count"]
-    """How many pieces each side starts with, and by code the squares of those that promote."""
-    listed_state: int
-    listed_count: int
-    listed: Annotated[list[Short], _MOST_LISTED]
-    """The state whose moves were listed last, and their places in `known`. It is the first item of that list."""
-    known_count: int
-    known: int
-    words: Annotated[list[int], MOST_MOVES]
-    """A list of the moves met so far, from item 1, and their words. They lie close, to stay in the cache."""
-    places: Annotated[list[Short], 2 * MOST_MOVES]
-    """A hash table of their places."""
-
-
-@linked
-def classes() -> int: ...
+_GAME_PLAY, _GAME_OUTCOME, _POSITION = range(8, METHOD_COUNT)
 
 
 def _call(
@@ -190,7 +58,7 @@ def _call(
     if address and fits and not native.is_busy:
         first = arguments.at[0] if method.needed else 0
         optional = arguments.at[method.needed] if keywords or count > method.needed else 0
-        state = data_of(_state_of(position)) if position else 0
+        state = data_of(state_of(position)) if position else 0
         native.is_busy, native.calls_left, _ = 1, native.calls_left - 1, kept(engine)
         result = call_at(
             native.answers[which], native.tables, native.work, state, address, receiver, first, optional
@@ -212,62 +80,44 @@ def _call(
     return result
 
 
-def _engine_of(position: int) -> int:
-    """0 for a position that is not packed, or for anything else."""
-    shared = record_at(Classes, classes())
-    ply = slot(position, shared.position_ply) if type_of(position) == shared.position_type else 0
-    return slot(position, shared.position_engine) if ply and ply != shared.none else 0
-
-
-@inline
-def _state_of(position: int) -> int:
-    shared = record_at(Classes, classes())
-    return slot(slot(position, shared.position_ply), shared.ply_state)
-
-
-def _last_of(game: int) -> int:
-    line = slot(game, record_at(Classes, classes()).game_positions)
-    return item_of(line, length_of(line) - 1) if line and length_of(line) else game
-
-
 def Position_is_check(this: int, given: int, count: int, keywords: int) -> int:
-    return _call(_IS_CHECK, this, this, _engine_of(this), given, count, keywords)
+    return _call(_IS_CHECK, this, this, engine_of(this), given, count, keywords)
 
 
 def Position_attackers(this: int, given: int, count: int, keywords: int) -> int:
-    return _call(_ATTACKERS, this, this, _engine_of(this), given, count, keywords)
+    return _call(_ATTACKERS, this, this, engine_of(this), given, count, keywords)
 
 
 def Position_legal_moves(this: int, given: int, count: int, keywords: int) -> int:
-    return _call(_LEGAL_MOVES, this, this, _engine_of(this), given, count, keywords)
+    return _call(_LEGAL_MOVES, this, this, engine_of(this), given, count, keywords)
 
 
 def Position_play(this: int, given: int, count: int, keywords: int) -> int:
-    return _call(_PLAY, this, this, _engine_of(this), given, count, keywords)
+    return _call(_PLAY, this, this, engine_of(this), given, count, keywords)
 
 
 def Position_san(this: int, given: int, count: int, keywords: int) -> int:
-    return _call(_SAN, this, this, _engine_of(this), given, count, keywords)
+    return _call(_SAN, this, this, engine_of(this), given, count, keywords)
 
 
 def Position_outcome(this: int, given: int, count: int, keywords: int) -> int:
-    return _call(_OUTCOME, this, this, _engine_of(this), given, count, keywords)
+    return _call(_OUTCOME, this, this, engine_of(this), given, count, keywords)
 
 
 def Position_fen(this: int, given: int, count: int, keywords: int) -> int:
-    return _call(_FEN, this, this, _engine_of(this), given, count, keywords)
+    return _call(_FEN, this, this, engine_of(this), given, count, keywords)
 
 
 def Position_is_valid(this: int, given: int, count: int, keywords: int) -> int:
-    return _call(_IS_VALID, this, this, _engine_of(this), given, count, keywords)
+    return _call(_IS_VALID, this, this, engine_of(this), given, count, keywords)
 
 
 def Game_play(this: int, given: int, count: int, keywords: int) -> int:
-    return _call(_GAME_PLAY, this, _last_of(this), _engine_of(_last_of(this)), given, count, keywords)
+    return _call(_GAME_PLAY, this, last_of(this), engine_of(last_of(this)), given, count, keywords)
 
 
 def Game_outcome(this: int, given: int, count: int, keywords: int) -> int:
-    return _call(_GAME_OUTCOME, this, _last_of(this), _engine_of(_last_of(this)), given, count, keywords)
+    return _call(_GAME_OUTCOME, this, last_of(this), engine_of(last_of(this)), given, count, keywords)
 
 
 def RuleSet_position(this: int, given: int, count: int, keywords: int) -> int:
@@ -276,345 +126,18 @@ def RuleSet_position(this: int, given: int, count: int, keywords: int) -> int:
     )
 
 
-@inline
-def _truth(holds: bool) -> int:
-    shared = record_at(Classes, classes())
-    return kept(shared.true if holds else shared.false)
-
-
-@inline
-def _flag(optional: int) -> int:
-    """An argument that is False unless given; -1 if it is no bool."""
-    shared = record_at(Classes, classes())
-    return 0 if not optional or optional == shared.false else 1 if optional == shared.true else -1
-
-
-@inline
-def _is_ordinary(position: int) -> bool:
-    shared = record_at(Classes, classes())
-    return slot(position, shared.position_is_ordinary) == shared.true
-
-
-def _looked_up(by_name: int, name: int) -> int:
-    """-1 if it is not there."""
-    found = PyDict_GetItem(by_name, name) if type_of(name) == record_at(Classes, classes()).str_type else 0
-    return PyLong_AsLongLong(found) if found else -1
-
-
-def answer_is_check(
-    game: GameData, work: Work, state: State, native: Native, this: int, a: int, b: int
-) -> int:
-    return _truth(in_check(game, work, state, state.turn)) if _is_ordinary(this) else 0
-
-
-def answer_attackers(
-    game: GameData, work: Work, state: State, native: Native, this: int, name: int, by: int
-) -> int:
-    target, is_either = _looked_up(native.squares, name), not by or by == record_at(Classes, classes()).none
-    sides = 3 if is_either else 1 + _looked_up(native.sides, by)
-    if target < 0 or not sides or not _is_ordinary(this):
-        return 0
-    attackers(game, work, state, target, sides)
-    found = work.answer
-    names = PyList_New(popcount(found))
-    for square in squares(found if names else 0):
-        index = 0
-        for other in squares(found):
-            index += native.name_order[other] < native.name_order[square]
-        set_item(names, index, kept(native.names[square]))
-    return names
-
-
-@inline
-def _place(native: Native, word: int) -> int:
-    """A move's place in `known`; 0 if Python raised."""
-    at = word * _SPREAD >> 40 & 2 * MOST_MOVES - 1
-    while native.places[at] and native.words[native.places[at]] != word:
-        at = at + 1 & 2 * MOST_MOVES - 1
-    return native.places[at] if native.places[at] else _learnt(native, word, at)
-
-
-@rare
-def _learnt(native: Native, word: int, at: int) -> int:
-    if native.known_count == MOST_MOVES - 1:
-        native.known_count, native.listed_state = 0, 0
-        for each in range(2 * MOST_MOVES):
-            native.places[each] = 0
-        return _place(native, word)
-    move = called(native.move_of, 1, word, 0, 0, 0)
-    if not move:
-        return 0
-    native.known_count += 1
-    native.places[at], native.words[native.known_count] = native.known_count, word
-    set_item(native.known, native.known_count, move)
-    return native.known_count
-
-
-def _are_plainly_named(game: GameData, work: Work, native: Native, count: int) -> bool:
-    """Whether each move that has been listed has the name that its word alone gives it."""
-    for at in range(count if game.chooses else 0):
-        if choice_at(game, work, at):
-            return False
-    return not (work.has_namesakes or native.names_need_position or work.fault)
-
-
-def answer_legal_moves(
-    game: GameData, work: Work, state: State, native: Native, this: int, a: int, b: int
-) -> int:
-    count = legal(game, work, state)
-    if count and not _are_plainly_named(game, work, native, count):
-        return 0
-    moves = PyList_New(count)
-    if not moves:
-        return 0
-    native.listed_state, native.listed_count = _state_of(this), min(count, _MOST_LISTED)
-    set_item(native.known, 0, kept(native.listed_state))
-    for at in range(count):
-        place = 0 if is_pass(game, work.moves[at]) else _place(native, work.moves[at])
-        if not place:
-            Py_DecRef(moves)
-            native.listed_state = 0
-            return 0
-        move, native.listed[min(at, _MOST_LISTED - 1)] = item_of(native.known, place), place
-        record_at(Header, move).references += 1  # A move is never immortal, so this is Py_IncRef.
-        record_at(Words, record_at(Header, moves).items).at[at] = move
-    return moves
-
-
-def _played(game: GameData, work: Work, state: State, native: Native, position: int, move: int) -> int:
-    """Play a text or a Move, and give its word; 0 unless it is plainly legal."""
-    shared = record_at(Classes, classes())
-    if type_of(move) == shared.str_type:
-        text = as_number(PyObject_CallOneArg(native.number_of, move))
-        if text >> FORM_SHIFT:
-            return replay_other(game, work, state, text)
-        return replay(game, work, state, text) if text else 0
-    for at in range(native.listed_count if native.listed_state == _state_of(position) else 0):
-        if item_of(native.known, native.listed[at]) == move:
-            work.has_namesakes = 0
-            return play(game, work, state, native.words[native.listed[at]], 0)
-    if type_of(move) != shared.move_type or slot(move, shared.move_home) != native.moves:
-        return 0
-    word = PyLong_AsLongLong(slot(move, shared.move_word))
-    if is_pass(game, word) or item_of(native.known, _place(native, word)) != move:
-        return 0
-    origin = origin_of(game, word)
-    count = list_among(game, work, state, 0 if origin == game.size else bit(origin))
-    for at in range(count if _are_plainly_named(game, work, native, count) else 0):
-        if work.moves[at] == word:
-            return play(game, work, state, word, 0)
-    return 0
-
-
-def _position(native: Native, state: State, rules: int, move: int, previous: int, index: int) -> int:
-    """One that has no `previous` was read from a FEN."""
-    shared = record_at(Classes, classes())
-    position, ply = PyType_GenericAlloc(shared.position_type, 0), PyType_GenericAlloc(shared.ply_type, 0)
-    packed, number = PyBytes_FromStringAndSize(state, native.state_size), PyLong_FromLongLong(index)
-    if not (position and ply and packed and number):
-        return 0
-    PyObject_GC_UnTrack(ply)  # Nothing that it refers to leads back to it.
-    fill_slot(ply, shared.ply_index, number)
-    fill_slot(ply, shared.ply_move, kept(move))
-    fill_slot(ply, shared.ply_previous, kept(previous))
-    fill_slot(ply, shared.ply_state, packed)
-    fill_slot(position, shared.position_as_read, kept(shared.none))
-    fill_slot(position, shared.position_engine, kept(native.engine))
-    fill_slot(position, shared.position_is_from_fen, _truth(previous == shared.none))
-    fill_slot(position, shared.position_is_ordinary, kept(shared.true))
-    fill_slot(position, shared.position_listed, kept(shared.none))
-    fill_slot(position, shared.position_ply, ply)
-    fill_slot(position, shared.position_puzzle, kept(shared.none))
-    fill_slot(position, shared.position_rules, kept(rules))
-    return position
-
-
-def answer_play(
-    game: GameData, work: Work, state: State, native: Native, this: int, move: int, b: int
-) -> int:
-    shared = record_at(Classes, classes())
-    ply = slot(this, shared.position_ply)
-    index = PyLong_AsLongLong(slot(ply, shared.ply_index))
-    word = _played(game, work, state, native, this, move) if index < MOST_PLIES_KEPT else 0
-    place, rules = _place(native, word) if word else 0, slot(this, shared.position_rules)
-    return _position(native, work.result, rules, item_of(native.known, place), ply, index + 1) if place else 0
-
-
-def answer_game_play(
-    game: GameData, work: Work, state: State, native: Native, this: int, move: int, b: int
-) -> int:
-    """One Move, in a game that has no notes or result to keep in step."""
-    shared = record_at(Classes, classes())
-    line, notes = slot(this, shared.game_positions), slot(this, shared.game_notes)
-    if (
-        type_of(move) != shared.move_type
-        or notes != shared.none
-        or slot(this, shared.game_stated) != shared.none
-    ):
-        return 0
-    after = answer_play(game, work, state, native, _last_of(this), move, 0)
-    if after and (work.fault or PyList_Append(line, after) & 1):
-        Py_DecRef(after)
-        return 0
-    return after
-
-
-def answer_san(game: GameData, work: Work, state: State, native: Native, this: int, move: int, b: int) -> int:
-    """Python spells each move once for each rival, of which there is seldom more than one."""
-    word, rival = _played(game, work, state, native, this, move), 0
-    if not word or work.has_namesakes:
-        return 0
-    form, code, target = castling_form(game, word), mover_of(game, word), target_of(game, word)
-    others: Mask = 0
-    if origin_of(game, word) != game.size:
-        others = (
-            game.everywhere
-            if form
-            else may_reach(game, work, state, code, target) & ~bit(origin_of(game, word))
-        )
-    count = list_among(game, work, state, others) if others else 0
-    for at in range(count):
-        other = work.moves[at]
-        is_alike = mover_of(game, other) == code and target_of(game, other) == target
-        is_elsewhere = origin_of(game, other) != origin_of(game, word) and origin_of(game, other) != game.size
-        if other != word and castling_form(game, other) == form and (form or (is_alike and is_elsewhere)):
-            if rival or form:
-                return 0
-            rival = other
-    return called(native.san_of, 3, word, rival, check_sign(game, work, state, word, 0), 0)
-
-
-def _follow(game: GameData, native: Native, ply: int, line: int, last: int) -> bool:
-    """Make a history end with a ply at an index. Those before it are a game's `line`, or else its own."""
-    shared, known, at = record_at(Classes, classes()), native.followed[line != 0], last
-    history = record_at(History, native.histories[line != 0])
-    while at >= 0 and (at >= history.length or item_of(known, at) != ply):
-        truncate(game, history, min(at, history.length))
-        set_item(known, at, kept(ply))
-        at -= 1
-        if line and at >= 0 and _engine_of(item_of(line, at)) != native.engine:
-            return False
-        ply = (
-            slot(item_of(line, at), shared.position_ply)
-            if line and at >= 0
-            else slot(ply, shared.ply_previous)
-        )
-    truncate(game, history, at + 1)
-    for index in range(at + 1, last + 1):
-        ply, word = item_of(known, index), 0
-        if native.endings_look_back and (index or not line) and slot(ply, shared.ply_move) != shared.none:
-            word = PyLong_AsLongLong(slot(slot(ply, shared.ply_move), shared.move_word))
-        put(game, history, record_at(State, data_of(slot(ply, shared.ply_state))), index, word)
-        if not line:
-            count_as_new(history, index)
-    return True
-
-
-def _outcome(
-    game: GameData, work: Work, state: State, native: Native, position: int, line: int, claim: int
-) -> int:
-    shared, history = record_at(Classes, classes()), record_at(History, native.histories[line != 0])
-    ply = slot(position, shared.position_ply)
-    last = (
-        length_of(line) - 1
-        if line
-        else PyLong_AsLongLong(slot(ply, shared.ply_index)) * (native.endings_look_back == FAR_BACK)
-    )
-    if _flag(claim) < 0 or last >= LONGEST_LINE or not _follow(game, native, ply, line, last):
-        return 0
-    history.entries[last].has_no_move = not can_move(game, work, state)
-    number = game.ending(game, work, state, state, 0, last, _flag(claim), history)
-    return called(native.outcome_of, 2, number, state.turn, 0, 0) if number else kept(shared.none)
-
-
-def answer_outcome(
-    game: GameData, work: Work, state: State, native: Native, this: int, a: int, claim: int
-) -> int:
-    return _outcome(game, work, state, native, this, 0, claim)
-
-
-def answer_game_outcome(
-    game: GameData, work: Work, state: State, native: Native, this: int, a: int, claim: int
-) -> int:
-    line = slot(this, record_at(Classes, classes()).game_positions)
-    return _outcome(
-        game,
-        work,
-        state,
-        native,
-        item_of(line, length_of(line) - 1),
-        line if length_of(line) > 1 else 0,
-        claim,
-    )
-
-
-def answer_fen(
-    game: GameData, work: Work, state: State, native: Native, this: int, a: int, shredder: int
-) -> int:
-    fens = record_at(Fens, native.fens)
-    if (
-        _flag(shredder) < 0
-        or not write_fen(game, work, state, fens, _flag(shredder) == 1)
-        or PyErr_Occurred()
-    ):
-        return 0
-    return PyUnicode_FromStringAndSize(native.fen_text, fens.length)
-
-
-def _looks_odd(game: GameData, work: Work, state: State, native: Native) -> bool:
-    """Whether `search.retro.legality` would look closer."""
-    if not native.may_be_odd:
-        return False
-    for code in range(game.code_count):
-        lost = max(0, native.armies[~code & 1] - popcount(state.sides[~code & 1]))
-        if native.homes[code] and have_strayed(state.pieces[code], native.homes[code], game.files, lost):
-            return True
-    checks = 0
-    for royal in squares(royals_of(game, state, state.turn)):
-        attackers(game, work, state, royal, 2 - state.turn)
-        checks += popcount(work.answer)
-    return checks > 1 or (checks > 0 and state.marked != 0)
-
-
-def answer_is_valid(
-    game: GameData, work: Work, state: State, native: Native, this: int, a: int, b: int
-) -> int:
-    shared = record_at(Classes, classes())
-    if is_misplaced(game, work, state):
-        return _truth(False)
-    was_read = slot(this, shared.position_is_from_fen) == shared.true
-    is_sure = not was_read or (
-        is_within_allowance(game, state, record_at(Fens, native.fens))
-        and not _looks_odd(game, work, state, native)
-    )
-    return _truth(True) if is_sure and _is_ordinary(this) else 0
-
-
-def answer_position(
-    game: GameData, work: Work, state: State, native: Native, this: int, text: int, puzzle: int
-) -> int:
-    shared, fens = record_at(Classes, classes()), record_at(Fens, native.fens)
-    read = fens.empty.clone()
-    address = (
-        ascii_of(text) if type_of(text) == shared.str_type and (not puzzle or puzzle == shared.none) else 0
-    )
-    if not address or not read_fen(game, work, read, fens, address, PyUnicode_GetLength(text)):
-        return 0
-    return 0 if PyErr_Occurred() else _position(native, read, this, shared.none, shared.none, 0)
-
-
 METHODS: dict[Callable[..., int], Callable[..., int]] = {
-    Position_is_check: answer_is_check,
-    Position_attackers: answer_attackers,
-    Position_legal_moves: answer_legal_moves,
-    Position_play: answer_play,
-    Position_san: answer_san,
-    Position_outcome: answer_outcome,
-    Position_fen: answer_fen,
-    Position_is_valid: answer_is_valid,
-    Game_play: answer_game_play,
-    Game_outcome: answer_game_outcome,
-    RuleSet_position: answer_position,
+    Position_is_check: answers.answer_is_check,
+    Position_attackers: answers.answer_attackers,
+    Position_legal_moves: answers.answer_legal_moves,
+    Position_play: answers.answer_play,
+    Position_san: answers.answer_san,
+    Position_outcome: answers.answer_outcome,
+    Position_fen: answers.answer_fen,
+    Position_is_valid: answers.answer_is_valid,
+    Game_play: answers.answer_game_play,
+    Game_outcome: answers.answer_game_outcome,
+    RuleSet_position: answers.answer_position,
 }
 """In the order of their numbers."""
 ENTRIES: Entries = (*METHODS, *METHODS.values())

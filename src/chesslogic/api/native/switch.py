@@ -94,7 +94,7 @@ class Interface:
 
     def __init__(self, context: Context, engine: "Engine") -> None:
         self.address = 0
-        """Of its `methods.Native`, once that is ready."""
+        """Of its `records.Native`, once that is ready."""
         self._context, self._engine, self._seconds, self._lock = context, engine, 0.0, threading.Lock()
         self._driver: Driver | None = None
         self._code: list[object] = []
