@@ -35,7 +35,8 @@ def leaves_a_second(position):
 def speed(name):
     rules = chesslogic.load(name)
     positions = [each for each in (rules.start, rules.position(MIDDLEGAME)) if each.perft(2)]
-    return statistics.harmonic_mean(map(leaves_a_second, positions or [rules.position(ENDGAME)]))
+    positions = positions or [each for each in [rules.position(ENDGAME)] if each.perft(2)]
+    return statistics.harmonic_mean(map(leaves_a_second, positions)) if positions else None
 
 
 def first_answer(rules):
@@ -51,7 +52,9 @@ def main(names):
         if at % 10 == 0:
             chess.append(speed("chess"))
             fairy = first_answer("fairy")
-        own = speed(name)
+        if (own := speed(name)) is None:
+            print(f"{name:28} has no play in these positions")
+            continue
         slower[name], longer[name] = chess[-1] / own, first_answer(name) / fairy
         print(
             f"{name:28} {own / 1e6:7.2f} M leaves/s  1/{slower[name]:<7.1f} first answer {longer[name]:4.1f} x",

@@ -50,9 +50,17 @@ KNIGHT = "7k/8/8/8/8/3n4/8/K2R4 w"
         # On h1 the rook bars the return of a captor on f1.
         ("antimars_circe+mirror_anticirce", "5r2/1R6/8/8/2K5/8/8/2k5 w", "c4g1", True),
         ("assassin_circe+circe_rex_inclusive", "5q2/8/3P4/8/8/8/8/4Kk2 w", "e1d2", False),
+        # The king's home is taken, though its captor would become a king, or another piece be reborn.
+        ("circe_rex_inclusive+frankfurt", "6r1/8/8/7k/8/2B5/8/6K1 w", "c3e1", False),
+        ("circe_rex_inclusive+parrain_circe", "4k3/6b1/7r/7K/6R1/8/8/8 w", "g4g7", False),
         # A king that a paralysed rook attacks keeps its own moves.
         ("madrasi+transmuted_kings", "7k/8/8/8/r6R/8/8/K7 w", "a1b1", True),
         ("madrasi+transmuted_kings", "7k/8/8/8/r6R/8/8/K7 w", "a1c1", False),
+        # The knight checks as a king, so that is how the king moves.
+        ("face_to_face+transmuted_kings", "K3k3/4N3/8/8/8/8/8/8 b", "e8c7", False),
+        ("face_to_face+transmuted_kings", "K3k3/4N3/8/8/8/8/8/8 b", "e8e7", True),
+        # The king would be attacked on neither board.
+        ("alice+anti_kings", "4k3/8/8/1r{second_board}2Q3/8/2K5/8/8 w", "c3b2", False),
         # The pawn on e5 moves as a knight, but paralyses as a pawn.
         ("back_to_back+madrasi", "7k/8/4N3/4p3/8/5N2/8/K7 w", "f3h4", True),
         # Check is judged without the second leg, and on f8 the rook would meet the one on h8.

@@ -181,7 +181,13 @@ def strikes(game: GameData, work: Work, state: State, code: int, start: int, tar
     if start == target or not (_can_hold(game, state, code, start) and _can_hold(game, state, code, target)):
         return False
     ensure_table(game, work, code, start)
-    if not game.tables[code * game.stride + start].threatens & bit(target):
+    occupied, needs_trial = (occupancy(game, state) | bit(target)) & ~bit(start), False
+    for threat in open_threats(game, code, start, target, occupied):
+        way = game.ways[threat.way]
+        if not way.rule and counts_hold(game, way, occupied):
+            return True
+        needs_trial = needs_trial or way.onto != 0
+    if not needs_trial:
         return False
     staged = state.clone()
     _stage_victim(game, staged, target, code & 1)

@@ -4,7 +4,7 @@ Writing a loop is itself a loop. What the body of `for inner in loops.each(steps
 inside the generated loop, where the steps' variables are as `inner` has them. An unrolled loop has several bodies.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from chesslogic.compiler.codegen.mask_filters import OCCUPIED, MaskFilter
@@ -104,8 +104,13 @@ class Loops:
 
     def _membership(self, node: Node, scope: Scope, out: GeneratedFunction) -> Term:
         wanted, levels = self.kept(self.codegen.term(node.args[0], scope), out), node.args[0].type.count("[")
-        for item, _ in self._items(node.args[1], scope, out, in_order=False):
-            out.add(f"if {equality(wanted.text, item.text, levels)}: return True")
+        kinds = self.codegen.constant(node.args[1], scope) if node.args[0].type == KIND else None
+        if kinds is not None and len(kinds) <= _MOST_COPIES:
+            items: Iterable[str] = (str(self.program.pool.number(kind, KIND, node.span)) for kind in kinds)
+        else:
+            items = (item.text for item, _ in self._items(node.args[1], scope, out, in_order=False))
+        for item in items:
+            out.add(f"if {equality(wanted.text, item, levels)}: return True")
         out.add("return False")
         return Term(f"bool({out.call})", 1)
 

@@ -128,13 +128,16 @@ def _chosen(
     # A list on the heap does not outlast the playing that made it.
     out.keeps_lists = any(bind.type.startswith("[") for bind in binds)
     is_kept = not (is_free or out.keeps_lists or rule.repeats)
-    with out.when(f"not pick_again(game, work, depth, {number}, {len(binds)})" if is_kept else TRUE.text):
+    in_threat = f"depth & {_IN_A_THREAT}"
+    with out.when(
+        f"not pick_again(game, work, {in_threat}, {number}, {len(binds)})" if is_kept else TRUE.text
+    ):
         for inner in codegen.loops.each(rule.choice, scope, out, in_order=False):
             for bind in binds:
                 out.add(f"push(game, work, {inner.terms[bind.value].text})")
         out.add(f"if work.pending_top == {first} or work.fault: {refusal}")
         free = f"work.pending[{first} + choose_freely(work, work.pending_top - {first})]"
-        picking = f"pick(game, work, depth, {number}, {first}, {len(binds)})"
+        picking = f"pick(game, work, {in_threat}, {number}, {first}, {len(binds)})"
         out.add(f"work.pending[{first}] = {free}" if is_free else picking)
     for at, bind in enumerate(binds):
         term = codegen.loops.kept(Term(f"work.pending[{first} + {at}]"), out)
