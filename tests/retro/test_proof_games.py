@@ -174,6 +174,13 @@ def test_options_stop_the_search(option, count):
 
 
 @needs_llvm
+def test_a_game_of_captures_is_not_split_into_cases(standard):
+    found = standard.position("rRb1kbn1/2p1ppQ1/8/8/8/8/1PqP1P2/2B1KBrR").solve("dia8", why=True, native=True)
+    assert found.count == 5
+    assert "Most moves must capture" in found.deductions[1]
+
+
+@needs_llvm
 def test_the_deductions_in_json(cli):
     deductions = json.loads(cli("solve", HOFFMANN, "dia4", "--why", "--json", "--native").out)["deductions"]
     assert deductions[0] == "White has lost 1 piece, and needs at least 3 of its 4 moves:"

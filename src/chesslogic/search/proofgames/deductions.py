@@ -87,9 +87,10 @@ class Deductions:
 
     def _side(self, side: int) -> Iterator[str]:
         army, homes, lost = self._armies[side], self._graph.homes, self._graph.losses[side]
+        needed = f"at least {self.needed[side]}" if self.needed[side] else "none"
         yield (
             f"{SIDE_NAMES[side]} has lost {_counted(lost, 'piece') if lost else 'nothing'}, "
-            f"and needs at least {self.needed[side]} of its {_counted(self._moves[side], 'move')}:"
+            f"and needs {needed} of its {_counted(self._moves[side], 'move')}:"
         )
         if castlers := sorted(self.castlers.intersection(army)):
             yield f"  {' and '.join(map(self._piece, castlers))} castle"

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 
 from chesslogic.model.errors import ChessLogicError
+from chesslogic.model.setup import Setup
 from chesslogic.search.problems.bounds import BoundFinder
 from chesslogic.search.problems.meeting import SLOTS, UNBOUNDED, slot_of
 from chesslogic.search.problems.solver import Findings, ProblemSolver
@@ -21,6 +22,8 @@ from chesslogic.system.stack import deep_stack
 
 _BRIEF = 6
 """The general search of no more plies is over before the routes would be worked out."""
+_FEW_CAPTURES, _MASSACRE = 8, 0.6
+"""A game with more captures, and in a greater share of its moves, is not split into cases."""
 _PATIENCE = 1.0
 """The seconds that a search runs before moves are taken back to meet it."""
 _ENDLESS = 1 << 60
@@ -35,10 +38,20 @@ class ProofGameSolver(ProblemSolver):
         assert self._target is not None
         finder = BoundFinder(compiled.piece_set, compiled.divider, self.start)
         target, unpack = self.engine.states.state(self._target), self.engine.states.unpack
-        if holds_for(compiled, finder, first.plies):
+        if self._is_massacre(self._target):
+            self._say("Most moves must capture, which leaves few lines to try.")
+        elif holds_for(compiled, finder, first.plies):
             graph = Graph(compiled, finder, unpack(self.root), unpack(target), first.moves)
             if graph.fits():
                 return self._deduce(CaseSearch(self.search, graph, self.root, target), graph)
+        return self._search_forwards(finder, report)
+
+    def _is_massacre(self, target: Setup) -> bool:
+        """Then the ways to choose the victims and their captors far outnumber the lines of play."""
+        captures, plies = target.cells.count(0) - self.start.cells.count(0), self.plan.first.plies
+        return captures > max(_FEW_CAPTURES, _MASSACRE * plies)
+
+    def _search_forwards(self, finder: BoundFinder, report: Callable[[int, int], None]) -> bool:
         if self.engine.game.repeats_turns:
             self._say("A side may move again, so every line is tried.")
             return super()._solve(report)
@@ -56,7 +69,7 @@ class ProofGameSolver(ProblemSolver):
 
     def _say(self, *lines: str) -> None:
         if self.wanted.why:
-            known = self.solution.deductions or ["The pieces' routes are not deduced under these rules."]
+            known = self.solution.deductions or ["The pieces' routes are not deduced."]
             self.solution.deductions = [*known, *lines]
 
     def _meet(self, fills: Fills, is_over: threading.Event) -> None:
@@ -80,7 +93,7 @@ class ProofGameSolver(ProblemSolver):
                 slots[slot_of(engine.game, engine.states.unpack(engine.states.state(setup)), depth)] = 1
             # The earlier slots stay, so the search is right at any moment.
             self.search.update(meeting={"placements": slots, "depth": depth})
-            self._say(f"Positions that are {depth} from the end, by taking moves back: {len(positions):,}")
+            self._say(f"Taking back {depth} of the single moves leaves {len(positions):,} positions to meet.")
 
     def _deduce(self, cases: CaseSearch, graph: Graph) -> bool:
         wanted, solution, first = self.wanted, self.solution, self.plan.first
