@@ -112,6 +112,17 @@ def test_a_game_may_end_in_check(standard, start, end, count):
     assert sum(len(line) == 7 for line in solver.run().lines) == count
 
 
+@pytest.mark.parametrize("seed", range(300 if EXHAUSTIVE else 2))
+def test_with_fairy_pieces(seed):
+    chance, rules = random.Random(seed), chesslogic.load("fairy")
+    names = [f"({piece.name})" for piece in rules.context.ruleset.pieces.values() if not piece.royal]
+    one, other = chance.sample(names, 2)
+    position = rules.position(f"White Ka1 Pd7 Pe4 {one}d3 Black Kh8 Pc4 {other}f6")
+    if position.warnings():
+        pytest.skip("a king is in check")
+    assert_nothing_is_lost(position, chance, 3, native=False)
+
+
 @pytest.mark.parametrize("name", CONDITIONS if EXHAUSTIVE else ["madrasi"])
 def test_under_shipped_conditions_with_fairy_pieces(name):
     chance, rules = random.Random(name), chesslogic.load(f"fairy+{name}")

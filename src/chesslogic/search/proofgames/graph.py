@@ -55,7 +55,7 @@ class Graph:
     ) -> None:
         self._compiled, self._game, self.target = compiled, compiled.game, target
         own = compiled.piece_set.own_kinds
-        self._promotions = {own[kind]: [own[each] for each in new] for kind, new in finder.promotions.items()}
+        self._promotions = {kind: [own[each] for each in new] for kind, new in finder.promotions.items()}
         self.homes = list(bits(start.sides[0] | start.sides[1]))
         """By piece, where it begins."""
         self.codes = [start.cells[home] for home in self.homes]
