@@ -347,3 +347,8 @@ def test_a_rook_that_leaves_a_wormhole_at_home_may_castle(solve):
 def test_a_neutral_king_may_mate_both_sides(solve):
     out = solve("Pieces White Qa3 Pb2c4 Black Ra7 Sa1 Pa4c5c6 Neutral Ka5 Stipulation h##0.5").out
     assert "nKa5*a4" in out
+
+
+def test_a_captor_that_changes_side_at_once_goes_to_its_new_sides_home(solve):
+    pieces = "Pieces White Kf6 Rf8h1 Black Kg8 Ra8"
+    assert "1.Rh1-h8" in solve(f"{pieces} Condition AntiCirce MagicSquares f8g8 Type2 Stipulation =1").out
