@@ -100,7 +100,9 @@ def output_differences(output, solutions):
 
 def _journey(text):
     """The two ends of a move's first leg."""
-    return tuple(re.findall(f"^0(?:-0)+|{SQUARE}", re.sub(r"\[.*?\]", "", text))[:2])
+    move = re.sub(r"\[.*?\]", "", text)
+    ends = re.findall(f"^0(?:-0)+|{SQUARE}", move)[:2]
+    return tuple(sorted(ends) if "<->" in move else ends)
 
 
 def has_same_moves(output, solutions):

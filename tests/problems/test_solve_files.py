@@ -100,6 +100,7 @@ def test_a_lone_position_needs_a_stipulation(cli):
         ("White Ke1 Rh1 Black Ka8", "0-0"),
         ("White Ka1 Pe5 Black Kh8 Pd5 Option EnPassant d7d6d5", "e5*d6 ep."),
         ("White Ka1 Pe5 Black Kh8 P/Bd5 Option EnPassant d7d6d5", "e5*d6 ep."),
+        ("White Ka1 Neutral Pd3 Black Kh8 Condition Wormholes d4f1", "nPd3-d4[nPd4->f1]"),
         ("White Ka1 Pb7 Gd1 Black Kh7", "b7-b8=G"),
         ("White Ka1 Lc1 Black Kh8 Pc5", "Lc1*c5-c6"),
         ("White Ka1 Rc1 Black Kh8 Sc5 Condition Circe", "Rc1*c5[+bSb8]"),
