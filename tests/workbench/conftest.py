@@ -103,13 +103,20 @@ class Tab:
     def drag(self, origin, target):
         """A piece can be dragged only once it is drawn."""
         self(f"#board [data-square={origin}] .piece").to_be_visible()
-        self.square(origin).drag_to(self.square(target))
+        self.carry(self.square(origin), self.square(target))
+        self.page.mouse.up()
 
     def carry(self, handle, target):
         """Drag from anywhere, scrolling on the way. The piece is still held."""
-        handle.hover()
-        self.page.mouse.down()
-        target.hover()
+        for part in (handle, target):
+            part.scroll_into_view_if_needed()
+            box = part.bounding_box()
+            self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            if part is handle:
+                self.page.mouse.down()
+                self.page.mouse.move(
+                    box["x"], box["y"]
+                )  # Scrolling alone may bring the target to the pointer.
 
     def press(self, label):
         self.page.locator(f'button:text-is("{label}"), button[aria-label="{label}"]').click()
@@ -159,7 +166,8 @@ def workbench(tmp_path_factory):
 def window():
     playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
     name = os.environ.get("CHESSLOGIC_BROWSER", "chromium")
-    path = next(filter(None, map(shutil.which, (name, f"{name}-browser", f"{name}-esr"))), None)
+    endings = ("-headless-shell", "", "-browser", "-esr")  # The first is the lightest.
+    path = next(filter(None, (shutil.which(name + ending) for ending in endings)), None)
     if path is None:
         pytest.skip(f"there is no {name} on PATH")
     playwright.expect.set_options(timeout=1000 * PATIENCE_SECONDS)

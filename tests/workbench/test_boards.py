@@ -79,6 +79,7 @@ def test_a_piece_joins_the_hand_that_it_is_put_in_and_an_empty_board_has_no_resu
         ("chess", "8/8/8/K2pP2r/8/8/8/7k w - d6 0 1", "e5 d6", "rook on h5"),
         ("chess", "start", "e2 d3", "nothing to capture"),
         ("xiangqi", "start", "b3 b8", "there is no hurdle"),
+        ("grasshopper", "7k/8/8/8/3G4/8/8/K7 w", "d4 d7", "there is no hurdle"),
     ],
 )
 def test_a_reason_is_the_one_that_a_player_would_give_and_is_whole(tab, game, fen, squares, reason):

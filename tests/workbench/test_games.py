@@ -67,7 +67,7 @@ def test_every_game_of_a_file_is_offered(tab):
     tab.open(game="chess")
     tab.paste("")
     tab("#dialog").to_contain_text("there is no game")
-    file = {"name": "many.pgn", "mimeType": "text/plain", "buffer": games.encode("latin-1")}
+    file = {"name": "many.pgn", "mimeType": "text/plain", "buffer": games.encode("utf-16")}
     tab.page.set_input_files("#dialog input", file)
     tab("#dialog").to_contain_text("Which of these 300 games?")
     tab.page.get_by_text("300. Réti").click()

@@ -3,6 +3,9 @@
 import re
 import time
 
+import pytest
+from support import EXHAUSTIVE
+
 WIDTH = 1280
 WIZARD = "7k/8/8/8/3W2r1/8/8/K7 w - - 0 1"
 SLOW = 'test "slow" { perft 12 = 62854969236701747 }'
@@ -95,6 +98,7 @@ def test_a_finding_shows_its_broken_line_in_a_half_screen_window(tab, workbench)
     tab("#answer").not_to_contain_text(re.compile("unknown name|…"))
 
 
+@pytest.mark.skipif(not EXHAUSTIVE, reason="its slow test runs for some seconds")
 def test_a_slow_test_holds_up_no_other_and_a_copied_one_marks_all_that_differs(tab, workbench):
     tab.open(game="chess", fen="7k/8/8/8/8/8/P7/K7 w")
     tab.press("Copy as test")
@@ -204,14 +208,18 @@ def test_a_tab_that_slept_through_a_restart_follows_files_in_other_folders(tab, 
     with tab.page.expect_request("**/api/status*"):
         tab.page.route("**/api/status*", lambda route: held.append(route))
     workbench.stop()
+    tab.click("a1")
+    tab("#notice").to_contain_text("not answering")
     above, below = workbench.path.parent.parent / "above.rules", workbench.path.parent / "a/b/below.rules"
-    below.parent.mkdir(parents=True)
+    below.parent.mkdir(parents=True, exist_ok=True)
+    below.unlink(missing_ok=True)
     workbench.write('use "../above.rules"')
     workbench.write('use "game/a/b/below.rules" piece', above)
     workbench.start(workbench.port)
     assert workbench.get("status")["rules"] is None
     tab.page.unroute("**/api/status*")
     tab("#error").to_contain_text("above.rules")
+    tab("#notice").to_be_hidden()
     workbench.write('use "game/a/b/below.rules"', above)
     tab("#error").to_contain_text("there is no rule file")
     workbench.write('use chess piece Imp "I" { goes if dx == 1 }', below)

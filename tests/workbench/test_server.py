@@ -90,6 +90,7 @@ def test_an_edit_keeps_en_passant_unless_it_belies_the_last_move(workbench, squa
         ("board", {"edit": {"flag": "dark", "to": "e4"}}, "no piece on e4"),
         ("export", {"tree": {"moves": 1}}, "a tree has"),
         ("solve", {"stipulation": "#2", "solutions": "0"}, "from 1 to 99"),
+        ("decode", {"bytes": "é"}, "Base64"),
         ("best", {"level": "best"}, "a level is one of"),
         ("solve", {"stipulation": "mate"}, "stipulation"),
     ],

@@ -22,7 +22,7 @@ from chesslogic.workbench.places import Json, error_of
 from chesslogic.workbench.session import WatchedRules
 
 _MOST_BYTES, _MOST_GAME_BYTES = 64_000, 8_000_000
-_WITH_GAMES = ("import", "export", "tree")
+_WITH_GAMES = ("decode", "import", "export", "tree")
 _WAITING_SECONDS = 3
 ASSETS = Path(__file__).parent / "assets"
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
@@ -51,7 +51,7 @@ _APART: dict[str, tuple[View, float]] = {
     "import": (pgn.import_view, 64),
 }
 """What may be slow, with its seconds. A tab's new request takes the place of its last to that route."""
-_WITHOUT_RULES = ("stop", "catalogue", "highlight")
+_WITHOUT_RULES = ("stop", "catalogue", "highlight", "decode")
 
 
 def _refusal(status: int, message: str) -> Response:
@@ -86,6 +86,8 @@ async def _answer(session: WatchedRules, route: str, asked: Json) -> Json:
         return {}
     if route == "catalogue":
         return await asyncio.to_thread(on_offer)
+    if route == "decode":
+        return await asyncio.to_thread(pgn.decoded, asked)
     if route == "highlight":
         return {"spans": await asyncio.to_thread(styled, str(asked.get("text", "")))}
     game, conditions = str(asked.get("game") or ""), asked.get("conditions") or []

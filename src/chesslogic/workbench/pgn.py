@@ -1,5 +1,7 @@
 """Games into the page and out of it."""
 
+from base64 import b64decode
+
 from chesslogic.api.board import trees
 from chesslogic.api.board.mixes import Choice
 from chesslogic.api.game import Game
@@ -26,6 +28,13 @@ def tree_view(choice: Choice, request: Json) -> Json:
     """The same game under rules that have changed."""
     game = _game(choice, request)
     return {"tree": trees.tree_of(game), "refused": game.errors}
+
+
+def decoded(request: Json) -> Json:
+    try:
+        return {"text": trees.decode(b64decode(str(request.get("bytes", "")), validate=True))}
+    except ValueError:
+        raise ChessLogicError("a file's `bytes` are in Base64") from None
 
 
 def import_view(choice: Choice, request: Json) -> Json:

@@ -14,6 +14,7 @@ from chesslogic.api.game import Game, Note
 from chesslogic.api.reading import numbered_game, read_tags
 from chesslogic.formats.pgn.variants import variant_tag
 from chesslogic.model.errors import ChessLogicError, MoveError, PositionError
+from chesslogic.system.files import decode as decode
 
 Json = dict[str, Any]
 

@@ -31,7 +31,7 @@ const follow = inTurn(async (status) => {
     loaded = status.loaded;
     state.own = status.rules ?? state.own;
     if (!state.view) await restore();
-    else if (!state.choice.game) await reload();
+    else if (loaded && !state.choice.game) await reload();
     offerCatalogue(state.own?.name ?? "Your rules");
   }
   showReport(status.report);
@@ -42,7 +42,7 @@ const follow = inTurn(async (status) => {
 async function poll() {
   try {
     const status = await (await fetch(`api/status?version=${version}&loaded=${loaded}${document.hidden ? "" : "&wait"}`)).json();
-    if (version === null) withdraw(SILENT);
+    withdraw(SILENT);
     if (status.version !== version) await follow(status);
     version = status.version;
   } catch {

@@ -24,18 +24,18 @@ const load = atBoard(async (game, text) => {
 // The games at the head of a text that fit into one request.
 function head(text) {
   const kept = text.slice(0, MOST_BYTES);
-  return kept === text ? text : kept.slice(0, [...kept.matchAll(/\n\s*\n(?=\[\w+ ")/g)].at(-1)?.index);
+  return kept.slice(0, [...kept.matchAll(/\n\s*\n(?=\[\w+ ")/g)].at(-1)?.index);
 }
 
-async function read(text, { area, results }, number) {
-  const kept = head(text);
+async function read(text, { area, results, isLong = text.length > MOST_BYTES }, number) {
+  const kept = isLong ? head(text) : text;
   results.replaceChildren(row("quiet", "Reading…"));
   const answer = await post("import", { ...state.choice, text: kept, number });
   if (!results.isConnected || !$("dialog").open) return;
   if (answer.titles) {
     const count = answer.titles.length;
-    const choices = answer.titles.map((title, at) => row("", button("row", () => read(text, { area, results }, at + 1), `${at + 1}. ${title}`)));
-    return results.replaceChildren(row("quiet", kept === text ? `Which of these ${count} games?` : `The file is long. Which of its first ${count} games?`), ...choices);
+    const choices = answer.titles.map((title, at) => row("", button("row", () => read(text, { area, results, isLong }, at + 1), `${at + 1}. ${title}`)));
+    return results.replaceChildren(row("quiet", isLong ? `The file is long. Which of its first ${count} games?` : `Which of these ${count} games?`), ...choices);
   }
   const faults = answer.error ? [answer.error.message] : answer.errors;
   if (!faults.length) return load(answer, text);
@@ -51,21 +51,21 @@ async function openPgn() {
   const [area, results] = [textArea("PGN", draft || pgn), element("ul", "games")];
   if (draft) results.append(row("quiet", "This is the text that had a fault. ", button("link", () => ([area.value, faulty, results.textContent] = [pgn, null, ""]), "Show the board's game")));
   const file = labelled(Object.assign(element("input"), { type: "file", accept: ".pgn,text/plain" }), "Open a PGN file");
-  file.addEventListener("change", async () => file.files[0] && read(await textOf(file.files[0]), { area, results }));
+  file.addEventListener("change", () => file.files[0] && readFile(file.files[0], { area, results }));
   const copier = button("", async () => (copier.textContent = (await copy(area.value)) ? "Copied" : "Can't copy"), "Copy");
   const loader = button("", () => read(area.value, { area, results }), "Load this text");
   openDialog("This game. Paste another to load it.", area, element("div", "bar", loader, copier, button("", () => download("game.pgn", area.value), "Save"), file), results);
   area.select();
 }
 
-// PGN's own standard has Latin-1, and most programs write UTF-8.
-async function textOf(file) {
-  const bytes = await file.slice(0, 4 * MOST_BYTES).arrayBuffer();
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes, { stream: true });
-  } catch {
-    return new TextDecoder("latin1").decode(bytes);
-  }
+// The server decodes it, as it does a file on the command line.
+async function readFile(file, parts) {
+  const reader = new FileReader();
+  reader.readAsDataURL(file.slice(0, MOST_BYTES));
+  await new Promise((resolve) => reader.addEventListener("loadend", resolve));
+  const { text, error = reader.error } = await post("decode", { bytes: reader.result?.split(",")[1] ?? "" });
+  if (error) parts.results.replaceChildren(row("bad", error.message));
+  else read(text, { ...parts, isLong: file.size > MOST_BYTES });
 }
 
 $("pgn").addEventListener("click", atBoard(openPgn));
