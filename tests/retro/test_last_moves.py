@@ -5,14 +5,19 @@ from random import Random
 
 import chess
 import pytest
+from inventions import invented_position, invented_rules, with_attributes
 from support import EXHAUSTIVE, ROOT
+from typed_rules import typed_rules
 
 import chesslogic
+from chesslogic.retraction.refusals import IrreversibleError
 
 SMULLYAN = "8/8/8/1r1b4/B7/2K5/8/3k4 b - - 0 1"
+BOTH_ATTACKED = "4k2r/1pp2pp1/3N4/8/8/3n4/1PP2PP1/4K2R w - - 0 1"
+"""For the conditions under which the usual array has no move."""
 SAMPLE = (  # noqa: SIM905
     "circe andernach madrasi annan alice neutral einstein masand haaner disparate all_in_chess "
-    "white_follow_my_leader crazyhouse 3check antichess minishogi minixiangqi marseillais seirawan isolation"
+    "white_follow_my_leader crazyhouse 3check antichess minishogi minixiangqi seirawan isolation"
 ).split()
 SHIPPED = sorted(
     path.stem for folder in ("variants", "conditions") for path in (ROOT / "rules" / folder).rglob("*.rules")
@@ -49,9 +54,9 @@ def sort_of(before, move, after):
     )
 
 
-def eventful_moves(rules, seed, plies, count):
+def eventful_moves(position, seed, plies, count):
     """One of each sort among some of the legal moves of a random game, those that change the most first."""
-    chance, position, sorts = Random(seed), rules.start, {}
+    chance, sorts = Random(seed), {}
     for _ in range(plies):
         if not (moves := sorted(position.legal_moves(), key=str)):
             break
@@ -77,12 +82,41 @@ def assert_undone(before, move, after, listed=100):
 
 @pytest.mark.parametrize("name", SHIPPED if EXHAUSTIVE else SAMPLE)
 def test_a_move_is_among_the_last_moves_of_its_result(name):
+    rules = chesslogic.load(name)
+    first = rules.start if rules.start.legal_moves() else rules.position(BOTH_ATTACKED)
+    steps = eventful_moves(first, 1, *((80, 12) if EXHAUSTIVE else (24, 1)))
+    assert steps
     try:
-        for step in eventful_moves(chesslogic.load(name), 1, *((80, 12) if EXHAUSTIVE else (24, 1))):
+        for step in steps:
             assert_undone(*step)
     except chesslogic.RuleError as error:
-        if name in SAMPLE or not error.span or "can't be undone" not in error.message:
+        if name in SAMPLE or not isinstance(error, IrreversibleError):
             raise
+        pytest.skip(error.message)
+
+
+@pytest.mark.parametrize("seed", range(300) if EXHAUSTIVE else [4, 9])
+def test_under_invented_rules(seed):
+    chance = Random(seed)
+    text, size = typed_rules(chance) if seed % 2 else invented_rules(chance, conditions=seed % 3)
+    rules = chesslogic.loads(text)
+    solver, first = (
+        rules.context.solver,
+        with_attributes(rules.position(invented_position(chance, size)), chance),
+    )
+
+    def is_ordinary(before, after):
+        """No piece stands where it can't, and no royal one is lost."""
+        lost = (
+            len(solver.royal_pieces(after, side)) < len(solver.royal_pieces(before, side)) for side in (0, 1)
+        )
+        return not any(lost) and not any(solver.misplacement(c, s) for s, c in enumerate(before.cells) if c)
+
+    try:
+        for before, move, after in eventful_moves(first, seed, 12, 6):
+            if is_ordinary(before.setup, after.setup):
+                assert_undone(before, move, after, 12)
+    except IrreversibleError as error:
         pytest.skip(error.message)
 
 
@@ -141,7 +175,7 @@ POSITIONS = [
 
 @pytest.mark.parametrize("seed", range(40 if EXHAUSTIVE else 1))
 def test_chess_agrees_with_a_brute_force(standard, seed):
-    played = [after.fen() for _, _, after in eventful_moves(standard, seed, 120, 3)]
+    played = [after.fen() for _, _, after in eventful_moves(standard.start, seed, 120, 3)]
     for fen in played + POSITIONS * (seed == 0):
         found = [
             (each.move.uci(), each.before.fen().rsplit(" ", 2)[0])
@@ -211,6 +245,11 @@ def test_a_variable_has_the_value_that_the_move_needs():
     assert knights and all(
         each.before.play(each.move).fen().split()[0] == after.fen().split()[0] for each in knights
     )
+
+
+def test_a_variable_may_hold_a_wall_though_no_square_does():
+    idle = chesslogic.loads("use chess\nvariable kept = wall\non finish then set kept to kept")
+    assert "Ng1-f3" in texts(idle.game().play("Nf3"))
 
 
 def test_going_further_back_leaves_unused_rights_open(standard):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from chesslogic.language.core import BOOL, KIND, PAIR
 from chesslogic.language.ruleset import EffectRule, StageRule
 from chesslogic.model.board import NOWHERE
-from chesslogic.model.setup import PROMOTED_BIT, as_kind, code_of
+from chesslogic.model.setup import HOLE, PROMOTED_BIT, WALL, as_kind, code_of
 from chesslogic.model.ways import Effect, Onto
 from chesslogic.retraction import cells
 from chesslogic.retraction.cells import FIXED, Cell, Domain, Table, code_for, code_in, identity, normal
@@ -77,7 +77,7 @@ class Possibilities:
         squares = frozenset([0, *(square + 1 for square in self.ruleset.board.cells)])
         kinds = frozenset([0, *self.ruleset.pieces])
         domains = {BOOL: frozenset([0, 1]), PAIR: squares, KIND: kinds}
-        return [domains.get(kind, self.contents) for kind in self.ruleset.slot_types]
+        return [domains.get(kind, self.contents | {WALL, HOLE}) for kind in self.ruleset.slot_types]
 
     def domain(self, place: int) -> Domain:
         size = self.ruleset.board.size
