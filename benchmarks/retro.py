@@ -1,10 +1,12 @@
-"""Listing last moves against listing legal moves, both in machine code; and finding games for openings.
+"""Listing last moves against listing legal moves, both in machine code; and asking whether positions can have happened.
 
 The kernel lists all last moves but castling and en passant, which Python proposes. Their share is printed.
 """
 
+import signal
 import statistics
 import time
+from contextlib import suppress
 from itertools import islice
 
 from measure import DATA, ROOT, timings, within
@@ -54,25 +56,40 @@ def listing(games):
         *([t / n * 1e6 for t in each] for each, n in zip(times, counts, strict=True)),
         10,
     )
-    every = sum(len(list(position.retractions())) for position in positions)
-    print(
-        f"{len(positions)} positions have {every} last moves, of which Python proposes {every - counts[0] // REPEATS}"
-    )
+    jobs = [
+        lambda listed=listed: sum(len(list(getattr(position, listed)())) for position in positions)
+        for listed in ("retractions", "legal_moves")
+    ]
+    every, legal_count = (job() for job in jobs)
+    last, ahead = (statistics.median(each) * 1e6 for each in timings(*jobs, clock=time.process_time))
+    print(f"from Python, a last move takes {last / every:.2f} µs, and a legal move {ahead / legal_count:.2f}")
+    print(f"of {every} last moves, Python proposes {every - counts[0] // REPEATS}")
 
 
-def openings(games):
-    seconds = []
-    for game in games:
-        began = time.process_time()
-        found = game.position.rules.position(game.positions[:21][-1].fen()).reachable(time_limit=10)
-        seconds.append(time.process_time() - began if found else None)
-    solved = [each for each in seconds if each is not None]
-    print(
-        f"a game to the position after ten moves: {len(solved)} of {len(seconds)}, median {statistics.median(solved):.2f} s"
-    )
+def give_up(*_):
+    raise TimeoutError
+
+
+def settled(label, fens, seconds):
+    """How many get an answer within so much processor time."""
+    rules, times = chesslogic.load("chess"), []
+    signal.signal(signal.SIGPROF, give_up)
+    for fen in fens:
+        position, began = rules.position(fen), time.process_time()
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        with suppress(TimeoutError):
+            if position.reachable(time_limit=20 * seconds).answer != "unknown":
+                times.append(time.process_time() - began)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    spread = f"median {statistics.median(times):.2f} s, at worst {max(times):.2f} s"
+    print(f"{label}: {len(times)} of {len(fens)} within {seconds} s; {spread}")
 
 
 if __name__ == "__main__":
-    sample = list(islice(chesslogic.read_games(GAMES), 0, 400, 20 if DATA else 1))
-    listing(sample)
-    openings(sample)
+    sample = list(islice(chesslogic.read_games(GAMES), 0, 400, 10 if DATA else 1))
+    listing(sample[::2])
+    settled("a game to the position after ten moves", [game.positions[:21][-1].fen() for game in sample], 10)
+    if DATA:
+        rows = [line.split("\t") for line in (DATA / "reachable.tsv").read_text("utf-8").splitlines()]
+        for cause in ("last move", "captures", "other"):
+            settled(f"no, because of {cause}", [row[0] for row in rows if row[-1] == cause], 1)
