@@ -13,7 +13,7 @@ import chesslogic
 from chesslogic.retraction.refusals import IrreversibleError
 
 SMULLYAN = "8/8/8/1r1b4/B7/2K5/8/3k4 b - - 0 1"
-BOTH_ATTACKED = "4k2r/1pp2pp1/3N4/8/8/3n4/1PP2PP1/4K2R w - - 0 1"
+OTHER_STARTS = ("4k2r/1pp2pp1/3N4/8/8/3n4/1PP2PP1/4K2R w", "8/2r3b1/8/3n4/8/2N5/P3R3/8 b")
 """For the conditions under which the usual array has no move."""
 SAMPLE = (  # noqa: SIM905
     "circe andernach madrasi annan alice neutral einstein masand haaner disparate all_in_chess "
@@ -83,7 +83,7 @@ def assert_undone(before, move, after, listed=100):
 @pytest.mark.parametrize("name", SHIPPED if EXHAUSTIVE else SAMPLE)
 def test_a_move_is_among_the_last_moves_of_its_result(name):
     rules = chesslogic.load(name)
-    first = rules.start if rules.start.legal_moves() else rules.position(BOTH_ATTACKED)
+    first = next(each for each in map(rules.position, ("start", *OTHER_STARTS)) if each.legal_moves())
     steps = eventful_moves(first, 1, *((80, 12) if EXHAUSTIVE else (24, 1)))
     assert steps
     try:
