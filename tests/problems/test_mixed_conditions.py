@@ -19,6 +19,7 @@ KNIGHT = "7k/8/8/8/8/3n4/8/K2R4 w"
         ("phantom", "7k/8/8/8/8/2n5/8/4K2N w - - 0 1", "h1c3", True),
         ("geneva+phantom", "7k/8/8/8/8/2n5/8/4K2N w - - 0 1", "h1c3", False),
         ("geneva+phantom", "7k/8/8/8/8/2n5/8/4K2N w - - 0 1", "h1a3", True),
+        ("geneva+mars_circe", "7k/8/8/8/8/2n5/8/4K2N w - - 0 1", "h1c3", False),
         # The rook on h2 moves as the knight behind it, so it doesn't guard that knight.
         ("annan+patrol", "k7/8/8/8/8/6p1/7R/K6N w - - 0 1", "h1g3", False),
         # The knight on h2 moves as the rook behind it, so it guards that rook.
@@ -104,6 +105,7 @@ def test_rival_conditions_are_an_error_that_names_both(a, b):
 @pytest.mark.parametrize(
     ("rules", "fen", "move", "query"),
     [
+        ("masand+alice", "8/8/3n1K2/8/8/4q3/5k2/8 b", "e3d4", "black(d6)"),
         ("super_circe+volage", "8/8/6k1/8/2q5/3K4/8/8 w", "d3c4,a1", "white(a1)"),
         ("mirror_circe+file_circe", KNIGHT, "Rxd3", "is(d1, Knight)"),
         ("mirror_circe+couscous_circe", KNIGHT, "Rxd3", "is(a8, Knight)"),
