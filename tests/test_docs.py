@@ -30,7 +30,7 @@ def test_page(page, cli, tables, tmp_path, monkeypatch):
             assert cli("test", path).status == 0
         elif kind == "console":
             for command, expected in re.findall(r"(?m)^\$ chesslogic (.*)\n((?:(?!\$ ).*\n)*)", block):
-                status, out, err = cli(*shlex.split(command))
+                status, out, err = cli(*shlex.split(command, comments=True))
                 assert status == 0, err
                 shown = err + out if expected.startswith("warning:") else out
                 assert doctest.OutputChecker().check_output(expected, shown, doctest.ELLIPSIS), shown
