@@ -19,6 +19,7 @@ SAMPLE = (
     "TESTS/maketake.inp:5",
     "TESTS/anticirce.inp:12",
     "TESTS/circe.inp:11",
+    "TESTS/circe.inp:18",
     "TESTS/pieces.inp:18",
     "BEISPIEL/assass.inp:2",
 )
