@@ -45,7 +45,7 @@ KNIGHT = "7k/8/8/8/8/3n4/8/K2R4 w"
         ("messigny+volage", "4k3/4R3/8/8/8/8/r7/4K3 b", "a2e7", True),
         # The pawn's home is free, since its captor goes on.
         ("immune+take_and_make", "7k/3p4/3K4/8/8/8/8/8 w", "d6d7,d5", True),
-        ("anticirce+geneva_mirror", "7k/8/8/r3R3/8/8/8/7K w", "e5a5", True),
+        ("anticirce+mirror_immune", "7k/8/8/r3R3/8/8/8/7K w", "e5a5", True),
         # The rook would become a king, whose home is taken.
         ("anticirce+frankfurt", "4k3/5r2/8/8/8/8/8/4K2R w K", "e1g1", True),
         ("anticirce_cheylan+breton", "8/8/7K/7p/8/8/8/3k4 w", "h6h5", False),
