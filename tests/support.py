@@ -12,7 +12,16 @@ OWN_DATA = ROOT / "tests" / "data"
 OUTSIDE = Path(os.environ["CHESSLOGIC_DATA"]) if os.environ.get("CHESSLOGIC_DATA") else None
 EXHAUSTIVE = bool(os.environ.get("CHESSLOGIC_EXHAUSTIVE"))
 
-OURS_ALONE = ("fairy", "glinski", "marseillais", "cylinder", "progressive", "checkers", "draughts")
+OURS_ALONE = (
+    "fairy",
+    "glinski",
+    "marseillais",
+    "cylinder",
+    "progressive",
+    "checkers",
+    "draughts",
+    "wildcastle",
+)
 """The games that Fairy-Stockfish lacks."""
 GAMES = (  # noqa: SIM905
     "chess fischerandom capablanca grand courier shako amazon nightrider grasshopper knightmate berolina "

@@ -97,12 +97,25 @@ def test_a_chess960_start_with_no_tag(last_fen, number):
     ("tags", "rights"),
     [
         ('[FEN "r4rk1/8/8/8/8/8/8/R3K2R w KQkq - 0 1"]', "KQ"),
-        ('[Variant "wild/0"]\n[FEN "r2k3r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"]', "KQ"),
+        ('[Variant "wild/2"]\n[FEN "r2k3r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"]', "KQ"),
     ],
 )
 def test_other_rights_that_do_not_fit_are_dropped_with_a_warning(last_fen, tags, rights):
     with pytest.warns(UserWarning, match="castling right"):
         assert last_fen(f"{tags}\n*").split()[2] == rights
+
+
+@pytest.mark.parametrize(
+    ("tag", "moves", "board"),
+    [
+        ("wild/0", "1. O-O O-O", "1kr4r/8/8/8/8/8/8/R4RK1"),
+        ("Wildcastle", "1. Ra2 O-O-O+", "r3rk2/8/8/8/8/8/R7/4K2R"),
+    ],
+)
+def test_a_wild_king_castles_from_the_d_file(last_fen, tag, moves, board):
+    text = f'[Variant "{tag}"]\n[FEN "r2k3r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"]\n{moves} *'
+    assert last_fen(text).split()[0] == board
+    assert moves in next(chesslogic.read_games(text)).pgn()
 
 
 @pytest.mark.parametrize(

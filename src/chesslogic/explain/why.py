@@ -9,7 +9,7 @@ from chesslogic.explain.objections import Objections, listed
 from chesslogic.explain.reasons import citing, no_landing, no_such_move, unmet
 from chesslogic.explain.stages import Story
 from chesslogic.formats.context import Context
-from chesslogic.formats.san.patterns import MovePattern, castling_name, meant, pattern_of
+from chesslogic.formats.san.patterns import MovePattern, meant, pattern_of
 from chesslogic.language.analysis import conjuncts_of
 from chesslogic.language.linker import PASSES
 from chesslogic.model.board import NOWHERE, SIDE_NAMES
@@ -152,7 +152,7 @@ class _Inquiry:
             return [Reason(f"there is nothing to capture on {self.names[pattern.target]}")]
         routes = (played.route for played in self.legal.values())
         return [
-            Reason(f"castling is written {castling_name(action, pattern.files)}", clause.span)
+            Reason(f"castling is written {pattern.castlings.name(action)}", clause.span)
             for action, clause, *_ in routes
             if clause.partner and action.origin in starts and action.target == pattern.target
         ]

@@ -23,6 +23,8 @@ class Dialect(StrEnum):
     """The castling field lists the files of the unmoved pieces on each side's first rank."""
     SHREDDER = "Shredder"
     """Castling rights are written by file."""
+    SHORT_LONG = "short-long"
+    """`O-O` is castling with the nearer rook, whichever wing that is on."""
     ALL_MARKS = "all-marks"
     """The en passant field has every mark, of use or not."""
     PROMOTED = "promoted"

@@ -14,6 +14,7 @@ from chesslogic.explain.effects import landed, side_effects
 from chesslogic.formats.context import Context
 from chesslogic.formats.fen.pieces import NEUTRAL_BIT
 from chesslogic.formats.popeye import imitators, underworld
+from chesslogic.formats.san.patterns import CastlingNames
 from chesslogic.kernel.move_encoding import way_of
 from chesslogic.language.ruleset import STAGES, Attribute, Piece
 from chesslogic.model.board import NOWHERE, bits, mask_of
@@ -154,8 +155,10 @@ class MoveWriter:
         letters, names, packed = self._letters, self._names, before.piece_on(action.origin)
         board = letters.board(after.piece_on(action.target))
         if action.partner != NOWHERE:
-            files = self._context.ruleset.board.files
-            wing = "0-0-0" if action.target % files < files // 2 else "0-0"
+            castlings = CastlingNames.of(self._context.ruleset)
+            wing = "0-0-0" if action.target % castlings.files < castlings.files // 2 else "0-0"
+            if castlings.by_length:
+                wing = castlings.name(action).replace("O", "0")
             return f"{wing}{effects.imitation}{board}{effects.change}{effects.others}"
         piece, target = letters.mover(packed), names[action.target]
         if effects.swaps:

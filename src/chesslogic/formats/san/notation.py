@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from chesslogic.formats.san.patterns import MovePattern, castling_name, meant, pattern_of
+from chesslogic.formats.san.patterns import CastlingNames, MovePattern, meant, pattern_of
 from chesslogic.kernel.entry_points import (
     COORDINATES,
     DROP,
@@ -64,7 +64,8 @@ class MoveNotation:
             return number
         if pattern.otherwise or pattern.alias_kinds or pattern.alias_promotions:
             return 0
-        if written.castles and not written.promotion:
+        # The kernel tells castlings apart by their wings alone.
+        if written.castles and not (written.promotion or pattern.castlings.by_length):
             return written_as(SHORT_CASTLING if written.castles == "O-O" else LONG_CASTLING)
         if written.drop and pattern.kind and not written.promotion:
             return written_as(DROP, kinds[pattern.kind], self.ruleset.board.size, pattern.target)
@@ -127,13 +128,14 @@ class MoveNotation:
 
     def written(self, move: EngineMove, others: Iterable[EngineMove]) -> MoveText:
         """Without its check sign. The `others` are legal moves that have the same `end`."""
-        ruleset, action, files = self.ruleset, move.action, self.ruleset.board.files
+        ruleset, action = self.ruleset, move.action
         if move.target is None:
             return MoveText(passes=True, via=move.via)
         symbol = ruleset.symbols[action.code].upper()
         if action.partner != NOWHERE:
-            wing, castlings = castling_name(action, files), {m.action for m in others if not m.is_pass}
-            is_clear = sum(castling_name(each, files) == wing for each in castlings) <= 1
+            names = CastlingNames.of(ruleset)
+            wing, castlings = names.name(action), {m.action for m in others if not m.is_pass}
+            is_clear = sum(names.name(each) == wing for each in castlings) <= 1
             return MoveText(castles=wing, via=move.via) if is_clear else MoveText(move.uci())
         if move.origin is None:
             return MoveText(move.target, symbol, drop=True, via=move.via)

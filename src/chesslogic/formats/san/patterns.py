@@ -20,10 +20,21 @@ _LETTERS = re.compile(r"\+?[A-Z][A-Za-z]+")
 _WALL_START = re.compile(r",[a-z][0-9]+(?=[a-z][0-9])")
 
 
-def castling_name(action: Action, files: int) -> str:
-    """By the partner's wing. On the king's own file, the higher rank counts as the short side."""
-    partner, origin = (divmod(square, files)[::-1] for square in (action.partner, action.origin))
-    return "O-O" if partner > origin else "O-O-O"
+class CastlingNames(NamedTuple):
+    """Which castlings a game writes `O-O`, and which `O-O-O`."""
+
+    files: int = 0
+    by_length: bool = False
+
+    @classmethod
+    def of(cls, ruleset: CheckedRules) -> "CastlingNames":
+        return cls(ruleset.board.files, Dialect.SHORT_LONG in ruleset.dialects)
+
+    def name(self, action: Action) -> str:
+        """By the partner's wing. On the king's own file, the higher rank counts as the short side."""
+        partner, origin = (divmod(square, self.files)[::-1] for square in (action.partner, action.origin))
+        is_mirrored = self.by_length and origin[0] < self.files // 2
+        return "O-O" if (partner > origin) != is_mirrored else "O-O-O"
 
 
 @lru_cache(maxsize=64)
@@ -54,7 +65,7 @@ class MovePattern(NamedTuple):
     alias_kinds: tuple[int, ...] = ()
     """Pieces that have the letter of `kind` as an alias: meant only if no piece that owns it fits."""
     alias_promotions: tuple[int, ...] = ()
-    files: int = 0
+    castlings: CastlingNames = CastlingNames()
     suffix: str = ""
     """How coordinates write the piece `promotion`."""
     may_pass: bool = False
@@ -78,7 +89,7 @@ class MovePattern(NamedTuple):
         if written.passes or action.is_pass:
             return action.is_pass and (written.passes or self.may_pass)
         if written.castles:
-            return action.partner != NOWHERE and castling_name(action, self.files) == written.castles
+            return action.partner != NOWHERE and self.castlings.name(action) == written.castles
         if not self.may_mean(action.code >> 1) or written.drop != (action.origin == NOWHERE):
             return False
         if action.partner != NOWHERE:
@@ -182,7 +193,8 @@ def _pattern(ruleset: CheckedRules, text: str, written: MoveText) -> MovePattern
     may_pass = stays and (written.is_coordinates or written.via or ruleset.is_royal(2 * kind))
     may_omit = ruleset.has_paths and not (promotion or written.demotes or written.promotes)
     stops = tuple(board.by_name[name] for name in written.stops)
-    parts = kind, origins, target, promotion, *aliased, board.files, suffix, bool(may_pass), stops, may_omit
+    castlings = CastlingNames.of(ruleset)
+    parts = kind, origins, target, promotion, *aliased, castlings, suffix, bool(may_pass), stops, may_omit
     return MovePattern(text, written, *parts)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from chesslogic.formats.fen.pieces import piece_text
-from chesslogic.formats.san.patterns import MovePattern, castling_name, pattern_of
+from chesslogic.formats.san.patterns import CastlingNames, MovePattern, pattern_of
 from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model.board import NOWHERE, bits
 from chesslogic.model.errors import MalformedMoveError
@@ -51,7 +51,7 @@ def retraction_text(
     elif action.is_drop:
         text = f"{written(code)}@{names[target]}"
     elif partner != NOWHERE:
-        text = castling_name(action, ruleset.board.files)
+        text = CastlingNames.of(ruleset).name(action)
         landed = (
             s for s, cell in enumerate(after.cells) if cell == before.cells[partner] and s not in (target,)
         )
