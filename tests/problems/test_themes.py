@@ -14,6 +14,7 @@ MATES = ["pure_mate", "model_mate", "ideal_mate", "mirror_mate", "pin_mate"]
         ("Q3k3/8/4K3/6B1/8/8/8/8 b", "mirror_mate"),
         ("6rk/5Npp/8/8/8/8/8/K7 b", "pure_mate model_mate"),
         ("R6k/6rp/8/8/8/8/1B6/K7 b", "pure_mate model_mate pin_mate"),
+        ("8/8/8/8/8/Bb1Q4/1B6/2k3K1 b", "pure_mate model_mate"),
         ("4k3/8/4K3/8/8/8/8/R7 b", ""),
     ],
 )
@@ -26,6 +27,8 @@ def test_mates(standard, fen, themes):
     [
         ("battery_mate", "R1B1k3/8/4K3/8/8/8/8/8 w", "Bb7", "Ra7"),
         ("self_block", "7k/6pp/3N2r1/8/8/8/8/K4r2 b", "Rf8 Kb2 Rg8 Nf7", "Rf8"),
+        ("self_block", "r3k3/pb1N4/8/8/1K5B/8/8/8 b q", "a6 Bg3 O-O-O Nb6", "a6 Bg3 O-O-O"),
+        ("switchback", "k7/8/8/8/8/8/8/4K2R w K", "O-O Ka7 Kg2 Ka6 Rh1", "O-O Ka7 Kg2 Ka6 Rg1"),
         ("switchback", "7k/8/8/8/8/8/8/KR6 w", "Rb4 Kh7 Rb1 Kh6", "Rb4 Kh7 Rb2 Kh6"),
         ("round_trip", "7k/8/8/8/8/8/8/KR6 w", "Rb4 Kh7 Rc4 Kh6 Rc1 Kh5 Rb1", "Rb4 Kh7 Rb1 Kh6 Rb4 Kh5 Rb1"),
         ("underpromotion", "8/P7/7k/8/8/8/8/K7 w", "a8=N Kh5", "a8=Q Kh5"),
@@ -55,6 +58,28 @@ def test_lines(standard, theme, fen, moves, other):
 def test_keys(standard, fen, themes):
     found = set(standard.position(fen).solve("#2", themes=True).themes)
     assert {name for name in found if not name.endswith("mate")} == themes
+
+
+def test_a_key_may_be_sacrificed_en_passant(standard):
+    solution = standard.position("7k/8/8/8/3p4/8/2P5/K7 w").solve("zc41", themes=True)
+    assert "sacrificial_key" in solution.themes
+
+
+@pytest.mark.sampled(4)
+@pytest.mark.parametrize(
+    ("pieces", "stipulation", "themes"),
+    [
+        ("White Ke6 Ra1 Black Ke8 Neutral Sh2", "#1", "pure_mate, mirror_mate"),
+        ("White Kg6 Ga1 Sh6 Sf5 Black Kh8", "#1", "pure_mate, model_mate, ideal_mate"),
+        ("White Ka1 Rb1 Ba7 Black Kh8 Pg7h7", "#1 Condition Patrouille", "pure_mate, model_mate"),
+        ("White Kg6 Pb7 Black Kh8 Sa8", "x1 Condition AntiCirce", "underpromotion"),
+        ("Black Kc4 Pd2e2", "h#2 Condition Volage Option NoWk", "none"),
+        ("White Ka1 BPa2 Black Kh1", "ser-zg85", "underpromotion, excelsior"),
+    ],
+)
+def test_fairy_problems(cli, write, pieces, stipulation, themes):
+    problem = write(f"BeginProblem Pieces {pieces} Stipulation {stipulation} EndProblem", "problem.inp")
+    assert f"Themes: {themes}\n" in cli("solve", problem, "--themes").out
 
 
 def test_themes_hold_for_fairy_pieces():
