@@ -1,5 +1,6 @@
 import json
 import random
+from functools import partial
 from itertools import islice
 
 import pytest
@@ -102,6 +103,15 @@ def test_an_added_rook_may_castle(standard):
     assert sorted(each.fen().split()[2] for each in settings) == ["K", "Q"]
 
 
+def test_a_piece_behind_a_double_step_ends_en_passant(standard):
+    sketch = standard.position("7k/8/8/8/3Pp3/8/8/K7 b - d3")
+    found = set(boards(sketch.compose("ep1", "P")))
+    assert "7k/8/8/8/3Pp3/8/2P5/K7" in found and not found & {
+        "7k/8/8/8/3Pp3/8/3P4/K7",
+        "7k/8/8/8/3Pp3/3P4/8/K7",
+    }
+
+
 def test_puzzles_are_varied_and_repeat_and_have_no_idle_piece(standard):
     def puzzles(seed):
         return list(standard.empty.compose("#2", "KQRkp", seed=seed, limit=4))
@@ -123,15 +133,17 @@ def test_pieces_stand_only_where_they_can_get_to():
 
 def test_a_theme_keeps_some_settings(standard):
     sketch = standard.position("White Kf7 Black Kh8")
-    every, ideal = (set(sketch.compose("h#1", "R", theme=theme)) for theme in ("", "mirror_mate"))
-    shown = {each for each in every if "mirror_mate" in each.solve("h#1", themes=True).themes}
-    assert ideal == shown and every
+    every, kept = (set(sketch.compose("h#1", "R", theme=theme)) for theme in ("", "last.to.rank < 4"))
+    assert set() < kept < every
+    assert kept == {each for each in every if each.solve("h#1").lines[0][-1][-1] in "123"}
 
 
 def test_twins_are_sound_and_new(standard):
     sketch = standard.position("White Kc1 Rh1 Black Ka1")
-    settings, own = sketch.compose("h#1", twins=True, limit=25), sketch.solve("h#1").lines
-    for setting in list(settings):
+    settings, own = sketch.compose("h#1", twins=True), sketch.solve("h#1").lines
+    found = list(settings)
+    assert len(set(found)) == len(found) == 16
+    for setting in found:
         solution = sketch.solve("h#1", twin=settings.change(setting))
         assert solution.verdict == "sound" and solution.lines == setting.solve("h#1").lines != own
 
@@ -145,7 +157,16 @@ def test_trimming_takes_pieces_that_go_only_together(standard):
 
 def test_jobs_give_the_same_settings_in_the_same_order(cli):
     arguments = ("compose", "White Kf7 Black Kh8", "h#1", "--add", "Rp", "--limit", 30, "--seed", 5)
-    assert cli(*arguments) == cli(*arguments, "--jobs", 2)
+    alone = cli(*arguments).out
+    assert alone.count("\n") == 30 and alone == cli(*arguments, "--jobs", 2).out
+
+
+def test_a_clusters_threads_give_the_same_settings(standard):
+    distributed = pytest.importorskip("distributed")
+    composed = partial(standard.position("White Kf7 Black Kh8").compose, "h#1", "Rp", limit=200)
+    local = {"processes": False, "dashboard_address": None, "protocol": "inproc"}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=4, **local) as cluster:
+        assert list(composed(scheduler=cluster.scheduler_address)) == list(composed())
 
 
 def test_a_popeye_file_reads_back_as_sound_problems(cli):
@@ -196,9 +217,16 @@ def test_bad_requests(cli, arguments, cause):
     assert (result.status, result.out) == (2, "") and cause in result.err
 
 
-def test_the_time_limit(standard):
+@pytest.mark.parametrize(
+    "wanted", [{"add": "Rq"}, {"twins": True}, {"trim": True}, {"add": "QRBNq", "query": "len(moves) > 300"}]
+)
+def test_the_time_limit(standard, wanted):
+    sketch = standard.position("White Ka1 Sb1 Pa2 Black Ke5 Qh7 Rh6 Pa3")
     with pytest.raises(TimeLimitError):
-        list(standard.empty.compose("h#4", "KQRkq", time_limit=0.05, native=False))
+        list(sketch.compose("h#7", time_limit=0.05, native=False, **wanted))
+
+
+def test_no_solutions_is_refused(standard):
     with pytest.raises(ChessLogicError, match="solutions"):
         standard.empty.compose("#2", "KQk", solutions=0)
 

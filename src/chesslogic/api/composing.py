@@ -16,7 +16,7 @@ from chesslogic.queries.variety import varied
 from chesslogic.search.composing.additions import addition_tasks
 from chesslogic.search.composing.changes import trim_tasks, twin_tasks
 from chesslogic.search.composing.composer import Composer, Request
-from chesslogic.search.composing.tasks import Setting, settings_of
+from chesslogic.search.composing.tasks import Setting, before, settings_of
 from chesslogic.system.workers import process
 from chesslogic.system.workers.cluster import Cluster
 from chesslogic.system.workers.pool import Pool
@@ -71,9 +71,9 @@ class Settings:
             return Cluster(scheduler, self.warn) if scheduler else Pool(jobs, jobs * process.CAN_FORK)
 
         def found() -> Generator[Setting, None, None]:
-            tasks, total = (twin_tasks if twins else trim_tasks if trim else addition_tasks)(
-                composer, seed or 0
-            )
+            plan = twin_tasks if twins else trim_tasks if trim else addition_tasks
+            with before(deadline):
+                tasks, total = plan(composer, seed or 0)
             shared = workers if scheduler or jobs > 1 else None
             yield from settings_of(composer, tasks, shared, deadline, lambda done: self.report(done, total))
 

@@ -82,7 +82,8 @@ def command(given: arguments.Given, every: bool, limit: int | None, popeye: bool
     if not is_complete:
         output.note(f"incomplete: the time limit ended the search, with {len(found)} found so far")
     elif not found:
-        output.note("no piece can go" if wanted["trim"] else "no setting is sound")
+        which = " of the kind asked for" * bool(wanted["query"] or wanted["theme"])
+        output.note("no piece can go" if wanted["trim"] else f"no setting{which} is sound")
     return 0 if is_complete else failures.INCOMPLETE
 
 

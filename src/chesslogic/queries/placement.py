@@ -23,6 +23,7 @@ from chesslogic.solver.placement import Group, Placer
 from chesslogic.solver.symbolic import Cases, OpenWorld, Symbolic
 from chesslogic.solver.world import World
 from chesslogic.syntax.problems import parse_pieces
+from chesslogic.system import cancellation
 
 _MOST_FAILURES = 200
 _FLAGS = ("unmoved", "marked", "promoted")
@@ -138,6 +139,7 @@ class Placements:
         self._node = self._question.query.as_condition()
 
     def _tick(self) -> None:
+        cancellation.check()
         if time.monotonic() > self._deadline:
             raise TimeLimitError("the time limit ended the search before it was complete")
 

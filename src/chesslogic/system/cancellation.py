@@ -9,8 +9,9 @@ _given_up: ContextVar[Callable[[], bool]] = ContextVar("given_up", default=bool)
 
 @contextmanager
 def until(given_up: Callable[[], bool]) -> Iterator[None]:
-    """Within this, on this thread, `check` raises TimeoutError once `given_up` holds."""
-    token = _given_up.set(given_up)
+    """Within this, on this thread, `check` raises TimeoutError once `given_up` holds, or an outer one does."""
+    outer = _given_up.get()
+    token = _given_up.set(lambda: given_up() or outer())
     try:
         yield
     finally:

@@ -87,6 +87,20 @@ class Marks:
         for way in self.runtime.grounder.marking_arrivals(setup.code_for(arrival, 1 - setup.turn), arrival):
             yield way.action.origin, mask_of(c.square for c in way.action.changes if c.effect is Effect.MARK)
 
+    def after_change(self, old: Setup, new: Setup) -> Setup:
+        """A mark goes if the change rules out the move that left it. Of one that no plain move leaves, nothing is known."""
+        return new._replace(marked=self._explained(new)) if self._explained(old) else new
+
+    def _explained(self, setup: Setup) -> int:
+        """Those of its marks that the waiting side's last move may have left."""
+        found = 0
+        for arrival in setup.squares_of(1 - setup.turn) if setup.marked else ():
+            for origin, marks in self.left_by(setup, arrival):
+                passed = {origin, *bits(marks)} - {arrival}
+                if not (marks & ~setup.marked or any(setup.cells[square] for square in passed)):
+                    found |= marks
+        return found
+
     def read(self, setup: Setup, words: list[Word], warnings: list[str]) -> int:
         """The marks of the last move, found from those that the FEN names."""
         for word in words:

@@ -81,9 +81,7 @@ def _twin(context: Context, diagram: Setup, twin: TwinDiagram) -> Twin:
     setup = with_pieces(context.reader, diagram, twin.pieces.values(), span)
     by_name = context.ruleset.board.by_name
     setup = setup._replace(marked=mask_of(by_name[name] for name in twin.marks if name in by_name))
-    # A mark goes if the twin rules out the move that left it. Of one that no plain move leaves, nothing is known.
-    if _explained_marks(context, diagram):
-        setup = setup._replace(marked=_explained_marks(context, setup))
+    setup = context.reader.marks.after_change(diagram, setup)
     if twin.conditions:
         codes = shipped_codes().with_own(context.ruleset)
         defender = _starter(stipulation, setup) ^ stipulation.defending_side
@@ -92,14 +90,3 @@ def _twin(context: Context, diagram: Setup, twin: TwinDiagram) -> Twin:
     return _part(context, setup, stipulation)._replace(
         twin=twin.twin, conditions=" ".join(word.text for word in twin.conditions)
     )
-
-
-def _explained_marks(context: Context, setup: Setup) -> int:
-    """Those of its marks that the waiting side's last move may have left."""
-    found = 0
-    for arrival in setup.squares_of(1 - setup.turn) if setup.marked else ():
-        for origin, marks in context.reader.marks.left_by(setup, arrival):
-            passed = {origin, *bits(marks)} - {arrival}
-            if not (marks & ~setup.marked or any(setup.cells[square] for square in passed)):
-                found |= marks
-    return found

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import combinations, product
 from random import Random
 
 from chesslogic.compiler.piece_set import kinds_from, kinds_in
-from chesslogic.formats.fen.piece_lists import with_added
 from chesslogic.formats.fen.reader import Reading
 from chesslogic.formats.popeye.position_twins import parts_of_position
 from chesslogic.formats.popeye.twins import TURNS
@@ -27,11 +26,6 @@ def _solutions(composer: Composer, setup: Setup) -> Solutions:
     return frozenset(map(tuple, composer.solution(setup).lines))
 
 
-def _own_solutions(composer: Composer) -> Solutions:
-    base = composer.request.base
-    return _solutions(composer, base) if composer.counter.counts(base, 0) != [0] else frozenset()
-
-
 def _commoners(composer: Composer, setup: Setup) -> list[int]:
     """The squares of the pieces that are not royal."""
     solver = composer.context.solver
@@ -39,7 +33,8 @@ def _commoners(composer: Composer, setup: Setup) -> list[int]:
 
 
 def twin_tasks(composer: Composer, seed: int) -> tuple[list[Task], float]:
-    rng, own = Random(seed), _own_solutions(composer)
+    rng, base = Random(seed), composer.request.base
+    own = _solutions(composer, base) if composer.is_sound(base) else frozenset()
     groups = [
         (part, change) for group, change in _one_piece(composer) for part in parts(composer, group, rng)
     ]
@@ -129,19 +124,20 @@ def trim_tasks(composer: Composer, seed: int) -> tuple[list[Task], float]:
 
 def _trimmed(seed: int, composer: Composer) -> Iterator[Setting]:
     """The settings from which nothing more can go, a piece or two at a time, that have no new solution."""
-    base, own, names = composer.request.base, _own_solutions(composer), composer.context.ruleset.board.names
+    base, names = composer.request.base, composer.context.ruleset.board.names
+    own = cache(partial(_solutions, composer, base))  # A cooked sketch may have very many.
     commoners, verdicts = _commoners(composer, base), dict[frozenset[int], bool]()
     Random(seed).shuffle(commoners)
 
     def without(gone: frozenset[int]) -> Setup:
-        return with_added(composer.context.reader, base, [(square, EMPTY) for square in gone])
+        return composer.changed([(square, EMPTY) for square in gone])
 
     def trimmed(gone: frozenset[int]) -> Iterator[Setting]:
         left, is_least = [square for square in commoners if square not in gone], True
         for more in (gone.union(each) for size in (1, 2) for each in combinations(left, size)):
             if more not in verdicts and (is_least or len(more) == len(gone) + 1):
                 setup = without(more)
-                is_good = composer.is_sound(setup) and (not own or _solutions(composer, setup) <= own)
+                is_good = composer.is_sound(setup) and (not own() or _solutions(composer, setup) <= own())
                 verdicts[more] = is_good and composer.is_wanted(setup)
                 yield from trimmed(more) if verdicts[more] else ()
             is_least &= not verdicts.get(more)

@@ -1,8 +1,8 @@
 """Judging settings: which are sound, and which of those are what was asked for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, partial
 from math import inf
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from chesslogic.search.problems.worlds import SolvingWorld
 from chesslogic.search.retro.legality import illegalities
 from chesslogic.solver.placement import Group
 from chesslogic.syntax.stipulations import Stipulation
+from chesslogic.system import cancellation
 
 
 class Request(NamedTuple):
@@ -64,11 +65,7 @@ class Composer:
         sample = request.base
         if request.pieces.strip():
             vacant = (square for square in self.context.ruleset.board.cells if not sample.piece_on(square))
-            sample = with_added(
-                self.context.reader,
-                sample,
-                list(zip(vacant, self.placements.counts.elements(), strict=False)),
-            )
+            sample = self.changed(list(zip(vacant, self.placements.counts.elements(), strict=False)))
         elif self.is_puzzle:
             raise PositionError("an empty board has no twins, and nothing to trim")
         require_victim(self.context, sample, request.stipulation)
@@ -77,14 +74,19 @@ class Composer:
         engine = self.context.engine(setup)
         return SolvingWorld(self.context, engine, Ply(engine.state(setup)))
 
+    def changed(self, placed: Sequence[tuple[int, int]]) -> Setup:
+        """The sketch with a code on each of some squares. EMPTY takes a piece away."""
+        reader, base = self.context.reader, self.request.base
+        return reader.marks.after_change(base, with_added(reader, base, placed))
+
     def setting(self, group: Group, square: int) -> Setup:
-        return with_added(self.context.reader, self.request.base, [*group.placed, (square, group.code)])
+        return self.changed([*group.placed, (square, group.code)])
 
     def counts(self, group: Group) -> dict[int, int]:
         """By the square of the last piece, as `SolutionCounter.counts` gives them."""
         reader, wanted, (placed, code, squares) = self.context.reader, self.request.solutions, group
-        others = with_added(reader, self.request.base, placed)
-        apart, found = squares_with_state(reader, others, code, squares), dict[int, int]()
+        others, found = self.changed(placed), dict[int, int]()
+        apart = squares if self.request.base.marked else squares_with_state(reader, others, code, squares)
         for square in bits(apart):
             (found[square],) = self.counter.counts(
                 self.setting(group, square), wanted, bars_idle=self.is_puzzle
@@ -110,7 +112,9 @@ class Composer:
 
     def solution(self, setup: Setup, variations: bool = False) -> Solution:
         wanted = Wanted(variations, native=self.request.native, depth=limits.MOVES)
-        return ProblemSolver(self.context, setup, self.request.stipulation, wanted).run()
+        solution = ProblemSolver(self.context, setup, self.request.stipulation, wanted).run()
+        cancellation.check()  # A solver that is cut short gives what it has.
+        return solution
 
     def is_wanted(self, setup: Setup) -> bool:
         """Of a sound setting."""
@@ -131,7 +135,3 @@ class Composer:
         with suppress(RuleError):
             return not world.check(setup.turn) or bool(world.fact("retractions"))
         return False
-
-
-composer_for = lru_cache(maxsize=1)(Composer)
-"""A worker's next task is of the same request."""

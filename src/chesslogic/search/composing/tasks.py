@@ -1,8 +1,9 @@
 """Composing in shares, which give the same settings in the same order whichever workers do them."""
 
+import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import islice, tee
 from random import Random
@@ -11,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from chesslogic.model.board import bits, mask_of
 from chesslogic.model.errors import TimeLimitError
 from chesslogic.model.setup import Setup
-from chesslogic.search.composing.composer import Composer, Request, composer_for
+from chesslogic.search.composing.composer import Composer, Request
 from chesslogic.solver.placement import Group
 from chesslogic.system import cancellation
 from chesslogic.system.workers.cluster import Cluster
@@ -19,6 +20,10 @@ from chesslogic.system.workers.pool import Pool
 
 T = TypeVar("T")
 _BRIEF_PLIES, _GROUPS_A_TASK, _SQUARES_A_PART = 3, 16, 8
+_GRACE_SECONDS = 1.0
+"""How long after the deadline the workers have to send what they found."""
+_INCOMPLETE = "the time limit ended the search before it was complete"
+_thread = threading.local()
 
 
 class Setting(NamedTuple):
@@ -44,23 +49,42 @@ def batched(composer: Composer, items: Iterable[T]) -> Iterator[list[T]]:
     return iter(lambda: list(islice(rest, size)), [])
 
 
-def _until(deadline: float, task: Task, composer: Composer) -> Iterator[Setting | None]:
-    """None says that the time is up. The caller's own work, between settings, is not to be cancelled."""
-    settings = task.run(composer)
+@contextmanager
+def before(deadline: float) -> Iterator[None]:
+    """Work within this raises TimeLimitError once the wall clock has passed the deadline."""
     try:
-        while True:
-            with cancellation.until(lambda: time.time() > deadline):
-                cancellation.check()
-                setting = next(settings, None)
-            if setting is None:
-                return
-            yield setting
+        with cancellation.until(lambda: time.time() > deadline):
+            cancellation.check()
+            yield
     except TimeoutError:
+        raise TimeLimitError(_INCOMPLETE) from None
+
+
+def _timed(deadline: float, items: Iterable[T]) -> Iterator[T]:
+    """The caller's own work, between items, is not to be cancelled."""
+    rest = iter(items)
+    while True:
+        with before(deadline):
+            following = list(islice(rest, 1))
+        if not following:
+            return
+        yield following[0]
+
+
+def _until(deadline: float, task: Task, composer: Composer) -> Iterator[Setting | None]:
+    """None says that the time is up, so that a worker can send what it found before."""
+    try:
+        yield from _timed(deadline, task.run(composer))
+    except TimeLimitError:
         yield None
 
 
 def _in_worker(request: Request, deadline: float, task: Task) -> list[Setting | None]:
-    return list(_until(deadline, task, composer_for(request)))
+    """A thread's next task is likely of the same request. A Dask worker has several, which can't share a composer."""
+    composer = getattr(_thread, "composer", None)
+    if composer is None or composer.request != request:
+        composer = _thread.composer = Composer(request)
+    return list(_until(deadline, task, composer))
 
 
 def settings_of(
@@ -71,24 +95,23 @@ def settings_of(
     report: Callable[[float], None],
 ) -> Iterator[Setting]:
     """Each once. `report` gets the weight of the tasks that are done, and `deadline` is by the wall clock."""
-    tasks, submitted = tee(tasks)
-    seen, done = set[Setting](), 0.0
+    tasks, submitted = tee(_timed(deadline + _GRACE_SECONDS, tasks))
+    seen, done = set[Setup](), 0.0
 
     def results() -> Generator[Iterable[Setting | None], None, None]:
         if workers is None:
             yield from (_until(deadline, task, composer) for task in submitted)
         else:
             with closing(workers()) as shared:
-                yield from shared.results(
-                    partial(_in_worker, composer.request, deadline, task) for task in submitted
-                )
+                jobs = (partial(_in_worker, composer.request, deadline, task) for task in submitted)
+                yield from _timed(deadline + _GRACE_SECONDS, shared.results(jobs))
 
     with closing(results()) as found:
         for task, settings in zip(tasks, found, strict=True):
             for setting in settings:
                 if setting is None:
-                    raise TimeLimitError("the time limit ended the search before it was complete")
-                if setting not in seen:
-                    seen.add(setting)
+                    raise TimeLimitError(_INCOMPLETE)
+                if setting.setup not in seen:
+                    seen.add(setting.setup)
                     yield setting
             report(done := done + task.weight)

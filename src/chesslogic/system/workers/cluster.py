@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from chesslogic.model.errors import ChessLogicError
+from chesslogic.system import cancellation
 from chesslogic.system.workers.pool import AHEAD_PER_WORKER, in_order
 from chesslogic.system.workers.process import result_of
 
@@ -92,13 +93,14 @@ class Cluster:
             raise ChessLogicError(message) from None
 
     def _result(self, future: Any) -> Any:
-        with self._connected():
-            while True:
+        while True:
+            with self._connected():
                 try:
                     answer: bytes | str = future.result(timeout=_TIMEOUT_SECONDS)
                     break
                 except TimeoutError:
                     self._count_workers()
+            cancellation.check()
         if self._is_empty:
             self._count_workers()
         if isinstance(answer, str):
