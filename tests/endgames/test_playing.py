@@ -5,7 +5,9 @@ import json
 import pytest
 from support import needs_llvm
 
+import chesslogic
 from chesslogic.api.endgames import known_moves
+from chesslogic.authoring.playtest import mating
 
 pytestmark = needs_llvm
 QUICK = {"depth": 1, "native": False}
@@ -61,3 +63,10 @@ def test_a_playtest_says_which_pieces_can_force_mate(cli, small_file, tmp_path, 
     }
     assert (pieces["King"], pieces["Rook"]["share"], pieces["Bishop"]["share"]) == (None, 1, 0)
     assert not tables.exists()
+
+
+def test_a_playtest_leaves_out_tables_that_need_much_memory(monkeypatch):
+    monkeypatch.setattr(mating, "_MOST_BYTES", 0)
+    rules = chesslogic.loads('use gardner board 3 x 3 start "k2/3/1RK w"')
+    found = mating.matings(rules.context, rules.start.setup)
+    assert {each.reason for each in found.values()} == {"the table is large; try `chesslogic endgame`"}

@@ -7,6 +7,7 @@ from inventions import invented_rules
 from support import EXHAUSTIVE, OWN_DATA, needs_llvm, table
 
 import chesslogic
+from chesslogic.api.endgame_reports import of_table
 from chesslogic.search.endgames.symmetry import Symmetries
 
 pytestmark = needs_llvm
@@ -14,6 +15,7 @@ ROWS = table("endgames.tsv", OWN_DATA) + table("endgames.tsv") * EXHAUSTIVE
 TABLES = sorted({(row["rules"], row["material"]) for row in ROWS})
 CONDITIONS = """circe anticirce madrasi andernach koeko grid patrol isardam black_maximummer einstein annan take_and_make
 mars_circe transmuted_kings checkless super_circe magic_squares pwc sat bicolores vogtlaender""".split()  # noqa: SIM905
+TINY = 'board 4 x 4 start "k3/4/4/3K w"'
 slow = pytest.mark.skipif(not EXHAUSTIVE, reason="four pieces take some seconds")
 
 
@@ -165,3 +167,29 @@ def test_en_passant_counts():
     found = rules.endgame("KPvKP")
     assert [found.probe(f"2K/3/3/Pp1/3/2k w - {mark}").result for mark in ("b4", "-")] == ["win", "draw"]
     assert found.audit() is None
+
+
+def test_the_counts_are_right_where_moves_have_choices():
+    found = chesslogic.loads('use gardner use mechanics/duck board 3 x 3 start "k2/3/2K w"').endgame("KRvK")
+    for side in ("white", "black"):
+        assert sum(found.counts(side).values()) <= 9 * 8 * 7
+    require_sound(found, random.Random(0))
+
+
+@pytest.mark.parametrize("ending", ['loss "checked twice" if checks > 1', 'draw "checked" if checks > 0'])
+def test_a_tally_that_is_no_clock_is_followed(ending):
+    counted = f"checks = 0 on finish if check then set checks to checks + 1 {ending} {TINY}"
+    tally, variable = (
+        chesslogic.loads(f"use gardner {word} {counted}").endgame("KRvK") for word in ("tally", "variable")
+    )
+    assert tally.counts() == variable.counts()
+
+
+def test_a_line_goes_on_past_a_tally_that_is_ignored():
+    rules = chesslogic.loads(
+        f'use gardner tally n = 0 on finish then set n to n + 1 draw "late" if n >= 3 {TINY}'
+    )
+    found = rules.endgame("KRvK")
+    assert len(found.line(found.longest)) == found.probe(found.longest).plies > 3
+    assert len(of_table(found).data["white"]["longest"]["line"]) == 3
+    assert found.longest.best(depth=1, native=False).plies_to_end is None

@@ -1,5 +1,6 @@
 """The answers of `endgame`, each as JSON and as text."""
 
+from itertools import takewhile
 from typing import Any
 
 from chesslogic.api.endgames import Endgame
@@ -11,9 +12,9 @@ from chesslogic.render import endgames as words
 
 
 def _best_play(table: Endgame, position: Position) -> tuple[list[dict[str, Any]], str]:
-    """Without clocks, so that no line is cut short."""
+    """The clock starts again. The line stops early if a tally, which the table ignores, leaves no legal move."""
     game, listed = Game(position.rules.position_of(position.setup._replace(clock=0))), []
-    for move in table.line(position):
+    for move in takewhile(lambda _: game.position.legal_moves(), table.line(position)):
         listed.append(move_data(game.position, move))
         game.play(move)
     return listed, game.movetext()

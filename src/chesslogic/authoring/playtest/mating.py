@@ -13,7 +13,7 @@ from chesslogic.search.endgames.tablebase import Tablebase
 from chesslogic.search.endgames.values import Values, value_of
 from chesslogic.system import cache
 
-_MOST_ENTRIES = 30_000_000
+_MOST_ENTRIES, _MOST_BYTES = 30_000_000, 250_000_000
 """For one piece's tables, so that a playtest of a large game is not kept waiting."""
 
 
@@ -32,8 +32,8 @@ class Mating(NamedTuple):
 
 
 def _require_small(estimate: Estimate) -> None:
-    if estimate.positions > _MOST_ENTRIES:
-        raise ChessLogicError("the table is large; `chesslogic endgame` builds it")
+    if estimate.positions > _MOST_ENTRIES or estimate.size > _MOST_BYTES:
+        raise ChessLogicError("the table is large; try `chesslogic endgame`")
 
 
 def _mating(base: Tablebase, material: Material, side: int) -> Mating:

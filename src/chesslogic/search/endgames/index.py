@@ -115,7 +115,7 @@ def settle(game: GameData, work: Work, base: Tables, state: State) -> None:
     """Forget the clocks, and the rights that can make no difference."""
     state.clock, state.number = 0, 1
     for slot in range(game.variable_count):
-        if game.is_tally[slot]:
+        if game.is_tally[slot] and base.ignores_tallies:
             state.variables[slot] = base.empty.variables[slot]
     if state.unmoved:
         state.unmoved = live_unmoved(game, state)

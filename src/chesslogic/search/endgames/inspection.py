@@ -2,6 +2,7 @@
 
 from chesslogic.kernel.attacks import in_check
 from chesslogic.kernel.game_data import GameData
+from chesslogic.kernel.move_list import list_move
 from chesslogic.kernel.python_subset import bit
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
@@ -64,9 +65,8 @@ def census(game: GameData, work: Work, state: State, base: Tables, number: int, 
     table, has_odd = base.tables[number], base.allows_exposure != 0
     for man in range(table.men):
         has_odd = has_odd or table.domains[man] & ~game.standing[table.pieces[man] & CODE_FIELD] != 0
-    for at in range(CENSUS):
-        work.moves[at] = 0
-    work.listed = CENSUS
+    for _ in range(CENSUS):
+        list_move(game, work, 0, 0)
     for prefix in range(table.prefixes):
         folds = folds_of(base, table, base.pool[table.prefixes_at + prefix])
         first, weight = block_at(table, turn, prefix), _count(table.symmetries) // _count(folds)

@@ -94,6 +94,8 @@ class Tables(Record):
     """Whether play may leave the waiting side in check."""
     marks_are_local: int
     """Whether only the pieces' own clauses read the marks."""
+    ignores_tallies: int
+    """Whether they are forgotten, as the clocks are."""
     empty: State
     """The variables, walls and holes that a table's positions have."""
     placing: Placing

@@ -43,15 +43,37 @@ def _needs_the_past(ending: Ending, may_be_perpetual: bool) -> bool:
     return ending.result != "draw" or read.isdisjoint(_REPEATING)
 
 
-def _rules_of_moving(ruleset: CheckedRules) -> Iterator[Node]:
-    """All but the endings, the counting of the clock and of tallies, and the opponent's hints."""
-    tallies = {at for at, variable in enumerate(ruleset.variables) if variable.is_tally}
+def _reads_tally(ruleset: CheckedRules, node: Node) -> bool:
+    return any(part.op == Op.VARIABLE and ruleset.variables[part.value[0]].is_tally for part in node.walk())
+
+
+def _waits_for_tally(ruleset: CheckedRules, test: Node) -> bool:
+    """As `count >= 32` does. `count > 0` is no limit: it asks what has just happened."""
+    if test.op not in (Op.GE, Op.GT):
+        return False
+    count, limit = (arg.core for arg in test.args)
+    is_first = limit.op == Op.CONST and limit.value + (test.op == Op.GT) <= 1
+    return _reads_tally(ruleset, count) and not is_first
+
+
+def tallies_are_clocks(ruleset: CheckedRules) -> bool:
+    """Whether all they do is draw a game that goes on too long. Tables ignore them if so, and otherwise hold them."""
+    return all(
+        ending.result == "draw"
+        and any(_waits_for_tally(ruleset, part.core) for part in conjuncts_of(ending.condition))
+        for ending in ruleset.endings
+        if _reads_tally(ruleset, ending.condition)
+    )
+
+
+def _rules_of_moving(ruleset: CheckedRules, ignored: set[int]) -> Iterator[Node]:
+    """All but the endings, the counting of the clocks, and the opponent's hints."""
     others = {ending.condition for ending in ruleset.endings}
     others |= {rule.condition for word in ("favour", "reset clock") for rule in ruleset.rules_of(word)}
     others |= {rule.measure for rule in ruleset.rules_of("favour") if rule.measure}
     changing: list[StageRule | Clause] = [*ruleset.stages, *ruleset.after]
     for rule in changing:
-        if all(effect.effect is Effect.SET and effect.operand in tallies for effect in rule.effects):
+        if all(effect.effect is Effect.SET and effect.operand in ignored for effect in rule.effects):
             others.update(rule.nodes())
     return (node for node in ruleset.expressions() if node not in others)
 
@@ -70,13 +92,14 @@ def require_indexable(ruleset: CheckedRules, material: Material) -> None:
             f"a file that uses these rules may say `without {labels}`",
             endings[0].span,
         )
-    for node in nodes_in(_rules_of_moving(ruleset)):
+    tallies = {at for at, variable in enumerate(ruleset.variables) if variable.is_tally}
+    ignored = tallies if tallies_are_clocks(ruleset) else set()
+    for node in nodes_in(_rules_of_moving(ruleset, ignored)):
         if node.op in (*_CLOCKS, *_REPEATING):
             raise RuleError(f"the moves depend on `{node.op}`, which a table can't hold", node.span)
-        if node.op == Op.VARIABLE and (variable := ruleset.variables[node.value[0]]).is_tally:
-            raise RuleError(
-                f"the moves depend on the tally '{variable.name}', which a table can't hold", node.span
-            )
+        if node.op == Op.VARIABLE and node.value[0] in ignored:
+            name = ruleset.variables[node.value[0]].name
+            raise RuleError(f"the moves depend on the tally '{name}', which a table can't hold", node.span)
 
 
 def refusal(ruleset: CheckedRules, material: Material, largest: Material, reason: str) -> ChessLogicError:

@@ -11,6 +11,7 @@ from chesslogic.language.ops import Op
 from chesslogic.model.setup import FIRST_KIND
 from chesslogic.search.endgames.names import may_stand_anywhere
 from chesslogic.search.endgames.records import DRAW, LOSS, WIN
+from chesslogic.search.endgames.refusals import tallies_are_clocks
 
 _VERDICTS = {"win": WIN, "draw": DRAW, "loss": LOSS}
 _QUIET = dict.fromkeys(["capture", "drop", "castling", "promotion", "passing", "threat"], False)
@@ -31,6 +32,7 @@ class Scope:
         legality = [rule.condition for rule in ruleset.rules_of("legal")]
         is_safe = not legality or never_holds(legality, lambda node: True if node.op == Op.EXPOSED else None)
         self.allows_exposure = game.repeats_turns or not is_safe
+        self.ignores_tallies = tallies_are_clocks(ruleset)
 
         anywhere, vacant = may_stand_anywhere(compiled), game.everywhere & ~obstacles
         self.standing = [vacant if anywhere else mask & vacant for mask in game.standing]

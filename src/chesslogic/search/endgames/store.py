@@ -62,7 +62,15 @@ class Store:
         images = [
             image(board, each, square) for each in range(records.SYMMETRIES) for square in range(board.size)
         ]
-        facts = ("allows_exposure", "marks_are_local", "verdicts", "is_plain", "reads_marks", "standing")
+        facts = (
+            "allows_exposure",
+            "marks_are_local",
+            "ignores_tallies",
+            "verdicts",
+            "is_plain",
+            "reads_marks",
+            "standing",
+        )
         base.fill(pool=images, **{name: getattr(self.scope, name) for name in facts})
         self._pool_top = len(images)
         driver.call("start_tables", base)

@@ -48,7 +48,9 @@ class Values(NamedTuple):
 
     def _moves(self, state: State) -> Iterator[tuple[EngineMove, Value]]:
         engine = self.engine
-        for move in sorted(engine.legal(state), key=str):
+        # A tally that the tables ignore may have ended the game, and they play on.
+        moves = engine.unopposed(state) if self.of(state).plies else engine.legal(state)
+        for move in sorted(moves, key=str):
             result, plies = self.of(after := engine.make(state, move))
             keeps_turn = after[engine.turn_at] == state[engine.turn_at]
             yield (
