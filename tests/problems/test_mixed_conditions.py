@@ -74,6 +74,19 @@ def test_a_move_in_a_mix(rules, fen, move, legal):
     assert (move in {found.uci() for found in moves}) == legal
 
 
+@pytest.mark.parametrize(
+    ("rules", "men", "keys"),
+    [
+        ("back_to_back+madrasi", "White Kg7 Bb7 Ra8 Rc7 Rd7 Re6 Black Kb5 Ra5 Rb6 Rc5", 0),
+        ("back_to_back+madrasi", "White Kf8 Bc3 Bc4 Bd4 Re2 Sb2 Black Kc1 Rb1 Rb3 Sb4", 1),
+        ("isardam+take_and_make", "White Kg2 Qe3 Bd1 Ra4 Rb4 Rd2 Black Kc2 Qc1 Ra3 Ba2", 0),
+        ("isardam+take_and_make", "White Kb1 Qa1 Qa4 Qc3 Rc2 Re3 Black Ka2 Qb2 Rd1 Rd4", 1),
+    ],
+)
+def test_a_mate_in_one_has_as_many_keys_as_in_popeye(rules, men, keys):
+    assert len(chesslogic.load(rules).position(men).solve("#1").lines) == keys
+
+
 SQUARES = ["pwc", "symmetry_circe", "antipodean_circe", "equipollents_circe", "parrain_circe", "super_circe"]
 SQUARES += ["file_circe", "diagram_circe"]
 RIVALS = [
@@ -107,6 +120,14 @@ def test_rival_conditions_are_an_error_that_names_both(a, b):
     ("rules", "fen", "move", "query"),
     [
         ("masand+alice", "8/8/3n1K2/8/8/4q3/5k2/8 b", "e3d4", "black(d6)"),
+        ("alice+kobul_kings", "7k{second_board}/8/8/8/8/3n4/8/K2R4 w", "d1d3", "not second_board(h8)"),
+        ("diagram_circe+kobul_kings", KNIGHT, "d1d3", "diagram_square(h8) == h8 and is(h8, Knight)"),
+        (
+            "neutral+kobul_kings",
+            KNIGHT.replace("n", "N{neutral}"),
+            "d1d3",
+            "is(h8, Knight) and not white(h8)",
+        ),
         ("super_circe+volage", "8/8/6k1/8/2q5/3K4/8/8 w", "d3c4,a1", "white(a1)"),
         ("mirror_circe+file_circe", KNIGHT, "Rxd3", "is(d1, Knight)"),
         ("mirror_circe+couscous_circe", KNIGHT, "Rxd3", "is(a8, Knight)"),
@@ -166,7 +187,7 @@ def test_solve_says_where_popeye_may_differ(cli, rules, verdict):
 
 
 @needs_data
-@pytest.mark.parametrize(("name", "step", "most"), [("mixes", 50, 15), ("more-conditions", 85, 25)])
+@pytest.mark.parametrize(("name", "step", "most"), [("mixes", 50, 13), ("more-conditions", 85, 25)])
 def test_a_position_has_popeyes_count_or_is_listed(name, step, most):
     rows = (OUTSIDE / f"popeye/{name}.jsonl").read_text(encoding="utf-8").splitlines()
     differing = []

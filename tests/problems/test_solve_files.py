@@ -109,6 +109,8 @@ def test_a_lone_position_needs_a_stipulation(cli):
         ("White Ka1 Rc1 Black Kh8 Sc5 Condition Andernach", "Rc1*c5=b"),
         ("White Ka1 Rc1 Black Kh8 Sc5 Condition Take&Make Circe", "Rc1*c5-e4[+bSb8]"),
         ("White Ka1 Rc1 Black Kh8 Sc5 Condition Kobul", "Rc1*c5[h8=rS]"),
+        ("White Ka1 Rc1 Black Kh8 Black Chameleon Sc5 Condition Kobul", "Rc1*c5[h8=rcS]"),
+        ("White Ka1 Black Kh8 Condition WhiteOscillatingKings", "Ka1-b1[Kh8<->Kb1]"),
         ("White Ka1 White Kamikaze Rc1 Black Kh8 Sc5", "kRc1*c5[-wkRc5]"),
         ("White Ka1 Rc1 Black Kh8 Sd5 White Se1 Condition Messigny", "Se1<->Sd5"),
         ("White Ka1 Rc1 Black Kh8 Condition Volage", "Rc1-c2=b"),

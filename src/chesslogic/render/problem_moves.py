@@ -52,7 +52,9 @@ class Lettering:
         flags = (each for each in self.ruleset.attributes.values() if each.initial is None)
         is_own = self.ruleset.is_users
         self.flags = [f for f in flags if f.code != f.name or f.name in BUILT_IN_ATTRIBUTES or is_own(f.span)]
-        """The attributes that problemists have a word for, and a user's own."""
+        """The attributes that problemists have a word for, and a user's own. They are in Popeye's order."""
+        order = {row.english: place for place, row in enumerate(keywords("attribute"))}
+        self.flags.sort(key=lambda f: 0 if f.name == "royal" else order.get(f.code, len(order)))
 
     def kind(self, packed: int) -> str:
         piece: Piece = self.ruleset.piece_of(packed & CODE_FIELD)
@@ -198,7 +200,11 @@ class MoveWriter:
         gone = {s: before.piece_on(s) for s in {*changes, rest} - {target} if not vacated >> s & 1}
         come = {s: piece for s, piece in changes.items() if s != rest and (piece, s) != (HOLE, action.origin)}
         final, change, own = after.piece_on(rest), "", ""
-        if not after.cells[rest]:
+        is_royal = self._context.ruleset.is_royal
+        exchanged = any((old, come.get(s)) == (final, mover) for s, old in gone.items())
+        if exchanged and rest == target and is_royal(mover & CODE_FIELD) and is_royal(final & CODE_FIELD):
+            gone[rest], come[rest] = mover, final
+        elif not after.cells[rest]:
             own = f"[-{letters.full(mover)}{names[arrival]}]"
         elif onward:
             for leg in onward:
