@@ -15,7 +15,7 @@ from chesslogic.model.setup import Setup, code_of
 from chesslogic.model.ways import Action
 from chesslogic.retraction.proposals import Family
 from chesslogic.retraction.retractor import Retractor, RetroGoal, Unmove, retractor_for
-from chesslogic.solver.blame import noun_on, with_article
+from chesslogic.solver.blame import described, noun_on, with_article
 from chesslogic.solver.coordinates import coordinates
 
 _MOST_TRIED, _MOST_TOLD = 300, 6
@@ -145,8 +145,18 @@ class _Explainer:
 
     def _misfit(self) -> Reason:
         pattern, setup, side = self.pattern, self.setup, SIDE_NAMES[self.turn]
-        if pattern.target == NOWHERE or pattern.written.drop or self.is_elsewhere:
-            return Reason(f"no such move of {side}'s leaves the position as it is")
+        if pattern.written.passes:
+            return Reason(f"{side} can't have passed")
+        if pattern.target == NOWHERE:
+            return Reason(f"{side} moved last, and its pieces don't stand as that move would have left them")
+        if self.is_elsewhere:
+            return Reason(
+                f"{side} moved last, and the pieces don't stand as that capture would have left them"
+            )
+        if pattern.written.drop:
+            return Reason(
+                f"{side} moved last, and can't have dropped that piece on {self.names[pattern.target]}"
+            )
         if not (code := self._mover()):
             kind = pattern.promotion or pattern.kind
             noun = self.ruleset.pieces[kind].noun if kind else "piece"
@@ -182,9 +192,30 @@ class _Explainer:
                 f"{start}{SIDE_NAMES[waiting]} would have been in check on {SIDE_NAMES[before.turn]}'s turn"
             )
             return [Reason(heading), *explain_check(solver, Subject(before, (waiting,))).reasons]
-        if before.marked and any(after.cells == self.setup.cells for after in results):
-            marks = " and ".join(self.names[square] for square in bits(before.marked))
-            return [Reason(f"{start}it needs {marks} to be marked, and no move before it can have done that")]
-        nearest = sorted(results, key=lambda after: after.cells != self.setup.cells)[:1]
-        other = [Reason(f"{start}it would have led to {context.writer.fen(after)}") for after in nearest]
-        return other or [Reason(f"{start}it is not legal in {context.writer.fen(before)}")]
+        if before.marked and any(self.retractor.reaches(after, self.last_moves.goal) for after in results):
+            needed = f"it needs {self._named(before.marked)} as the en passant square"
+            return [Reason(f"{start}{needed}, and no move of {SIDE_NAMES[waiting]}'s can have left that")]
+        if not results:
+            return [Reason(f"{start}it is not legal in {context.writer.fen(before)}")]
+        after = min(results, key=lambda each: each.cells != self.setup.cells)
+        result = f"it would have led to {context.writer.fen(after)}"
+        difference = self._difference(after)
+        return [Reason(start + difference), Reason(result)] if difference else [Reason(start + result)]
+
+    def _named(self, squares: int) -> str:
+        return " and ".join(self.names[square] for square in bits(squares))
+
+    def _difference(self, after: Setup) -> str:
+        """The first thing in which a move's result is not the position, if that is on the board or a right."""
+        setup, marked = self.setup, self.context.reader.marks.live(after)
+        for square in self.ruleset.board.cells:
+            if after.cells[square] != setup.cells[square]:
+                left = after.cells[square] and with_article(noun_on(self.ruleset, after, square, True))
+                return f"it would have left {left or 'nothing'} on {self.names[square]}"
+        if moved := [described(self.ruleset, setup, s) for s in bits(setup.unmoved & ~after.unmoved)]:
+            return f"the position's rights say that {moved[0]} has never moved"
+        if missing := setup.marked & ~marked:
+            return f"it would not have left {self._named(missing)} as the en passant square"
+        if extra := marked & ~setup.marked:
+            return f"it would have left {self._named(extra)} as the en passant square, but the position lacks that"
+        return ""
