@@ -271,6 +271,17 @@ def test_an_explosion_gives_families_that_expand_lazily():
         list(found.lines(2))
 
 
+def test_no_explosion_can_have_given_a_knights_check():
+    position = chesslogic.load("atomic").game().play("Nf3 a6 Ne5 e6 Nc4 c6 Nd6+")
+    assert sorted(map(str, position.retractions())) == ["Nb5-d6", "Nc4-d6", "Ne4-d6", "Nf5-d6"]
+
+
+def test_an_explosion_may_have_uncovered_a_check():
+    game = chesslogic.load("atomic").game("4k3/8/8/3pN3/8/8/B7/K3R3 w - - 0 1")
+    before, after = game.position, game.play("Bxd5")
+    assert after.is_check() and after.retractions().find(before, "Bxd5")
+
+
 @pytest.mark.parametrize(
     ("rule", "cause"),
     [
@@ -299,7 +310,11 @@ def test_what_cannot_be_undone_is_refused_with_its_line(rule, cause):
         ("4k3/8/8/8/8/8/P7/K7 b - - 0 1", "Ka2-a1", "a2 holds a white pawn"),
         ("4k3/8/8/8/8/8/P7/K7 b - - 0 1", "Kb1xPa1", "can't stand on a1"),
         ("4k3/8/8/3pP3/8/8/8/4K3 w - - 0 1", "d7-d5", "would have led to 4k3/8/8/3pP3/8/8/8/4K3 w - d6"),
-        ("4k3/3p4/3P4/8/8/8/8/4K3 b - - 0 1", "e5xPd6ep", "needs d6 to be marked"),
+        ("4k3/3p4/3P4/8/8/8/8/4K3 b - - 0 1", "e5xPd6ep", "needs d6 as the en passant square"),
+        ("4k3/8/8/3pP3/8/8/8/4K3 w - - 0 1", "d7-d5", "would have left d6 as the en passant square"),
+        ("4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 1", "Kd8-e8", "would not have left d6"),
+        ("4k3/8/8/8/8/8/8/4K2R b K - 0 1", "Ke2-e1", "the king on e1 has never moved"),
+        ("4k3/8/8/8/8/8/8/4NRK1 b - - 0 1", "O-O", "don't stand as that move would have left them"),
         ("4r2k/8/8/8/8/8/8/5RK1 b - - 0 1", "O-O", "e1 is attacked"),
     ],
 )

@@ -17,6 +17,7 @@ from chesslogic.model.ways import Action, Effect
 from chesslogic.retraction.candidates import Possibilities
 from chesslogic.retraction.cells import pieces_of
 from chesslogic.retraction.driver import RetroKernel
+from chesslogic.retraction.exposure import has_plain_attacks, is_always_exposed
 from chesslogic.retraction.proposals import Family, Proposer
 from chesslogic.retraction.refusals import IrreversibleError, is_count, refusal, require_undoable
 from chesslogic.retraction.trace_index import TraceIndex
@@ -281,8 +282,21 @@ class LastMoves:
             if (family.origin, family.move.target) in ends or (None, family.move.target) in ends
         ]
         self.small = [family for family in proposed if not family.is_large]
-        self.large = list({_likeness(family): family for family in proposed if family.is_large}.values())
+        large = {_likeness(family): family for family in proposed if family.is_large}
+        self.large = [family for family in large.values() if not self._is_exposed(family)]
         """The families that are too large to verify at once."""
+
+    @cached_property
+    def _has_a_check(self) -> bool:
+        setup = self.goal.setup
+        return self.retractor.context.solver.in_check(setup, setup.turn)
+
+    def _is_exposed(self, family: Family) -> bool:
+        """Whether the check on the board must have been there before the move."""
+        if not (self._has_a_check and has_plain_attacks(self.retractor.engine)):
+            return False
+        example = self.position(family, next(family.members()))
+        return is_always_exposed(self.retractor.index.rules, example, family.options)
 
     def _ends(self, side: int) -> list[tuple[int | None, int]]:
         """The origins and targets that are worth trying. None is any origin."""
