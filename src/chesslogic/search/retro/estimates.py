@@ -1,18 +1,20 @@
 """Guessing how many moves lie between the start and a position. Only the order of a search rests on these."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from chesslogic.model.board import mask_of
 from chesslogic.model.setup import Setup
-from chesslogic.model.ways import Action
+from chesslogic.model.ways import Action, Effect
 from chesslogic.retraction.trace_index import TraceIndex
 from chesslogic.search.retro.balance import Balance, Balancer
 from chesslogic.search.retro.journeys import CAPTURE, Journeys, Node, keeps_pieces
 
 _UNCAPTURE, _WALLED_IN, _ASTRAY = 7, 8, 8
 """What it takes to bring a piece back; more, for one that could not get out; and to send one home that has no way."""
+_UNDROP = 4
 Costs = dict[Node, int]
 
 
@@ -101,5 +103,18 @@ class Estimator:
         own = [(code, square) for square, code in enumerate(setup.cells) if code and code & 1 == side]
         away = [node for node in own if node[0] != first[node[1]]]
         vacated = sum(setup.cells[home] != first[home] for home in self.journeys.homes[side])
-        moves = sum(near.get(node, _ASTRAY) or 2 for node in away) + _UNCAPTURE * abs(vacated - len(away))
+        moves = sum(near.get(node, _ASTRAY) or 2 for node in away)
+        if Effect.TAKE in self.journeys.index.shared_effects:
+            moves += self._exchanges(setup, side)
+        else:
+            moves += _UNCAPTURE * abs(vacated - len(away))
         return _Army(moves, {square: near for _, square in own}, [near] * (vacated > len(away)), len(first))
+
+    def _exchanges(self, setup: Setup, side: int) -> int:
+        """Where victims go to the hand: each piece held was captured, and each that is then too many was also dropped."""
+        held = Counter(setup.hands) - Counter(self.start.hands)
+        own = Counter(code for code in setup.cells if code and code & 1 == side)
+        own.update({code ^ 1: count for code, count in held.items() if code & 1 != side})
+        surplus = own - Counter((*self.start.cells, *self.start.hands))
+        captured = sum(count for code, count in held.items() if code & 1 == side)
+        return _UNCAPTURE * captured + (_UNCAPTURE + _UNDROP) * surplus.total()
