@@ -20,6 +20,7 @@ TRIPLE_CHECK = "4r2k/8/8/b7/8/5n2/8/4K3 w - - 0 1"
         ("chess", "e4 a6 e5 d5"),
         ("chess", "Nf3 Nf6 Rg1 Ng8 Rh1 Nf6 Ng1 Ng8"),
         ("andernach", "e4 d5 exd5"),
+        ("crazyhouse", "e4 d5 exd5 Qxd5 P@e4"),
     ],
 )
 def test_yes_comes_with_a_game(name, moves):
@@ -49,6 +50,16 @@ def test_no_comes_with_a_reason(standard, fen, reason):
     found = standard.position(fen).reachable(time_limit=None if reason else 0.01)
     assert (found.answer, found.game) == ("no" if reason else "unknown", None)
     assert found.reason is None if reason is None else reason in found.reason
+
+
+def test_rights_that_are_not_stated_rule_nothing_out(standard):
+    assert standard.position("White Ke1 Black Ke8 Ra8").reachable(0.1).answer != "no"
+    assert standard.position("r3k3/8/8/8/8/8/8/4K3 w q - 0 1").reachable().answer == "no"
+
+
+def test_a_placing_alone_needs_no_moves_to_lose_its_rights(standard):
+    found = standard.position("rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR").reachable()
+    assert found.game.position.fen().split()[2] == "KQkq"
 
 
 def test_another_array_of_chess960_is_not_ruled_out():

@@ -94,3 +94,9 @@ def test_in_a_file(cli, tmp_path):
 def test_refusals(rules, position, stipulation, cause):
     with pytest.raises(chesslogic.ChessLogicError, match=cause):
         chesslogic.load(rules).position(position).solve(stipulation)
+
+
+def test_a_position_from_play_has_just_its_rights(standard):
+    played = standard.position("8/8/8/8/8/8/6R1/k3K2R w K - 0 1").play("Rd2")
+    lines = played.solve("-1->#1").lines
+    assert lines and lines == standard.position(played.fen()).solve("-1->#1").lines

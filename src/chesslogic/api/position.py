@@ -113,7 +113,7 @@ class Position:
     @property
     def reading(self) -> Reading:
         start = self.context.reader.start_setup if self._is_from_fen else None
-        return self._as_read or Reading(self.setup, True, False, start=start)
+        return self._as_read or Reading.of_setup(self.setup, start)
 
     @property
     def ply(self) -> "Ply":

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from chesslogic.api.position import Position
 from chesslogic.api.rule_set import RuleSet, load, source_of
+from chesslogic.formats.fen.reader import Reading
 from chesslogic.formats.popeye.codes import Codes, shipped_codes
 from chesslogic.formats.popeye.problems import Twin, parts_of
 from chesslogic.formats.popeye.twins import diagram_of, twins_of
@@ -85,7 +86,8 @@ class Problem:
     @cached_property
     def position(self) -> Position:
         """The diagram, under its own pieces and conditions, with the stipulation's first mover to play."""
-        return RuleSet(self._diagram.recipe).position_of(self._diagram.setup)
+        # Its rights are the most that it may have, as in any list of pieces.
+        return Position(RuleSet(self._diagram.recipe), Reading(self._diagram.setup, True, False))
 
     @cached_property
     def _diagram(self) -> Twin:

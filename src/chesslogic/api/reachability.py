@@ -35,9 +35,10 @@ def reachability(position: Position, time_limit: float | None) -> Reachability:
     rules, setup, began = position.rules, position.setup, time.monotonic()
     start = rules.start.setup._replace(diagram=setup.diagram)
     retractor = retractor_for(rules.context, setup)
+    goal = retractor.goal(setup, position.reading.said.has_rights)
     try:
         with cancellation.until(lambda: time.monotonic() - began > (time_limit or USUAL_SECONDS)):
-            verdict = game_finder(retractor, start).verdict(setup, None if time_limit else USUAL_POSITIONS)
+            verdict = game_finder(retractor, start).verdict(goal, None if time_limit else USUAL_POSITIONS)
     except TimeoutError:
         verdict = Verdict(UNKNOWN)
     if verdict.answer != YES:

@@ -55,7 +55,7 @@ def notes(position: Position, plies: int, count: int, is_complete: bool) -> list
     if not count:
         last = SIDE_NAMES[1 - position.setup.turn]
         found.append(f"{last} has no last move" if plies == 1 else f"no line goes {plies} plies back")
-    if reading.said.fields < _FIELDS_WITH_RIGHTS and not position.last_move and (others := _others(position)):
+    if reading.said.fields < _FIELDS_WITH_RIGHTS and (others := _others(position)):
         more = f" and {len(others) - _MOST_NAMED} more" * (len(others) > _MOST_NAMED)
         named = ", ".join(others[:_MOST_NAMED]) + more
         found.append(

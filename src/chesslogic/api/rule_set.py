@@ -128,7 +128,7 @@ class RuleSet:
         return self.position_of(self.context.reader.setup((EMPTY,) * self.context.ruleset.board.size, 0))
 
     def position_of(self, setup: Setup) -> "Position":
-        return Position(self, Reading(setup, True, False))
+        return Position(self, Reading.of_setup(setup))
 
     def position(self, text: str | os.PathLike[str], *, puzzle: bool | None = None) -> "Position":
         """Read a FEN, a grid or `"start"`; give a `Path` to read one from a file.

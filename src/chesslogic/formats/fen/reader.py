@@ -57,6 +57,11 @@ class Reading(NamedTuple):
     """The game's start, where the form of the text implies play from there: a FEN's does."""
     said: Said = Said()
 
+    @classmethod
+    def of_setup(cls, setup: Setup, start: Setup | None = None) -> "Reading":
+        """Of a position that is known in full, as if from a FEN that states its turn and its rights."""
+        return cls(setup, True, False, start=start, said=Said(4))
+
 
 class PositionReader:
     def __init__(self, runtime: Runtime) -> None:

@@ -55,17 +55,14 @@ class GameFinder:
         self.retractor, self.start, self.ruleset = retractor, start, retractor.ruleset
         self.estimator = Estimator(retractor.index, start)
 
-    def attempt(self, setup: Setup, most_positions: int) -> Verdict:
-        return _Search(self, setup, Random(0)).run(most_positions)
-
-    def verdict(self, setup: Setup, most_positions: int | None) -> Verdict:
+    def verdict(self, goal: RetroGoal, most_positions: int | None) -> Verdict:
         """Raises TimeoutError if it is cancelled.
 
         An early mistake may show only much later. So a search that takes long is begun again, with other ties broken.
         """
         spent, most = 0, _FIRST_POSITIONS
         for attempt in count():
-            search = _Search(self, setup, Random(attempt))
+            search = _Search(self, goal, Random(attempt))
             verdict = search.run(most)
             spent, most = spent + most, min(most + most // 8, _MOST_POSITIONS)
             if (
@@ -88,10 +85,10 @@ def _priority(white: int, black: int, turn: int) -> int:
 
 
 class _Search:
-    def __init__(self, finder: GameFinder, setup: Setup, random: Random) -> None:
+    def __init__(self, finder: GameFinder, goal: RetroGoal, random: Random) -> None:
         self.random = random
         self.finder, self.retractor, self.start = finder, finder.retractor, finder.start
-        self.context, self.goal = self.retractor.context, self.retractor.goal(setup)
+        self.context, self.goal = self.retractor.context, goal
         self.is_complete = True
         """Whether every earlier position has been tried, or will be."""
         self.dead_ends: list[tuple[_Node, str]] = []
@@ -105,9 +102,8 @@ class _Search:
             for a, b in self.context.reader.castling.possible(self.start.cells, self.start.unmoved)
         )
         at_home = (pair for pair in pairs if all(setup.cells[s] == self.start.cells[s] for s in bits(pair)))
-        self.waiting.append(
-            (0, 0, _Node(self.goal, tuple(pair for pair in at_home if pair & ~setup.unmoved)), None)
-        )
+        lost = tuple(pair for pair in at_home if pair & ~setup.unmoved and self.goal.is_exact)
+        self.waiting.append((0, 0, _Node(self.goal, lost), None))
         while self.waiting:
             cancellation.check()
             if len(seen) > most_positions:
