@@ -18,6 +18,9 @@ def test_a_board_is_as_its_players_know_it_and_its_pieces_are_whole(tab, game, s
     tab.open(game=game)
     tab("#turn").to_have_text(f"{mover} to move")
     tab("body").to_have_attribute("data-style", style)
+    assert "".join(tab.page.locator("#board .far").all_text_contents()) == "987654321abcdefghi" * (
+        game == "shogi"
+    )
     assert tab.page.locator("#board .piece").count() >= 32
     assert tab.page.eval_on_selector_all("#board .piece", _ASTRAY) == []
 

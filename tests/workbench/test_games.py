@@ -2,6 +2,9 @@
 
 import re
 
+import pytest
+from support import EXHAUSTIVE
+
 WIDTH = 400
 ANNOTATED = (
     '[White "Tal"]\n[Site "Riga"]\n\n{Open} 1. e4! {<b>Best</b>} (1. d4 d5 (1... f5)) e5 $14 2. Nf3 1-0'
@@ -32,6 +35,25 @@ def test_notes_and_variations_are_shown_changed_kept_and_saved(tab):
     tab.press("Undo")
     tab.press("Undo")
     assert tab.exported() == saved
+
+
+@pytest.mark.skipif(not EXHAUSTIVE, reason="the default tests have no time to spare")
+def test_notes_and_the_result_outlast_a_trial_move_and_rules_that_add_to_the_fen(tab):
+    text = "1. e4 {[%clk 0:03:00] Best} (1. d4) 1... e5 1-0"
+    tab.open(game="chess")
+    tab.paste(text)
+    tab("#score").to_have_text("1.e4Best1.d41...e5")
+    tab.click("g1 f3")
+    assert tab.exported().endswith("1... e5 (1... e5 2. Nf3) 1-0")
+    tab.press("Delete")
+    assert tab.exported().endswith(text)
+    tab.click("g1 f3")
+    tab.press("Promote")
+    assert tab.exported().endswith("1... e5 2. Nf3 *")
+    tab.page.select_option("#condition", "imitator")
+    tab("#fen").to_have_value(re.compile("imitators"))
+    tab("#score .comment").to_have_text("Best")
+    tab("#score .variation").to_contain_text("1.d4")
 
 
 def test_an_ordinary_game_is_chess_whatever_is_chosen(tab):

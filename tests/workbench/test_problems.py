@@ -1,12 +1,15 @@
 """Solving, and the other questions about a position, in a real browser."""
 
+import pytest
+from support import EXHAUSTIVE
+
 WIDTH = 400
 MORPHY = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"
 
 
-def solve(tab, stipulation):
+def solve(tab, stipulation, verdict=""):
     tab.enter("#stipulation", stipulation)
-    tab("#verdict").to_contain_text(f"{stipulation}:")
+    tab("#verdict").to_contain_text(verdict or f"{stipulation}:")
 
 
 def rows(tab):
@@ -32,6 +35,7 @@ def test_the_verdict_belongs_to_its_diagram(tab):
     tab("#verdict").to_have_text("#2: sound (1 key)")
     move(tab, "b7#").click()
     tab("#score").to_have_text("1.Ra6bxa62.b7#")
+    tab("#board").to_be_in_viewport(ratio=0.99)
     tab("#turn").to_have_text("White wins by checkmate")
     tab.press("First position")
     tab.press("Set up")
@@ -44,6 +48,37 @@ def test_the_verdict_belongs_to_its_diagram(tab):
     tab("#verdict").to_be_empty()
     solve(tab, "#3")
     tab("#verdict").to_contain_text("3 keys")
+
+
+@pytest.mark.skipif(not EXHAUSTIVE, reason="the default tests have no time to spare")
+def test_a_solution_joins_the_game_and_a_twin_sets_it_aside(tab):
+    tab.open(game="chess", twins="remove a2")
+    tab.paste("1. f3 {Weak} e5 2. g4 0-1")
+    tab("#score .move").to_have_count(3)
+    tab.press("Problem")
+    solve(tab, "#1", "All 2 twins are sound")
+    tab.page.locator("#solution .move").first.click()
+    tab("#score").to_have_text("1.f3Weak1...e52.g42.g4Qh4#")
+    move(tab, "Qh4#").click()
+    tab("#score").to_have_text("1.Qh4#")
+    tab.press("Back to the game")
+    tab("#aside").to_be_hidden()
+    assert tab.exported().endswith("1. f3 {Weak} 1... e5 2. g4 (2. g4 Qh4#) 0-1")
+
+
+@pytest.mark.skipif(not EXHAUSTIVE, reason="the default tests have no time to spare")
+def test_taking_a_move_back_keeps_the_game(tab):
+    tab.open(game="chess", job="explore")
+    tab.paste('[FEN "k7/8/1K6/p7/P7/8/1P5P/6RR w - - 0 30"]\n\n30. Rg7 {Slow} (30. Rg8#) Kb8 1-0')
+    tab("#score .move").to_have_count(3)
+    tab.press("Ka8-b8")
+    tab("#score [aria-current]").to_have_text("30.Rg7")
+    tab.press("Rg2-g7")
+    tab("#aside").to_be_visible()
+    tab.press("Back to the game")
+    tab.press("First position")
+    tab.press("Kb8-a8")
+    assert tab.exported().endswith("29... Ka8 30. Rg7 {Slow} (30. Rg8#) 30... Kb8 1-0")
 
 
 def test_the_pane_writes_as_the_command_does(tab, cli):

@@ -5,6 +5,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from chesslogic.api.board import solutions
+from chesslogic.api.board.mixes import Choice
+
 
 def request(address, method, path, body=None, **headers):
     connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=60)
@@ -56,11 +59,10 @@ def test_a_broken_file_is_followed_in_any_folder(workbench):
     assert "../x/y/deep.rules" in workbench.get("status")["rules"]["sources"]
 
 
-@pytest.mark.parametrize("use", ['use chess\nuse Zebra from "zoo.rules"', 'use chess, "zoo.rules"'])
-def test_every_used_file_is_followed(workbench, use):
+def test_a_file_that_is_second_in_a_use_is_followed(workbench):
     zoo = workbench.path.with_name("zoo.rules")
     workbench.write('piece Zebra "Z" { goes if leap(2, 3) }', zoo)
-    workbench.save(use)
+    workbench.save('use chess, "zoo.rules"')
     workbench.write('piece Zebra "Z" { goes if leap(1, 3) }', zoo)
     workbench.until(lambda status: "leap(1, 3)" in status["rules"]["sources"]["zoo.rules"])
     workbench.save("use chess")
@@ -118,3 +120,13 @@ def test_a_long_solution_is_written_down_to_the_mate(workbench):
     asked = {"game": "chess", "fen": "k7/8/1P6/2K5/8/8/8/8 w", "stipulation": "#6"}
     (twin,) = workbench.get("solve", asked)["twins"]
     assert twin["rows"][-1][-2]["text"].endswith("#")
+    assert not twin["omission"]
+
+
+def test_a_solution_that_is_cut_short_says_so_and_keeps_its_keys(monkeypatch):
+    monkeypatch.setattr(solutions, "_MOST_ROWS", 3)
+    choice = Choice(game="chess")
+    problem = choice.load().position("kbK5/pp6/1P6/8/8/8/8/R7 w").problem("#2")
+    twin = solutions.shown(choice, *solutions.solved(problem, 60, set_play=True))
+    assert "stop short" in twin["omission"]
+    assert twin["rows"][-1][1]["text"] == "Ra6!"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from chesslogic.explain.diagrams import Diagram, Sign
 from chesslogic.language.ruleset import CheckedRules
+from chesslogic.model.board import FILE_LETTERS, Board
 from chesslogic.model.layout import file_letters, lines_of_cells, rank_begun, shade
 from chesslogic.model.setup import Setup
 
@@ -73,6 +74,14 @@ def _rank_labels(rank: str, places: list[Point], is_bent: bool, flipped: bool) -
         return [Label(rank, places[0].x - 0.75, places[0].y)]
     y = places[0].y + (0.42 if flipped else -0.42)
     return [Label(rank, places[0].x - 0.72, y), Label(rank, places[-1].x + 0.72, y)]
+
+
+def usi_labels(board: Board, layout: BoardLayout) -> list[Label]:
+    """Along the top and the right, as on a shogi board: files by number and ranks by letter, from White's far right."""
+    top, right = layout.lines[0], [line[-1] for line in layout.lines]
+    files = [Label(str(board.files - each.square % board.files), each.x, -0.22) for each in top]
+    letters = FILE_LETTERS[: board.ranks][::-1]
+    return files + [Label(letters[each.square // board.files], each.x + 0.7, each.y) for each in right]
 
 
 def on_second(ruleset: CheckedRules, setup: Setup) -> int:

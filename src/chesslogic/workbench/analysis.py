@@ -3,6 +3,7 @@
 from typing import Any
 
 from chesslogic.api.board import solutions
+from chesslogic.api.board.lines import PlayedMove
 from chesslogic.api.board.mixes import Choice
 from chesslogic.api.board.settings import sound_settings
 from chesslogic.api.endgames import Estimate, known_moves, material_in
@@ -39,7 +40,7 @@ def _intended(request: Json) -> int:
 
 
 def solve_view(choice: Choice, request: Json) -> Json:
-    """With the page that prints it."""
+    """With the page that prints it, and the position `named` as it is where a line begins with it."""
     position = line_of(choice.load(), request).position
     twins = [twin for twin in str(request.get("twins", "")).split(";") if twin.strip()]
     problem = position.problem(str(request.get("stipulation", "")), [twin.strip() for twin in twins])
@@ -49,7 +50,8 @@ def solve_view(choice: Choice, request: Json) -> Json:
     )
     sheet = Sheet()
     sheet.problems.append(printed(problem, answers))
-    return {"twins": [solutions.shown(choice, answer) for answer in answers], "sheet": sheet.html()}
+    shown = [solutions.shown(choice, answer) for answer in answers]
+    return {"twins": shown, "sheet": sheet.html(), "named": PlayedMove(position).texts["named"]}
 
 
 def compose_view(choice: Choice, request: Json) -> Json:
@@ -60,10 +62,15 @@ def compose_view(choice: Choice, request: Json) -> Json:
 
 def retract_view(choice: Choice, request: Json) -> Json:
     """Each last move with the line that shows it. A family of very many has the line of one of them."""
-    found = line_of(choice.load(), request).position.retractions()
+    step = line_of(choice.load(), request).step
+    found, was_played = step.position.retractions(), step.before and (step.uci, step.before.pieces())
     listed = [*((str(each), each) for each in found.singles), *((str(f), f.example) for f in found.families)]
     rows = [
-        {"text": text, "line": each and {"fen": each.before.fen(), "moves": [each.move.uci()], "at": 0}}
+        {
+            "text": text,
+            "line": each and {"fen": each.before.fen(), "moves": [each.move.uci()], "at": 0},
+            "played": each and (each.move.uci(), each.before.pieces()) == was_played,
+        }
         for text, each in listed[:_MOST_LAST_MOVES]
     ]
     return {"total": len(listed), "rows": rows}

@@ -3,10 +3,11 @@
 from typing import Any
 
 from chesslogic.api.rule_set import RuleSet
+from chesslogic.language.dialects import Dialect
 from chesslogic.language.ruleset import CheckedRules, Piece
 from chesslogic.model.errors import PositionError
 from chesslogic.model.glyphs import Glyph
-from chesslogic.render.boards import TITLES, joins, layout_of
+from chesslogic.render.boards import TITLES, joins, layout_of, usi_labels
 from chesslogic.render.figurines import glyph_of
 from chesslogic.render.ground import WOOD, ground, is_chequered, zones_of
 from chesslogic.render.shapes import CELL
@@ -102,8 +103,10 @@ def _layout(ruleset: CheckedRules, flipped: bool) -> dict[str, Any]:
         [{**place._asdict(), "square": ruleset.board.names[place.square]} for place in line]
         for line in layout.lines
     ]
+    far_labels = usi_labels(ruleset.board, layout) if Dialect.USI in ruleset.dialects else []
     return layout._asdict() | {
         "lines": lines,
+        "far_labels": far_labels,
         "titles": TITLES if ruleset.second_board else [],
         "ground": "" if is_chequered(ruleset) else ground(ruleset, layout, WOOD),
     }

@@ -10,10 +10,11 @@ from chesslogic.api.board.mixes import Choice
 from chesslogic.api.rule_set import RuleSet
 from chesslogic.api.solving import Answer, Solvable
 from chesslogic.model.errors import ChessLogicError
-from chesslogic.search.problems.solutions import Path, Play
+from chesslogic.search.problems.solutions import Path, Play, Solution, after_retractions
 
 Json = dict[str, Any]
-_MOST_ROWS = 400
+_MOST_ROWS = 2000
+_OMISSION = "There is too much play to show, so some lines stop short. Use solve --depth N to see more."
 _DEEPENING_SECONDS = 5
 
 
@@ -34,13 +35,27 @@ def _stops_short(plays: Sequence[Play]) -> bool:
     return False
 
 
+def _is_unfinished(solution: Solution) -> bool:
+    if solution.whole_lines or not solution.play:
+        return False
+    if solution.parsed_stipulation.is_after_key:
+        return _stops_short([solution.missing_key])
+    return _stops_short([play for _, play in after_retractions(solution.play)])
+
+
+def _outline(rows: list[str]) -> list[str]:
+    """Of too many rows the most indented go first, so that no key makes way for a try's variations."""
+    by_indent = sorted(range(len(rows)), key=lambda at: len(rows[at]) - len(rows[at].lstrip()))
+    return [rows[at] for at in sorted(by_indent[:_MOST_ROWS])]
+
+
 def solved(problem: Solvable, seconds: float, **wanted: Any) -> list[Answer]:
     """The play is written out down to the goal, unless that takes too long or makes too much to read."""
     began, depth = time.monotonic(), 4
     answers = _run(problem, seconds, depth=depth, **wanted)
     deadline = began + min(seconds, _DEEPENING_SECONDS + 3 * (time.monotonic() - began))
     while (left := deadline - time.monotonic()) > 0:
-        if not any(_stops_short(each.solution.play) for each in answers if not each.solution.whole_lines):
+        if not any(_is_unfinished(each.solution) for each in answers):
             break
         deeper = _run(problem, left, depth=(depth := depth + depth // 2), **wanted)
         if any(each.verdict == "incomplete" or len(each.lines()) > _MOST_ROWS for each in deeper):
@@ -73,15 +88,19 @@ def shown(choice: Choice, answer: Answer) -> Json:
         return f"\0{len(moves) - 1}\0"
 
     *rows, verdict = answer.lines(link)
-    parts = (
-        [moves[int(part)] if at % 2 else part for at, part in enumerate(row.split("\0"))] for row in rows
+    parts = [
+        [moves[int(part)] if at % 2 else part for at, part in enumerate(row.split("\0"))]
+        for row in _outline(rows)
+    ]
+    is_abridged = len(parts) < len(rows) or (
+        answer.verdict != "incomplete" and _is_unfinished(answer.solution)
     )
     found: Json = {
         "label": " ".join(answer.label),
         "verdict": verdict,
         "sound": answer.verdict == "sound",
-        "rows": list(parts)[:_MOST_ROWS],
-        "more": len(rows) > _MOST_ROWS,
+        "rows": parts,
+        "omission": _OMISSION * is_abridged,
         "leader": ("white", "black")[answer.start.turn ^ stipulation.numbers_from_second],
         "choice": None,
         "lines": [starts[before] | {"moves": each} for before, each in lines],

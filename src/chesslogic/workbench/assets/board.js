@@ -45,12 +45,14 @@ function stacked(layout) {
   if (!second || layout.ground || !narrow.matches) return layout;
   const drop = layout.height + 1.2;
   const moved = (x, y) => (x > width + 0.3 ? { x: x - second[0], y: y + drop } : { x, y });
+  const labelsMoved = (labels) => labels.map(([text, x, y]) => [text, ...Object.values(moved(x, y))]);
   return {
     ...layout,
     width,
     height: layout.height + drop,
     lines: layout.lines.map((line) => line.map((place) => ({ ...place, ...moved(place.x, place.y) }))),
-    labels: layout.labels.map(([text, x, y]) => [text, ...Object.values(moved(x, y))]),
+    labels: labelsMoved(layout.labels),
+    far_labels: labelsMoved(layout.far_labels),
     boards: [[0, width], [0, width, drop]],
   };
 }
@@ -68,7 +70,8 @@ function build() {
     frame.classList.toggle("wraps-ranks", rules.wraps[1]);
     return placed(frame, { x: left, y, width: right - left, height: rules.layouts[0].height });
   });
-  const labels = layout.labels.map(([text, x, y]) => placed(element("b", "", text), { x, y }));
+  const label = (className) => ([text, x, y]) => placed(element("b", className, text), { x, y });
+  const labels = [...layout.labels.map(label("")), ...layout.far_labels.map(label("far"))];
   const scenery = element("div", "scenery", ...frames, ...borders(layout), ...labels);
   scenery.setAttribute("aria-hidden", true);
   const ground = element("div", "ground", drawing(layout.ground, `0 0 ${layout.width * rules.cell} ${layout.height * rules.cell}`));

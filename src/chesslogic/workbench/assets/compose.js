@@ -2,7 +2,7 @@
 
 import { $, button, element, onSubmit, same } from "./dom.js";
 import { oneStop, refill } from "./focus.js";
-import { takeUp } from "./position.js";
+import { settingAside, takeUp } from "./position.js";
 import { Job } from "./server.js";
 import { asked, beginSolving, diagramNow, NO_STIPULATION } from "./solve.js";
 import { atBoard, draw, on, state } from "./state.js";
@@ -37,7 +37,7 @@ function stop() {
 
 function rowOf({ added, line, solutions }) {
   const pieces = added.map(({ side, piece, square }) => `${sideName(side).toLowerCase()} ${piece} on ${square}`).join(", ");
-  const tryOut = atBoard(async () => (await takeUp({ line, tree: null })) && beginSolving());
+  const tryOut = atBoard(async () => (await takeUp({ line, tree: settingAside() })) && beginSolving());
   return element("li", "", button("row", tryOut, element("b", "", pieces), " ", element("span", "quiet", solutions.join("; "))));
 }
 

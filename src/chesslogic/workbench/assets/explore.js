@@ -2,8 +2,9 @@
 
 import { $, button, element } from "./dom.js";
 import { oneStop, refill } from "./focus.js";
-import { takeUp, update } from "./position.js";
-import { Job } from "./server.js";
+import { settingAside, takeUp, update } from "./position.js";
+import { step } from "./score.js";
+import { Job, post } from "./server.js";
 import { atBoard, job, on, standing, state } from "./state.js";
 import { sideName } from "./tokens.js";
 
@@ -14,10 +15,10 @@ const quiet = (...parts) => element("p", "quiet", ...parts);
 function listed(id, route, partsOf) {
   const asking = new Job(route);
   let asked = null;
-  async function ask(more = {}, meanwhile = "…") {
+  async function ask(more = {}, meanwhile = [quiet("…")]) {
     // What it replaces keeps its room, so that the panes below stay where they are.
     $(id).style.minHeight = `${$(id).offsetHeight}px`;
-    $(id).replaceChildren(quiet(meanwhile));
+    $(id).replaceChildren(...meanwhile);
     const answer = await asking.run({ ...standing(), ...more });
     if (!answer) return;
     $(id).style.minHeight = "";
@@ -26,25 +27,36 @@ function listed(id, route, partsOf) {
   oneStop($(id));
   on("rules", () => (asked = null));
   on("draw", () => {
-    if (asked === (asked = job() === "explore" && state.view.named)) return;
+    if (asked === (asked = job() === "explore" && JSON.stringify([state.view.named, state.view.line.moves.slice(0, state.view.line.at)]))) return;
     if (asked) ask();
     else asking.stop();
   });
 }
 
 listed("ending", "ending", ({ material, needs, value, rows }, ask) => {
-  if (needs) return [quiet(`${material} needs ${needs}.`), button("", () => ask({ build: true }, `Building ${material}…`), "Build the table")];
+  const building = [quiet(`Building ${material}. This may take minutes, and stops if you leave this position or this pane.`), button("", () => ask(), "Stop")];
+  if (needs) return [quiet(`${material} needs ${needs}.`), button("", () => ask({ build: true }, building), "Build the table")];
   const rowOf = (row) => button("move", atBoard(() => update({ move: row.uci })), element("b", "", row.san), " ", element("span", COLOURS[row.result], row.value));
   return [element("p", "verdict", `${material}, ${sideName(state.view.turn)} to move: ${value}`), ...rows.map(rowOf)];
 });
 
-// From the head of a line, the line grows backwards.
-const takeBack = atBoard(async (line) => {
-  const { moves, at } = state.view.line;
-  return (!at && (await takeUp({ line: { ...line, moves: [...line.moves, ...moves] }, tree: null }))) || takeUp({ line, tree: null });
+// The game with a line's move put before its first, if all of it is still legal then.
+async function grownBack(line) {
+  const { tree, choice, view } = state;
+  const first = { uci: line.moves[0], text: "", comments: tree.comments, nags: [], variations: [] };
+  const grown = await post("tree", { ...choice, line, tree: { ...tree, comments: [], moves: [first, ...tree.moves] } });
+  if (grown.error || grown.refused.length) return null;
+  const { tags, result, aside } = tree;
+  return { line: { ...line, moves: [first.uci, ...view.line.moves] }, tree: { tags, result, aside, comments: [], moves: grown.tree.moves } };
+}
+
+// The move that was played is a step back, and one before the first makes the game longer. Any other leaves the game.
+const takeBack = atBoard(async ({ line, played }) => {
+  if (played) return step(-1);
+  return takeUp((!state.view.line.at && (await grownBack(line))) || { line, tree: settingAside() });
 });
 
 listed("retractions", "retract", ({ rows, total }) => [
-  ...rows.map(({ text, line }) => (line ? button("move", () => takeBack(line), text) : quiet(text))),
+  ...rows.map((row) => (row.line ? button("move", () => takeBack(row), row.text) : quiet(row.text))),
   total > rows.length ? quiet(`and ${total - rows.length} more`) : total ? "" : quiet("There is no last move."),
 ]);

@@ -1,6 +1,6 @@
 // Changing the position or the rules in use, in ways that Undo can take back.
 
-import { same } from "./dom.js";
+import { $, same } from "./dom.js";
 import { notice, remark } from "./notices.js";
 import { post } from "./server.js";
 import { atBoard, draw, emit, standing, state } from "./state.js";
@@ -40,7 +40,9 @@ async function fetched({ tree: given, ...request }) {
   const view = await post("board", asked);
   if (view.error) return view;
   let tree = given === undefined ? state.tree : given;
-  if (tree?.root && tree.root !== view.line.named) tree = null;
+  // Other rules may write the same first position differently, as when they add a counter.
+  const isSameGame = rules !== state.rules && tree?.root === asked.line?.named && (!view.notice || view.line.moves.length);
+  if (tree?.root && tree.root !== view.line.named) tree = isSameGame ? { ...tree, root: view.line.named } : null;
   if (tree?.moves.length && rules !== state.rules && tree.root) {
     const fitted = await post("tree", { ...choice, line: { ...view.line, moves: [] }, tree });
     if (fitted.error) return fitted;
@@ -83,7 +85,20 @@ export async function update(request = {}, { undoable = true } = {}) {
 // Show a line from elsewhere, such as a solution's, with nobody else moving.
 export function takeUp(request, options) {
   Object.assign(state, { computer: "", setup: false, held: null });
+  $("board").scrollIntoView({ block: "nearest" });
   return update({ fen: null, named: null, ...request }, options);
+}
+
+// The tree for a line that is no part of the game. It holds the game `aside`, for the move list to offer back.
+export function settingAside() {
+  const { tree } = state;
+  return { ...EMPTY_TREE, aside: tree.aside ?? (isBlank(tree) || tree.leader ? null : snapshot()) };
+}
+
+// The tree for a line: the game if the line begins where that does, even if it has been set aside.
+export function treeFor(choice, line) {
+  const fits = (entry) => entry && same(choiceOf(entry), choiceOf(choice)) && entry.line.named === line.named;
+  return [snapshot(), state.tree.aside].find(fits)?.tree ?? settingAside();
 }
 
 export const loadFen = (fen) => update({ ...START, fen });

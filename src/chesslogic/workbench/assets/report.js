@@ -2,7 +2,7 @@
 
 import { $, button, element } from "./dom.js";
 import { oneStop, refill } from "./focus.js";
-import { OWN_RULES, takeUp } from "./position.js";
+import { OWN_RULES, settingAside, takeUp } from "./position.js";
 import { pin } from "./why.js";
 import { citation, reveal, showSource } from "./source.js";
 import { atBoard, chooseJob, draw, state } from "./state.js";
@@ -24,7 +24,7 @@ export function showError(error, hasRules) {
 const ownText = (place) => state.own?.sources[place.file];
 
 const loadTest = atBoard(async (test) => {
-  if (test.line && (await takeUp({ ...OWN_RULES, line: test.line, tree: null, selected: test.selected }))) {
+  if (test.line && (await takeUp({ ...OWN_RULES, line: test.line, tree: settingAside(), selected: test.selected }))) {
     Object.assign(state.marks, { expected: test.expected, differing: test.differing });
     if (test.selected && test.differing.length === 1) pin(test.differing[0]);
     draw();

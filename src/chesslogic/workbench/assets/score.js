@@ -2,7 +2,7 @@
 
 import { $, button, element, keepInView } from "./dom.js";
 import { oneStop, refill } from "./focus.js";
-import { update } from "./position.js";
+import { takeUp, update } from "./position.js";
 import { atBoard, on, state } from "./state.js";
 import { following, lineThrough, placeOf, placeOn } from "./tree.js";
 
@@ -38,8 +38,10 @@ function numberOf(move) {
   return [1 + pair(move) - pair(first), move.side === leader ? "." : "..."];
 }
 
+// Commands for programs, such as [%clk 0:03:00], are kept but not listed.
+const comments = (texts) => texts.map((text) => text.replace(/\[%\w+ [^\]]*\]/g, "").trim()).filter(Boolean).map((text) => element("span", "comment", text));
+
 function partsOf(line) {
-  const comments = (texts) => texts.map((text) => element("span", "comment", text));
   let last = null;
   return [...comments(line.comments), ...line.moves.flatMap((move) => {
     const [number, dots] = numberOf(move);
@@ -48,7 +50,7 @@ function partsOf(line) {
     const made = button("move", go, element("span", "quiet", number === last ? "" : number + dots), move.text + signs);
     made.dataset.key = placeOf(state.tree, move).path;
     buttons.set(move, made);
-    if (move.text) last = move.comments.length || move.variations.length ? null : number;
+    if (move.text) last = comments(move.comments).length || move.variations.length ? null : number;
     return [move.text && made, ...comments(move.comments), ...move.variations.map((each) => element("div", "variation", ...partsOf(each)))];
   })];
 }
@@ -70,6 +72,7 @@ const steps = {
 };
 for (const [id, action] of Object.entries(steps)) $(id).addEventListener("click", atBoard(action));
 
+$("resume").addEventListener("click", atBoard(() => state.tree.aside && takeUp(state.tree.aside)));
 oneStop($("score"));
 on("view", () => {
   const { tree, view: { line } } = state;
@@ -78,6 +81,7 @@ on("view", () => {
     const parts = partsOf(tree);
     refill($("score"), parts.length ? parts : [element("span", "quiet", "No moves yet.")]);
     showTags(tree);
+    $("aside").hidden = !tree.aside;
   }
   const place = placeOn(tree, line);
   const [old, current] = [$("score").querySelector("[aria-current]"), buttons.get(place?.move)];
@@ -87,5 +91,5 @@ on("view", () => {
     keepInView($("score"), current);
   }
   $("first").ariaDisabled = $("back").ariaDisabled = line.at === 0;
-  $("forward").ariaDisabled = $("latest").ariaDisabled = !following(tree, place);
+  $("forward").ariaDisabled = $("latest").ariaDisabled = line.at === line.moves.length && !following(tree, place);
 });

@@ -3,11 +3,11 @@
 import { copy } from "./dialog.js";
 import { $, button, download, element, onSubmit, same } from "./dom.js";
 import { oneStop, refill } from "./focus.js";
-import { takeUp, update } from "./position.js";
+import { takeUp, treeFor, update } from "./position.js";
 import { step } from "./score.js";
 import { Job } from "./server.js";
 import { atBoard, draw, on, standing, state } from "./state.js";
-import { EMPTY_TREE } from "./tree.js";
+import { isBlank } from "./tree.js";
 
 const PACE_MILLISECONDS = 800;
 const FIELDS = ["stipulation", "twins", "solutions", "tries", "set_play", "themes"];
@@ -15,16 +15,24 @@ const solving = new Job("solve");
 const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
 let [drawn, playing, buttons] = [undefined, null, []];
 
-const isOn = (twin, { named, moves }, at) => {
-  const { line } = state.view;
-  return same(twin.choice, state.choice) && named === line.named && at === line.at && same(moves.slice(0, at), line.moves.slice(0, at));
+// Play from the diagram itself goes on from the moves that led to it. `from` counts those.
+function joined(twin, named, { line: led, game, conditions }) {
+  const played = led.moves.slice(0, led.at);
+  const goesOn = (line) => line.named === named && same(twin.choice, { game, conditions });
+  return { ...twin, lines: twin.lines.map((line) => (goesOn(line) ? { ...led, moves: [...played, ...line.moves], from: led.at } : { ...line, from: 0 })) };
+}
+
+// Whether the board shows so many `plies` of a line of the solution.
+const isOn = (twin, { named, moves, from }, plies) => {
+  const [{ line }, at] = [state.view, from + plies];
+  return plies >= 0 && same(twin.choice, state.choice) && named === line.named && at === line.at && same(moves.slice(0, at), line.moves.slice(0, at));
 };
 
 // The solver's answer, while the board shows its diagram or some of its play.
 function solved() {
   const { solved: found, view, choice } = state;
   const isDiagram = found && same([found.diagram.game, found.diagram.conditions, found.diagram.named], [choice.game, choice.conditions, view.named]);
-  return isDiagram || found?.twins?.some((twin) => twin.lines.some((line) => isOn(twin, line, view.line.at))) ? found : null;
+  return isDiagram || found?.twins?.some((twin) => twin.lines.some((line) => isOn(twin, line, view.line.at - line.from))) ? found : null;
 }
 
 // The position that the pane is about, and what the form asks of it.
@@ -34,9 +42,10 @@ export const NO_STIPULATION = { error: { message: "Give a stipulation, such as #
 
 function show(twin, { line, at }) {
   clearTimeout(playing);
-  const goesOn = state.tree.root === twin.lines[line].named && same(twin.choice, state.choice);
-  const tree = goesOn ? state.tree : EMPTY_TREE;
-  return takeUp({ ...twin.choice, line: { ...twin.lines[line], at }, tree: tree.leader === twin.leader ? tree : { ...tree, leader: twin.leader } }, { undoable: !tree.leader });
+  const { from, ...shown } = twin.lines[line];
+  const tree = treeFor(twin.choice, shown);
+  const leader = !from && (tree.leader || isBlank(tree)) ? twin.leader : tree.leader; // A game keeps its own numbers.
+  return takeUp({ ...twin.choice, line: { ...shown, at: from + at }, tree: tree.leader === leader ? tree : { ...tree, leader } }, { undoable: !tree.leader });
 }
 
 // It goes on for as long as nobody else changes the board.
@@ -71,11 +80,11 @@ function rowOf(twin, parts) {
 
 function partsOf(twin, _, all) {
   const verdict = all.length > 1 ? [element("p", twin.sound ? "good" : "warn", twin.verdict)] : [];
-  const rows = [...twin.rows, ...(twin.more ? [["and more"]] : [])].map((row) => rowOf(twin, row));
-  return [twin.label && element("h3", "", twin.label), ...rows, ...verdict];
+  const rows = twin.rows.map((row) => rowOf(twin, row));
+  return [twin.label && element("h3", "", twin.label), twin.omission && element("div", "warn", twin.omission), ...rows, ...verdict];
 }
 
-const textOf = ({ twins }) => twins.flatMap(({ label, rows, verdict }) => [label, ...rows.map((row) => row.map((part) => part.text ?? part).join("")), verdict]).filter(Boolean).join("\n");
+const textOf = ({ twins }) => twins.flatMap(({ label, omission, rows, verdict }) => [label, omission, ...rows.map((row) => row.map((part) => part.text ?? part).join("")), verdict]).filter(Boolean).join("\n");
 
 function verdictOf({ twins, error, note }) {
   if (!twins) return error ? [error.message, "bad"] : [note, "quiet"];
@@ -88,7 +97,8 @@ function verdictOf({ twins, error, note }) {
 export async function beginSolving() {
   Object.assign(state, asked());
   const diagram = diagramNow();
-  if (same(diagram, standing()) || (await update(diagram, { undoable: false }))) solve(diagram);
+  const tree = treeFor(diagram, diagram.line);
+  if (same(diagram, standing()) || (await update({ ...diagram, tree }, { undoable: tree !== state.tree }))) solve(diagram);
 }
 
 async function solve(diagram) {
@@ -100,7 +110,7 @@ async function solve(diagram) {
   const running = solving.run({ ...diagram, ...asked() });
   answer({});
   const found = await running;
-  if (found) answer(found);
+  if (found) answer({ ...found, twins: found.twins?.map((twin) => joined(twin, found.named, diagram)) });
 }
 
 oneStop($("solution"));

@@ -37,13 +37,17 @@ export function lineThrough(tree, place) {
 
 const withMove = (line, index, change) => ({ ...line, moves: line.moves.with(index, { ...line.moves[index], ...change }) });
 
-// A variation that is left with no move goes.
+const onlyRepeats = ({ comments, moves: [first, ...rest] }, move) =>
+  first.uci === move.uci && ![comments, rest, first.comments, first.nags, first.variations].some((each) => each.length);
+
+// A variation that is left with nothing to say goes.
 function changed(line, [branch, ...route], change) {
   if (!branch) return change(line);
   const [index, at] = branch;
   const { variations } = line.moves[index];
   const variation = changed(variations[at], route, change);
-  return withMove(line, index, { variations: variation.moves.length ? variations.with(at, variation) : variations.toSpliced(at, 1) });
+  const stays = variation.moves.length && !onlyRepeats(variation, line.moves[index]);
+  return withMove(line, index, { variations: stays ? variations.with(at, variation) : variations.toSpliced(at, 1) });
 }
 
 // A result is that of the main line, and goes when its moves change.
@@ -54,6 +58,7 @@ function reshaped(tree, route, change) {
 }
 
 // With the moves of a score. Those that it lacks go on from the end of a line, or else start a variation.
+// So do moves after the end of a game that has a result: their variation repeats its last move.
 export function withLine(tree, score) {
   const moves = score.map((move) => move.uci);
   let at = moves.length;
@@ -61,8 +66,11 @@ export function withLine(tree, score) {
   if (at === moves.length) return tree;
   const place = placeOn(tree, { moves, at });
   const [route, index] = place ? [place.route, place.index + 1] : [[], 0];
-  const added = score.slice(at).map((move) => ({ ...move, comments: [], nags: [], variations: [] }));
-  const next = following(tree, place);
+  const from = (start) => score.slice(start).map((move) => ({ ...move, comments: [], nags: [], variations: [] }));
+  const [added, next] = [from(at), following(tree, place)];
+  if (place?.line === tree && !next && (tree.result ?? "*") !== "*") {
+    return withMove(tree, place.index, { variations: [...place.move.variations, { comments: [], moves: from(at - 1) }] });
+  }
   if (!next) return reshaped(tree, route, (line) => ({ ...line, moves: [...line.moves, ...added] }));
   return changed(tree, route, (line) => withMove(line, index, { variations: [...next.variations, { comments: [], moves: added }] }));
 }
@@ -85,7 +93,9 @@ export function promoted(tree, { route, line: variation }) {
   const [index, at] = route.at(-1);
   return reshaped(tree, route.slice(0, -1), (line) => {
     const [old, ...rest] = line.moves.slice(index);
+    const [others, [first, ...sequel]] = [old.variations.toSpliced(at, 1), variation.moves];
+    if (!rest.length && onlyRepeats({ ...variation, moves: [first] }, old)) return { ...line, moves: [...line.moves.slice(0, index), { ...old, variations: others }, ...sequel] };
     const demoted = { comments: [], moves: [{ ...old, variations: [] }, ...rest] };
-    return { ...line, moves: [...line.moves.slice(0, index), ...asContinuation(variation, [demoted, ...old.variations.toSpliced(at, 1)])] };
+    return { ...line, moves: [...line.moves.slice(0, index), ...asContinuation(variation, [demoted, ...others])] };
   });
 }
