@@ -1,6 +1,6 @@
 """Listing or counting one piece's plain moves, given which of them must be played out."""
 
-from chesslogic.kernel.game_data import GameData
+from chesslogic.kernel.game_data import BOARD, HAND, GameData
 from chesslogic.kernel.move_encoding import move_of, mover_of, origin_of
 from chesslogic.kernel.move_list import list_move
 from chesslogic.kernel.movegen.trial_moves import list_arrivals
@@ -63,6 +63,10 @@ def add_moves(
     singly = targets & doubtful
     if game.promotes_or_marks[kind]:
         singly |= targets & (table.promoting | table.marking if mode == LISTING else table.promoting)
+    if mode == LISTING and singly:
+        # `check_squares` doubts more while tables are unfilled, and the order of the list must not show that.
+        if game.check_matters[BOARD][kind] or game.check_matters[HAND][kind] or game.flips[kind]:
+            singly = targets
     if singly and (mode != SEEKING or singly == targets):
         start = move_of(game, 2 * kind + state.turn, origin, 0)
         list_singly(game, work, state, table, start, singly, doubtful, mode)
