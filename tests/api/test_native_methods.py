@@ -18,6 +18,7 @@ import chesslogic
 from chesslogic import ChessLogicError, Game, Position, RuleSet
 from chesslogic.api.native import switch
 from chesslogic.explain.checks import warnings_of
+from chesslogic.formats.popeye.position_twins import parts_of_position
 
 pytestmark = needs_llvm
 GAMES = ["chess", "crazyhouse", "3check+atomic", "shogi", "circe", "glinski", "capablanca"]
@@ -157,6 +158,14 @@ def test_the_kinds_that_play_began_with():
     for position in (start, start.play("Rxa2"), start.play("Rxg7"), start.play("a8=Q").play("Kf7")):
         assert_alike(start.rules, "position", assert_alike(position, "fen"))
     assert "diagram" in start.play("Rxg7").fen()
+
+
+def test_a_fen_states_its_rights_however_it_was_read(standard):
+    fen = "4k2r/8/8/8/8/8/8/K7 b - - 0 1"
+    in_machine_code(standard.start)
+    for position in (standard.position(fen), in_python(standard, "position", fen)):
+        (part,) = parts_of_position(position.context, position.reading, "-1->h#1")
+        assert part.has_rights
 
 
 def test_endings_that_look_back(rules_of):
