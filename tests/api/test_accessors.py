@@ -104,3 +104,47 @@ def test_notes_keep_in_step_with_the_moves(standard):
     game.play("Nf3 Nc6")
     game.undo()
     assert notes is game.notes and notes == [chesslogic.Note()] * 4
+
+
+class Annotated(chesslogic.Game):
+    def __init__(self, rules, annotator):
+        super().__init__(rules.start)
+        self.annotator = annotator
+
+
+@pytest.mark.parametrize(
+    "copied", [chesslogic.Game.copy, copy.copy, copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))]
+)
+def test_a_copy_keeps_its_class_and_what_a_program_has_added(standard, copied):
+    game = Annotated(standard, "me")
+    game.play("e4")
+    other = copied(game)
+    other.play("e5")
+    assert (type(other), other.annotator, len(other.moves), len(game.moves)) == (Annotated, "me", 2, 1)
+
+
+def test_a_move_is_not_changed_for_other_positions(standard):
+    with pytest.raises(AttributeError):
+        standard.start.move("e4").promotion = "Queen"
+    assert standard.start.move("e4").promotion is None
+
+
+@pytest.mark.parametrize("read", [chesslogic.read_games, chesslogic.read_tags])
+def test_a_missing_file_with_a_space_in_its_name(read, tmp_path):
+    for name in ("my games.pgn", "My Games/all.PGN.zst"):
+        with pytest.raises(chesslogic.ChessLogicError, match="there is no file"):
+            read(name)
+    (folder := tmp_path / "my games").mkdir()
+    with pytest.raises(chesslogic.ChessLogicError, match="is a folder"):
+        read(str(folder))
+    assert len(list(read("1.e4 d5 2.exd5"))) == 1
+
+
+@pytest.mark.parametrize("name", ["racingkings", "minishogi"])
+def test_the_order_of_moves_is_the_same_before_and_after_tables_are_filled(name):
+    start = chesslogic.loads(f'use {name}  about "Its tables are not in the cache."').start
+    chance, position, listed = random.Random(3), start, []
+    for _ in range(30):
+        listed.append((position, moves := position.legal_moves()))
+        position = position.play(chance.choice(moves)) if moves else start
+    assert [position.legal_moves() for position, _ in listed] == [moves for _, moves in listed]

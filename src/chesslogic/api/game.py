@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, filterfalse, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from chesslogic.api.native.switch import with_native_methods
 from chesslogic.api.position import NULL_MOVE, AnyMove, Arrow, Position
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from chesslogic.search.alphabeta.driver import Budget
     from chesslogic.syntax.movetext import WrittenLine
 
+G = TypeVar("G", bound="Game")
 _TAG_NAME = re.compile(r'[^\s"\[\]]+')
 
 
@@ -116,11 +117,12 @@ class Game:
             self.reopen()
         return positions[-1]
 
-    def copy(self) -> "Game":
+    def copy(self) -> Self:
         """A game that is the same so far, and whose moves, tags and notes change apart from this one's."""
-        copied = Game(*self._positions, notes=[note.copy() for note in self._notes or ()])
+        copied = _made(type(self), self._positions, [note.copy() for note in self._notes or ()])
+        vars(copied).update(vars(self))
         copied.tags, copied.errors = dict(self.tags), self.errors[:]
-        copied._stated, copied._fen_tag = self._stated, self._fen_tag
+        copied._stated, copied._fen_tag = self._stated, self._fen_tag  # noqa: SLF001 - It is of this class.
         return copied
 
     __copy__ = copy
@@ -269,11 +271,18 @@ class Game:
     def __reduce__(self) -> tuple[Any, ...]:
         moves = [str(after.last_move or NULL_MOVE) for after in self._positions[1:]]
         kept = {name: getattr(self, name) for name in ("tags", "_notes", "errors", "_stated", "_fen_tag")}
-        return _replayed, (self._positions[0], moves), (None, kept)
+        return _replayed, (type(self), self._positions[0], moves), (vars(self), kept)
 
     def __repr__(self) -> str:
         return f"<Game of {len(self._positions) - 1} plies, at {self.position.fen()}>"
 
 
-def _replayed(start: Position, moves: list[str]) -> Game:
-    return Game(*accumulate(moves, Position.play_or_pass, initial=start))
+def _made(kind: type[G], positions: Iterable[Position], notes: Sequence[Note] = ()) -> G:
+    """A subclass's own `__init__` may take other arguments, so it is not called."""
+    game = kind.__new__(kind)
+    Game.__init__(game, *positions, notes=notes)
+    return game
+
+
+def _replayed(kind: type[G], start: Position, moves: list[str]) -> G:
+    return _made(kind, accumulate(moves, Position.play_or_pass, initial=start))

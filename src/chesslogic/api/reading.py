@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import warnings
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -22,7 +23,9 @@ from chesslogic.search.replay.chunks import Chunk, LineCounter, chunks, named_so
 from chesslogic.search.replay.records import Notice, Skipped
 from chesslogic.syntax.movetext import WrittenLine, read_line
 from chesslogic.syntax.pgn import GameText, Remark, result_of, scan, scan_tags
-from chesslogic.system.files import is_file
+
+_FILE_NAME = re.compile(r"\s*\S+\s*|.*\.(pgn|epd|fen|csv|tsv|txt|gz|bz2|zst)", re.IGNORECASE)
+"""What is taken for a file's name, and not for games, even if there is no such file."""
 
 
 def read_games(
@@ -47,7 +50,7 @@ def read_tags(source: str | os.PathLike[str] | IO[Any]) -> Iterator[dict[str, st
 
 
 def _chunks(source: str | os.PathLike[str] | IO[Any]) -> Iterator[Chunk]:
-    is_text = isinstance(source, str) and not is_file(source) and len(source.split()) != 1
+    is_text = isinstance(source, str) and not os.path.exists(source) and not _FILE_NAME.fullmatch(source)
     return chunks(named_source(io.StringIO(str(source)) if is_text else source))
 
 

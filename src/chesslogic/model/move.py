@@ -12,7 +12,8 @@ class Move:
     """
 
     # Written out, since importing `dataclasses` would add a tenth to a short script's time.
-    __slots__ = ("_text", "piece", "origin", "target", "promotion", "wall", "gate", "stops")  # noqa: RUF023
+    # One object serves every position that has the move, so nothing of it may be changed.
+    __slots__ = ("_text", "_piece", "_origin", "_target", "_promotion", "_wall", "_gate", "_stops")  # noqa: RUF023
 
     def __init__(
         self,
@@ -25,8 +26,36 @@ class Move:
         gate: tuple[str, str] | None = None,
         stops: tuple[str, ...] = (),
     ) -> None:
-        self._text, self.piece, self.origin, self.target = text, piece, origin, target
-        self.promotion, self.wall, self.gate, self.stops = promotion, wall, gate, stops
+        self._text, self._piece, self._origin, self._target = text, piece, origin, target
+        self._promotion, self._wall, self._gate, self._stops = promotion, wall, gate, stops
+
+    @property
+    def piece(self) -> str | None:
+        return self._piece
+
+    @property
+    def origin(self) -> str | None:
+        return self._origin
+
+    @property
+    def target(self) -> str | None:
+        return self._target
+
+    @property
+    def promotion(self) -> str | None:
+        return self._promotion
+
+    @property
+    def wall(self) -> str | None:
+        return self._wall
+
+    @property
+    def gate(self) -> tuple[str, str] | None:
+        return self._gate
+
+    @property
+    def stops(self) -> tuple[str, ...]:
+        return self._stops
 
     @property
     def path(self) -> tuple[str, ...]:
