@@ -60,7 +60,7 @@ def compare(text):
     (problem,) = chesslogic.read_problems(text)
     if problem.position.perft(2, native=False) == len(theirs):
         return "same", output
-    return LISTED if accidents_in(problem.position.context.ruleset.program) else "different", output
+    return LISTED if accidents_in(problem.position.context.ruleset) else "different", output
 
 
 def cut_down(placed, conditions):

@@ -194,6 +194,6 @@ def test_a_position_has_popeyes_count_or_is_listed(name, step, most):
     for row in map(json.loads, rows if EXHAUSTIVE else rows[::step]):
         position = chesslogic.read_problems(row["input"])[0].position
         if position.perft(2, native=False) != row["lines"]:
-            assert accidents_in(position.context.ruleset.program), row["input"]
+            assert accidents_in(position.context.ruleset), row["input"]
             differing.append(row["topic"])
     assert len(differing) <= most

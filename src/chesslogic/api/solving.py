@@ -52,7 +52,7 @@ class Answer:
         self.solution, self.objection = self._solver.solution, part.objection
         if wanted.why and not stipulation.is_proof_game:
             self.solution.deductions = ["None: only a proof game is solved by deduction."]
-        self.solution.popeye_accidents = accidents_in(context.ruleset.program)
+        self.solution.popeye_accidents = accidents_in(context.ruleset)
         self.start = self._solver.start
         """Where play begins, which in a proof game is not the diagram."""
         self.label = label

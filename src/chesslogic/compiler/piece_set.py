@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from chesslogic.language.analysis import is_total
-from chesslogic.language.builtins import AS_ANOTHER_PIECE
 from chesslogic.language.core import KIND, PIECE, Node, Reads
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules, Clause, Piece
@@ -64,10 +63,7 @@ def _reachable(ruleset: CheckedRules, present: frozenset[int]) -> tuple[int, ...
     everywhere = list(_making(ruleset.drops + ruleset.after))
     everywhere += (node for rule in ruleset.stages for node in rule.nodes())
     everywhere += (variable.initial for variable in ruleset.variables)
-    if ruleset.asks_as_another_piece:
-        everywhere += (
-            root for root in ruleset.expressions() if any(part.op in AS_ANOTHER_PIECE for part in root.walk())
-        )
+    everywhere += ruleset.asking_as_another_piece
     paid_with = {(code >> 1, spent >> 1) for code, spent in supplies(ruleset).items() if ruleset.drops}
     waiting = {*present, *kinds_named(everywhere), *(kind for kind, spent in paid_with if not spent)}
     while waiting := (waiting - found) & ruleset.pieces.keys():

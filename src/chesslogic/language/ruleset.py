@@ -308,6 +308,8 @@ class CheckedRules:
             "is_deep",
             "deep_kinds",
             "asks_as_another_piece",
+            "asking_as_another_piece",
+            "shipped_files",
             "has_hands",
             "tracks_promoted",
             "unmoved_codes",
@@ -326,6 +328,12 @@ class CheckedRules:
         files, roots = self.program.files.values(), self.program.roots
         texts = (text for file in files for text in (file.location.name, *file.source))
         return digest(*texts, *(root.name for root in roots))
+
+    @cached_property
+    def shipped_files(self) -> frozenset[str]:
+        """Of the files that apply, those that are shipped, by their names without their folders."""
+        places = (file.location for file in self.program.applied)
+        return frozenset(each.relative.rpartition("/")[2] for each in places if each.is_shipped)
 
     @cached_property
     def codes(self) -> int:
@@ -404,6 +412,12 @@ class CheckedRules:
     @cached_property
     def asks_as_another_piece(self) -> bool:
         return any(node.op in AS_ANOTHER_PIECE for node in nodes_in(self.expressions()))
+
+    @cached_property
+    def asking_as_another_piece(self) -> list[Node]:
+        """The `expressions` that do."""
+        roots = self.expressions() if self.asks_as_another_piece else ()
+        return [root for root in roots if any(part.op in AS_ANOTHER_PIECE for part in root.walk())]
 
     @cached_property
     def obeyed(self) -> list[Rule | StageRule]:

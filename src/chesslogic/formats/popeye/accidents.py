@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from chesslogic.language.linker import Program
+from chesslogic.language.ruleset import CheckedRules
 from chesslogic.system.files import shipped, table_rows
 
 
@@ -22,7 +22,7 @@ def accidents() -> list[Accident]:
     return [Accident(frozenset(a.split()), frozenset(b.split()), popeye) for a, b, popeye in rows]
 
 
-def accidents_in(program: Program) -> list[str]:
-    used = {file.location.relative.rpartition("/")[2] for file in program.applied if file.location.is_shipped}
+def accidents_in(ruleset: CheckedRules) -> list[str]:
+    used = ruleset.shipped_files
     found = (each for each in accidents() if used & each.files)
     return [each.popeye for each in found if used & each.others or not each.others]
