@@ -72,7 +72,7 @@ def test_under_invented_rules_that_only_restrict(seed, rules_of):
     assert_nothing_is_lost(*invented(seed, rules_of, True), 4 + seed % 2 * EXHAUSTIVE, native=False)
 
 
-@pytest.mark.parametrize("seed", range(600 if EXHAUSTIVE else 3))
+@pytest.mark.parametrize("seed", range(600) if EXHAUSTIVE else [0, 1, 2, 215])
 def test_under_any_invented_rules(seed, rules_of):
     assert_nothing_is_lost(*invented(seed, rules_of, False), 4, native=False)
 
@@ -84,13 +84,14 @@ def few_pieces(rules, chance, symbols):
         men += chance.sample([("White R", "a1"), ("White R", "h1"), ("Black R", "a8"), ("Black R", "h8")], 2)
         for square in chance.sample([file + rank for file in "bcd" for rank in "2457"], chance.randint(2, 6)):
             men.append((f"{chance.choice(['White', 'Black'])} {chance.choice(symbols)}", square))
-        position = rules.position(" ".join(map("".join, men)))
-        if not position.warnings():
-            return position
+        with suppress(chesslogic.PositionError):  # A square may be a hole.
+            position = rules.position(" ".join(map("".join, men)))
+            if not position.warnings():
+                return position
 
 
 @needs_llvm
-@pytest.mark.parametrize("seed", range(400 if EXHAUSTIVE else 4))
+@pytest.mark.parametrize("seed", range(400) if EXHAUSTIVE else [0, 1, 2, 3, 325])
 def test_in_chess(standard, seed):
     chance = random.Random(seed)
     found = assert_nothing_is_lost(

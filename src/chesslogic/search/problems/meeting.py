@@ -39,16 +39,18 @@ def slot_of(game: GameData, state: State, plies: int) -> int:
 
 @rare
 def may_meet(game: GameData, state: State, target: State, meeting: Meeting, plies: int) -> bool:
-    lacking, excess = 0, 0
+    lacking: Mask = 0  # A neutral piece is among those of both sides, and counts once.
+    excess = 0
     for side in range(2):
         missing, moves = 0, (plies + (side == state.turn)) // 2
         for kind in game.kinds:
             code = 2 * kind + side
             castlers: Mask = state.pieces[code] & state.unmoved if meeting.castles[code] else 0
+            lacking |= target.pieces[code] & ~state.pieces[code]
             missing += popcount(target.pieces[code] & ~state.pieces[code])
             moves += meeting.by_castling * popcount(castlers)
-        lacking, excess = lacking + missing, excess + max(0, missing - moves)
-    if meeting.fills != UNBOUNDED and lacking > meeting.fills * plies:
+        excess += max(0, missing - moves)
+    if meeting.fills != UNBOUNDED and popcount(lacking) > meeting.fills * plies:
         return False
     if meeting.by_capture != UNBOUNDED:
         captures = popcount(state.sides[0] | state.sides[1]) - popcount(target.sides[0] | target.sides[1])

@@ -22,7 +22,8 @@ Game = tuple[int, ...]
 _FEW_CELLS, _MANY_CELLS = 256, 16384
 """The largest tables of pairs that are made at first, and for a case that a short search doesn't settle."""
 _SHORT_SEARCH, _ENDLESS = 3000, 1 << 62
-_SALT_STEP = 1 << 10
+_FIRST_SALT, _SALT_STEP = 1 << 50, 1 << 10
+"""Salts are hashed as the numbers of nodes are, so they lie above all of those, or the two would cancel."""
 
 
 class Fact(NamedTuple):
@@ -50,7 +51,7 @@ class CaseSearch(KernelSearch):
         self._search, self._graph, self._start, self._target = search, graph, start, target
         self._problem: AnyRecord | None = None
         self._sides = [code & 1 for code in graph.codes]
-        self._gone, self._salt = self.engine.game.size, 0
+        self._gone, self._salt = self.engine.game.size, _FIRST_SALT
         self._plies, self._starts, self._allowance = 0, list[int](), list[int]()
 
     def games(self, moves: tuple[int, int]) -> Iterator[Game]:
