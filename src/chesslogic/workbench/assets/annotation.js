@@ -31,7 +31,9 @@ $("promote").addEventListener("click", atBoard(() => here()?.route.length && upd
 $("cut").addEventListener("click", atBoard(cutHere));
 on("view", () => {
   const place = here();
-  const noted = place?.move ?? state.tree;
+  // A comment that is being typed outlasts a redraw of the same move.
+  const { line } = state.view;
+  const noted = JSON.stringify([line.moves.slice(0, line.at), commentOf(place)]);
   if (shown !== (shown = noted)) $("comment").value = commentOf(place);
   $("sign").value = place?.move.nags.find((nag) => nag in SIGNS) ?? "";
   $("sign").disabled = $("cut").disabled = !place;
