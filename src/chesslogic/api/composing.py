@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -17,9 +18,7 @@ from chesslogic.search.composing.additions import addition_tasks
 from chesslogic.search.composing.changes import trim_tasks, twin_tasks
 from chesslogic.search.composing.composer import Composer, Request
 from chesslogic.search.composing.tasks import Setting, before, settings_of
-from chesslogic.system.workers import process
-from chesslogic.system.workers.cluster import Cluster
-from chesslogic.system.workers.pool import Pool
+from chesslogic.system.workers.cluster import workers_for
 
 
 class Settings:
@@ -64,17 +63,13 @@ class Settings:
         )
         composer.require_fit()
         self._sketch, self._stipulation, self._has_twins = sketch, part.stipulation, twins
-        self._base, self._changes = part.setup, dict[Position, str]()
-        self._composer = composer
-
-        def workers() -> Pool | Cluster:
-            return Cluster(scheduler, self.warn) if scheduler else Pool(jobs, jobs * process.CAN_FORK)
+        self._composer, self._changes = composer, dict[Position, str]()
 
         def found() -> Generator[Setting, None, None]:
             plan = twin_tasks if twins else trim_tasks if trim else addition_tasks
             with before(deadline):
                 tasks, total = plan(composer, seed or 0)
-            shared = workers if scheduler or jobs > 1 else None
+            shared = partial(workers_for, jobs, scheduler, self.warn) if scheduler or jobs > 1 else None
             yield from settings_of(composer, tasks, shared, deadline, lambda done: self.report(done, total))
 
         self._search = found()
@@ -117,7 +112,9 @@ class Settings:
 
     def _as_printed(self, setting: Position) -> tuple[Position, str]:
         """A twin stands under its diagram."""
-        return (self._position(self._base), self.change(setting)) if self._has_twins else (setting, "")
+        if not self._has_twins:
+            return setting, ""
+        return self._position(self._composer.request.base), self.change(setting)
 
     def problem(self, setting: Position) -> Solvable:
         diagram, twin = self._as_printed(setting)

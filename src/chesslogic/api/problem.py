@@ -154,17 +154,12 @@ class Collection:
         self, work: Callable[[int, Problem], R], jobs: int, scheduler: str | None, warn: Callable[[str], None]
     ) -> Generator[R, None, None]:
         """What `work` makes of each problem and its number, in order, in so many processes or on a Dask cluster."""
-        from chesslogic.system.workers import process
-        from chesslogic.system.workers.cluster import Cluster
-        from chesslogic.system.workers.pool import Pool
+        from chesslogic.system.workers.cluster import workers_for
 
         import_module("chesslogic.api.solving")  # A fork then has it.
         numbered, size = list(self.problems.items()), 1 + self._size // _BYTES_A_PROBLEM
         batches = (partial(_each, work, numbered[at : at + size]) for at in range(0, len(numbered), size))
-        count = min(jobs, len(numbered))
-        with closing(
-            Cluster(scheduler, warn) if scheduler else Pool(count, count * process.CAN_FORK)
-        ) as workers:
+        with closing(workers_for(min(jobs, len(numbered)), scheduler, warn)) as workers:
             for results in workers.results(batches, _BATCHES_AHEAD):
                 yield from results
 

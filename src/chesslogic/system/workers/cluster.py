@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.system import cancellation
-from chesslogic.system.workers.pool import AHEAD_PER_WORKER, in_order
+from chesslogic.system.workers import process
+from chesslogic.system.workers.pool import AHEAD_PER_WORKER, Pool, in_order
 from chesslogic.system.workers.process import result_of
 
 R = TypeVar("R")
@@ -106,3 +107,8 @@ class Cluster:
         if isinstance(answer, str):
             raise ChessLogicError(f"a worker of the Dask cluster at {self._address} {answer}")
         return result_of(*pickle.loads(answer))
+
+
+def workers_for(jobs: int, scheduler: str | None, warn: Callable[[str], None]) -> Pool | Cluster:
+    """The cluster at an address, or else so many processes, which are forked where they can be."""
+    return Cluster(scheduler, warn) if scheduler else Pool(jobs, jobs * process.CAN_FORK)
