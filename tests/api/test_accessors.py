@@ -62,6 +62,7 @@ def test_is_legal(standard):
     position = standard.position("4k3/8/8/8/8/8/8/1N2KN2 w - -")
     assert position.is_legal("Nc3") and position.is_legal(chess.Move.from_uci("b1d2"))
     assert not position.is_legal("Nc4") and not position.is_legal(standard.start.move("e4"))
+    assert not position.is_legal(chess.Move.null()) and not position.is_legal("--")
     with pytest.raises(AmbiguousMoveError):
         position.is_legal("Nd2")
     with pytest.raises(MalformedMoveError):

@@ -138,7 +138,7 @@ def test_a_refused_step_changes_no_game(standard):
     for wrong in (0, -1, 1968, 1 << 40):
         with pytest.raises(IllegalMoveError, match=f"action {wrong} is not legal in game 1"):
             batch.step([mate, wrong])
-    for wrong in ([mate], [0.5, 1], "e4", None):
+    for wrong in ([mate], [mate, [1, 2]], [0.5, 1], "e4", None):
         with pytest.raises(ChessLogicError, match="2 whole numbers"):
             batch.step(wrong)
     rewards, ended = batch.step([mate, batch.action(1, "a6")])

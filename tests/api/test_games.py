@@ -134,6 +134,13 @@ def test_a_fault_is_a_warning_and_the_file_is_read_on():
     assert len(caught) == 3
 
 
+@pytest.mark.parametrize("read", [chesslogic.read_games, chesslogic.read_tags])
+def test_text_with_no_game_is_a_warning(read, recwarn):
+    assert not list(read(" \n")) and not recwarn
+    with pytest.warns(UserWarning, match="no game or position"):
+        assert not list(read("<html>Not Found</html>\n"))
+
+
 def test_a_missing_file_is_an_error_at_once():
     with pytest.raises(chesslogic.ChessLogicError, match="there is no file"):
         chesslogic.read_games("missing.pgn")

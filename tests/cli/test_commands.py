@@ -50,6 +50,11 @@ def test_commands_work_in_every_game(cli, name):
     assert cli("show", "start", "--svg", "-", "--rules", name).out.startswith("<svg")
 
 
+def test_a_picture_in_a_file_leaves_the_output_to_json(cli, tmp_path):
+    out = cli("show", "start", "--svg", str(tmp_path / "start.svg"), "--json").out
+    assert out == cli("show", "start", "--json").out and (tmp_path / "start.svg").exists()
+
+
 def test_moves_and_perft(cli):
     assert cli("moves", "--after", "1. e4 e5", "--from", "G1").out == "Ne2\nNf3\nNh3\n"
     assert cli("moves", "start", "--uci", "--from", "b1").out == "b1a3\nb1c3\n"

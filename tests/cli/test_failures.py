@@ -86,6 +86,10 @@ def test_an_answer_that_is_cut_short_is_an_error(process, tmp_path, monkeypatch)
         (["check", "8/8 w"], "position", "ranks"),
         (["moves", "start", "--after", "e5"], "illegal move", "e5 is illegal"),
         (["moves", "start", "--rules", "shoggi"], "rule", "did you mean"),
+        (["show", "start", "--svg", "-"], "usage", "give one of them"),
+        (["show", "start", "--test"], "usage", "give one of them"),
+        (["search", "mate", "examples/attacks.pgn", "--format", "pgn"], "usage", "give one of them"),
+        (["list", "--markdown"], "usage", "--markdown"),
         (["show", "start", "--svg", "no/such/folder.svg"], "system", "folder.svg"),
     ],
 )

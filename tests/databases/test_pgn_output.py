@@ -19,6 +19,14 @@ def exported(moves, **tags):
     return "".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + f"\n{moves}\n\n"
 
 
+@pytest.mark.parametrize("ending", ["\n", " {resigns}\n", "\n{The next game}\n"])
+def test_machine_code_writes_a_plain_game_as_python_does(cli, ending):
+    text = f'[Event "a"]\n[Result "0-1"]\n\n{MATE}{ending}\n[Event "b"]\n\n1.e4 e5\n2.Qh5 *\n'
+    asked = "search", "mate or not attacked(h5)", "--all", "--format", "pgn"
+    out = cli(*asked, "--native", stdin=text).out
+    assert out == cli(*asked, "--no-native", stdin=text).out and "Qh4# {match}" in out
+
+
 def test_a_pipe_gets_the_text_unchanged_in_utf_8():
     done = subprocess.run(
         [sys.executable, "-m", "chesslogic", "search", "mate", "--format", "pgn"],

@@ -92,17 +92,20 @@ class Batch:
 
         If any action is refused, none is played.
         """
-        given = np.asarray(actions)
+        try:
+            given = np.asarray(actions)
+        except ValueError:
+            raise self._refusal("lists of different lengths") from None
         if given.shape != (self._count,) or given.dtype.kind not in "iu":
-            found = f"an array of {given.dtype} with the shape {given.shape}"
-            raise ChessLogicError(
-                f"a step takes {self._count:,} whole numbers, one for each game, not {found}"
-            )
+            raise self._refusal(f"an array of {given.dtype} with the shape {given.shape}")
         reached, endings, legal = self._stepper.step(given)
         has_same_turn = reached[:, self._engine.turn_at] == self._states[:, self._engine.turn_at]
         scores = self._scores[endings]
         self._enter(reached, endings, legal, endings.nonzero()[0])
         return np.where(has_same_turn, scores, -scores).astype(np.float32), endings != 0
+
+    def _refusal(self, found: str) -> ChessLogicError:
+        return ChessLogicError(f"a step takes {self._count:,} whole numbers, one for each game, not {found}")
 
     def _game(self, game: int) -> int:
         return _whole("a game", game, -self._count, self._count - 1) % self._count

@@ -279,6 +279,12 @@ class Position:
             return bool(self.play(move))
         except IllegalMoveError:
             return False
+        except MalformedMoveError:
+            from chesslogic.syntax.pgn import NULL_MOVES
+
+            if text_of(move) not in (*NULL_MOVES, "pass"):
+                raise
+            return False
 
     def move(self, text: AnyMove | str) -> Move:
         """The legal move that a text means."""

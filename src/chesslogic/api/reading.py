@@ -55,24 +55,37 @@ def _chunks(source: str | os.PathLike[str] | IO[Any]) -> Iterator[Chunk]:
 
 
 def _tags(parts: Iterator[Chunk]) -> Iterator[dict[str, str]]:
-    number = 0
+    number, faults = 0, _FileFaults()
     for chunk in parts:
         for tags in (
             (each.tags for each in chunk.positions()) if chunk.is_position_list else scan_tags(chunk.text)
         ):
             number += 1
             yield tags
-        _warn_of_flaw(chunk, number)
+        faults.after(chunk, number)
+    faults.at_end(number)
 
 
-def _warn_of_flaw(chunk: Chunk, games: int) -> None:
-    if chunk.flaw:
-        line = LineCounter(chunk)(len(chunk.text))
-        warnings.warn(str(Skipped(chunk.file, games + 1, line, chunk.flaw)), stacklevel=3)
+class _FileFaults:
+    """Warns of a file that breaks off, and of text that holds no game. `games` counts those read so far."""
+
+    _file_with_text = ""
+
+    def after(self, chunk: Chunk, games: int) -> None:
+        if chunk.flaw:
+            line = LineCounter(chunk)(len(chunk.text))
+            warnings.warn(str(Skipped(chunk.file, games + 1, line, chunk.flaw)), stacklevel=3)
+        elif chunk.text and not chunk.text.isspace():
+            self._file_with_text = chunk.file
+
+    def at_end(self, games: int) -> None:
+        if self._file_with_text and not games:
+            warnings.warn(f"{self._file_with_text}: there is no game or position in this text", stacklevel=3)
 
 
 def _games(parts: Iterator[Chunk], rules: RuleSet, letters: str | None, only: int = 0) -> Iterator[Game]:
     number, position_of = 0, lru_cache(1)(RuleSet.position_of)  # Most games share their first position.
+    faults = _FileFaults()
     for chunk in parts:
         line_of = LineCounter(chunk)
         for item in chunk.positions() if chunk.is_position_list else scan(chunk.text):
@@ -88,7 +101,8 @@ def _games(parts: Iterator[Chunk], rules: RuleSet, letters: str | None, only: in
             if game is not None:
                 game.errors = errors
                 yield game
-        _warn_of_flaw(chunk, number)
+        faults.after(chunk, number)
+    faults.at_end(number)
 
 
 def numbered_game(source: IO[Any], rules: RuleSet, number: int) -> Game:

@@ -14,6 +14,8 @@ def command(given: arguments.Given, piece: str | None, rules: str | None, markdo
     """List the shipped rule sets and conditions, or a set's pieces, or print a PIECE's or condition's source."""
     from chesslogic.api import catalogue
 
+    if markdown and (piece or rules or given.as_json):
+        raise click.UsageError("--markdown prints the whole catalogue, and takes no PIECE, --rules or --json")
     if markdown:
         output.say(catalogue.page())
         return

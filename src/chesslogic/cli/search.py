@@ -47,6 +47,8 @@ def command(given: arguments.Given, files: tuple[str, ...], form: str, count: bo
 
     if not files and not arguments.is_piped():
         raise click.UsageError("give a PGN, EPD, FEN or CSV file, or pipe one to standard input")
+    if given.as_json and form == "pgn" and not count:
+        raise click.UsageError("--format pgn and --json both write to standard output; give one of them")
     form, files = "count" if count else "jsonl" if given.as_json else form, files or ("-",)
     jobs, scheduler = asked.pop("jobs"), asked.pop("scheduler")
     search = Search(job_for(form, given.rules.recipe, **asked), files, jobs, scheduler)

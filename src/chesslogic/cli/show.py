@@ -25,6 +25,8 @@ def command(
     """Draw a piece's moves, or a position with its attacks."""
     from chesslogic.api import diagrams
 
+    if (svg == "-") + test + given.as_json > 1:
+        raise click.UsageError("--svg -, --test and --json all write to standard output; give one of them")
     if given.position and diagrams.names_a_piece(given.rules, given.position):
         if given.after:
             raise click.UsageError("--after takes a position to play from, not a piece")
@@ -35,9 +37,9 @@ def command(
         sys.stdout.buffer.write(drawing.svg().encode())
     elif svg:
         drawing.save_svg(Path(svg), force)
-    elif test:
+    if test:
         output.say(drawing.as_test())
     elif given.as_json:
         output.answer(True, drawing.as_json())
-    else:
+    elif not svg:
         output.draw(drawing)

@@ -26,7 +26,9 @@ _NAMED_PIECE = r"\(\+?[A-Z][A-Z0-9]*\)"
 _FIRST_MOVE = re.compile(r"[ \t]*1(?:\.[ \t]*[^\s.…]|[ \t]+[A-Za-z])")
 _FIRST_MOVE_AGAIN = re.compile(rf"\n{_FIRST_MOVE.pattern}")
 _PLAIN_COMMENT, _UNUSUAL_MARKS = re.compile(r"\{[^{}]*\}"), ("{", "[", ";", "%", "\n\n")
-_ONLY_MOVES = re.compile(r"(?:(?:[0-9]+\.+[ \n]*)?[A-Za-z][-A-Za-z0-9=@+#]+[ \n]+)*+")
+_PLAIN_MOVE = re.compile(r"[A-Za-z][-A-Za-z0-9=@+#]+")
+_ONLY_MOVES = re.compile(rf"(?:(?:[0-9]+\.+[ \n]*)?{_PLAIN_MOVE.pattern}[ \n]+)*+")
+_PLAIN_MOVES = re.compile(rf"({_ONLY_MOVES.pattern})(1-0|0-1|1/2-1/2|\*)(?=\n|\Z)")
 _REPLY = re.compile(r"[ \t]*1\.?[ \t]*[^\s{]+\s*(?:\{[^{}]*\}\s*)*2\.")
 """A move numbered 1 that is Black's, since move 2 comes next."""
 _RUN = rf"(?:[^(){{}}\[\];%\n]+|\n(?!{_FIRST_MOVE.pattern})|{_NAMED_PIECE}(?=[a-z0-9@])|(?<=[=/]){_NAMED_PIECE})*+"
@@ -115,6 +117,16 @@ def plain_tags(head: re.Match[str]) -> dict[str, str]:
     if head["odd"]:
         return {_MEANINGFUL_TAGS.get(name.lower(), name): value for name, value in pairs}
     return dict(pairs)
+
+
+def plain_game(head: re.Match[str], end: int) -> GameText | None:
+    """The tags, moves and result of one with a PLAIN_HEAD, if nothing else is said of it."""
+    text, game = head.string, GameText(head.start())
+    found = _PLAIN_MOVES.match(text, head.end())
+    if not found or found.end() != end:
+        return None
+    game.tags, game.moves, game.result = plain_tags(head), _PLAIN_MOVE.findall(found[1]), found[2]
+    return game
 
 
 def result_of(game: GameText) -> str:

@@ -20,8 +20,8 @@ from chesslogic.search.replay.driver import NativeMatcher
 from chesslogic.search.replay.matcher import Replayed
 from chesslogic.search.replay.matches import marked
 from chesslogic.search.replay.records import ChunkResult, Hit, Job, Match, Notice, Skipped
-from chesslogic.syntax.movetext import read_line, variations_of
-from chesslogic.syntax.pgn import PLAIN_HEAD, GameText, Remark, plain_tags, result_of, scan
+from chesslogic.syntax.movetext import WrittenLine, WrittenMove, read_line, variations_of
+from chesslogic.syntax.pgn import PLAIN_HEAD, GameText, Remark, plain_game, plain_tags, result_of, scan
 
 _ONE_AT_A_TIME = threading.Lock()
 """A Dask worker may run several threads, and an engine's tables are not for sharing between them."""
@@ -97,15 +97,21 @@ class _ChunkSearch:
                 return 0
             word = start.native.word
             replayed = start.native.replay_read(job, start.state, word, asked)
-            if replayed is None or (replayed.hits and job.with_text):
+            if replayed is None:
                 return 0
+            pgn = None
+            if replayed.hits and job.with_text:
+                if (game := plain_game(head, end)) is None:
+                    return 0
+                moves = [WrittenMove(move, ply) for ply, move in enumerate(game.moves, 1)]
+                pgn = marked(WrittenLine(moves=moves), game, replayed.hits, "", start.position, None)
             result.read += 1
             result.plies += replayed.plies
             if replayed.hits and job.only_counts:
                 result.counted += 1
             elif replayed.hits:
                 hits, line = self._hits(start.position, replayed, word), self._line_of(head.start("tags"))
-                match = Match(self.chunk.file, result.games + 1, line, plain_tags(head), hits, None)
+                match = Match(self.chunk.file, result.games + 1, line, plain_tags(head), hits, pgn)
                 result.found.append(match)
         result.games += 1
         return end
@@ -159,7 +165,8 @@ class _ChunkSearch:
         except RuleError as error:
             trouble = Unreadable(f"the query can't be answered: {error.message}", game.start)
         if start and hits:
-            pgn = marked(self.text, game, marks, hits[0].fen, start, job.letters) if job.with_text else None
+            line = read_line(self.text, game) if job.with_text else None
+            pgn = marked(line, game, marks, hits[0].fen, start, job.letters) if line else None
             result.found.append(Match(file, result.games, self._line_of(game.start), game.tags, hits, pgn))
         if trouble:
             result.found.append(Skipped(file, result.games, self._line_of(trouble.offset), trouble.reason))

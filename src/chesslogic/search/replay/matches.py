@@ -9,17 +9,22 @@ from chesslogic.formats.pgn.writer import heading, numbered_move
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.model.tags import DECIDED
 from chesslogic.search.replay.matcher import played
-from chesslogic.syntax.movetext import WrittenMove, game_text, read_line, variations_of
+from chesslogic.syntax.movetext import WrittenLine, WrittenMove, game_text, variations_of
 from chesslogic.syntax.pgn import GameText, result_of
 
 _MARK = "match"
 
 
 def marked(
-    text: str, game: GameText, places: Sequence[int], fen: str, start: StartPosition, letters: str | None
+    line: WrittenLine,
+    game: GameText,
+    places: Sequence[int],
+    fen: str,
+    start: StartPosition,
+    letters: str | None,
 ) -> str:
     """`places` are where the matching moves end; 0 for the first position. `fen` serves a position from a list."""
-    line, ends = read_line(text, game), set(places)
+    ends = set(places)
     if 0 in ends:
         line.comments.insert(0, _MARK)
     for moves, shared in [(line.moves, 0), *variations_of(line)]:
