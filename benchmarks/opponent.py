@@ -23,7 +23,7 @@ import chesslogic
 from chesslogic.authoring.catalogue import Group, names
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.search.alphabeta.driver import Budget, Searcher
-from chesslogic.search.alphabeta.game import OpponentGame, named
+from chesslogic.search.alphabeta.game import OpponentGame
 from chesslogic.search.alphabeta.weights import piece_worths
 
 PEER_GAMES = ["chess", "capablanca", "xiangqi", "crazyhouse"]
@@ -88,7 +88,7 @@ class Peer(Player):
             nodes = int(found[1]) if (found := re.search(r" nodes (\d+)", line)) else nodes
         self.count(nodes, self.clock() - began)
         state, text = contest.ply.state, line.split()[1]
-        return next(n for n in contest.legal() if named(contest.engine, state, n)[0].uci() == text)
+        return next(n for n in contest.legal() if contest.engine.name_of(state, n).uci() == text)
 
     def close(self):
         self.process.communicate("quit\n")

@@ -2,6 +2,7 @@
 
 import gc
 import inspect
+import pickle
 import random
 import subprocess
 import sys
@@ -21,7 +22,17 @@ from chesslogic.explain.checks import warnings_of
 from chesslogic.formats.popeye.position_twins import parts_of_position
 
 pytestmark = needs_llvm
-GAMES = ["chess", "crazyhouse", "3check+atomic", "shogi", "circe", "glinski", "capablanca"]
+GAMES = [
+    "chess",
+    "crazyhouse",
+    "3check+atomic",
+    "shogi",
+    "circe",
+    "glinski",
+    "capablanca",
+    "seirawan",
+    "ataxx",
+]
 if EXHAUSTIVE:
     GAMES += sorted({path.stem for path in (ROOT / "rules" / "variants").glob("*/*.rules")} - set(GAMES))
     GAMES += [
@@ -196,6 +207,18 @@ def test_ordinary_calls_are_answered_without_python(name, left_to_python):
         assert move.origin is None or position.attackers(move.origin, by="white") is not None
         game.play(move)
     assert len(left_to_python) <= 2  # One may have come up for review.
+
+
+@pytest.mark.parametrize("name", ["duck", "checkers", "janggi"])
+def test_a_move_is_played_without_its_name_and_named_alike_later(name, left_to_python):
+    chance, game = random.Random(3), Game(in_machine_code(chesslogic.load(name).start))
+    for _ in range(6):
+        game.play(chance.choice(game.position.legal_moves()))
+    assert len(left_to_python) <= 2
+    for before, move, after in zip(game.positions, game.moves, game.positions[1:], strict=False):
+        assert before.play(move.uci()) == after == before.play(pickle.loads(pickle.dumps(move)))
+    engine, state = game.position.playable()
+    assert game.position.legal_moves() == engine.legal(state) == in_python(game.position, "legal_moves")
 
 
 def test_any_arguments(standard):

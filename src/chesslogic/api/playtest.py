@@ -17,7 +17,6 @@ from chesslogic.authoring.playtest.self_play import Finished, Schedule, self_pla
 from chesslogic.model.errors import ChessLogicError
 from chesslogic.render.findings import summary
 from chesslogic.runtime.history import Ply
-from chesslogic.search.alphabeta.game import named
 from chesslogic.system import atomic
 from chesslogic.system.workers.threads import cores
 
@@ -74,7 +73,7 @@ class Playtest:
         engine = self._findings.engine
         positions = [Position.packed(self._start.rules, engine, Ply(finished.plies[0].state))]
         for before, after in pairwise(finished.plies):
-            move = after.move and named(engine, before.state, after.move.number)[0]
+            move = after.move and engine.name_of(before.state, after.move.number)
             positions.append(positions[-1].followed_by(move, after.state))
         game = Game(*positions)
         game.tags = {"Event": f"Playtest, seed {self._plan.seed}", "Round": str(number)}

@@ -78,8 +78,8 @@ class Position:
         """Whether its state alone answers questions about attacks, and its text brought no warning."""
         self._ply: Ply | None = None
         self._engine: Engine
-        self._listed: list[int] | dict[Move, EngineMove] | None = None
-        """The legal moves, once Python has listed them: the kernel's numbers, if each number tells its name."""
+        self._listed: list[int] | None = None
+        """The kernel's numbers for the legal moves, once Python has listed them, if each number tells its name."""
 
     @classmethod
     def packed(cls, rules: "RuleSet", engine: "Engine", ply: "Ply") -> "Position":
@@ -258,19 +258,14 @@ class Position:
     def legal_moves(self) -> list[Move]:
         state = (self._ply or self.ply).state
         numbers, has_namesakes = self._engine.legal_numbers(state)
-        moves = self._engine.named(state, numbers, has_namesakes)
-        needs_names = has_namesakes or self._engine.moves.need_position
-        self._listed = {move: move for move in moves} if needs_names else numbers
-        return moves  # type: ignore[return-value]
+        self._listed = None if has_namesakes or self._engine.moves.naming.has_parts else numbers
+        return self._engine.lazily_named(state, numbers, has_namesakes)  # type: ignore[return-value]
 
     def _resolve(self, move: AnyMove | str) -> "tuple[EngineMove, State]":
         state, engine, listed = (self._ply or self.ply).state, self._engine, self._listed
         own: EngineMove = move  # type: ignore[assignment]
-        if isinstance(listed, list):
-            if getattr(move, "home", None) is engine.moves and own.number in listed and not own.via:
-                return own, engine.make(state, own)
-        elif listed and isinstance(move, Move) and (known := listed.get(move)):
-            return known, engine.make(state, known)
+        if engine.is_lazy_in(state, move) or (listed and engine.is_among(listed, move)):
+            return own, engine.make(state, own)
         return self.context.notation(engine).play(state, text_of(move))
 
     def is_legal(self, move: AnyMove | str) -> bool:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from chesslogic.compiler.game import CompiledGame
@@ -10,15 +10,18 @@ from chesslogic.kernel.entry_points import SIGNS, Entries
 from chesslogic.kernel.scratch import FIRST_SITE, HALTED, HAND_FULL, STACK_FULL
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import Clause, StageRule
+from chesslogic.model.board import NOWHERE
 from chesslogic.model.errors import RuleError
 from chesslogic.model.setup import Setup
 from chesslogic.model.source import Span
-from chesslogic.runtime.moves import EngineMove, Moves
+from chesslogic.runtime.moves import EngineMove, LazyMove, Moves
 from chesslogic.runtime.sessions import PythonSession, Session
 from chesslogic.runtime.states import State, States
 from chesslogic.runtime.tiers import LOADING_SECONDS, Tiers
 from chesslogic.solver.actions import hand_overflow
 from chesslogic.solver.coordinates import with_all_paths
+
+_STATES_NAMED = 16
 
 
 def _unknowns(rule: StageRule | Clause) -> int:
@@ -45,6 +48,7 @@ class Engine:
         self.turn_at, self.setup = self.states.turn_at, self.states.setup
         self.tiers = Tiers(compiled, self.states, self._switch)
         self._local = _PerThread(partial(PythonSession, self.states, self._worked))
+        self._names_in = lru_cache(_STATES_NAMED)(lambda state: dict[int, EngineMove]())
 
     def _switch(self, search: Entries) -> None:
         self._local = _PerThread(partial(self.tiers.session, search, True))
@@ -141,6 +145,38 @@ class Engine:
         if session.status[0]:
             raise self._failure(session)
         return session.answer()
+
+    def lazily_named(self, state: State, numbers: list[int], has_namesakes: bool) -> list[EngineMove]:
+        """As `named`, for a caller who may never look at most of them."""
+        if has_namesakes or self.moves.naming.has_parts:
+            name_of = self.name_of
+            return [LazyMove(name_of, state, number) for number in numbers]
+        moves = list(map(self.moves.__getitem__, numbers))
+        if not self.game.passes:
+            return moves
+        return [LazyMove(self.name_of, state, m.number) if m.origin == m.target else m for m in moves]
+
+    def is_lazy_in(self, state: State, move: object) -> bool:
+        return isinstance(move, LazyMove) and move.state == state and move.namer == self.name_of
+
+    def is_among(self, numbers: list[int], move: object) -> bool:
+        """Whether a move is surely one of some that have no namesakes and no parts."""
+        if not isinstance(move, EngineMove) or move.home is not self.moves:
+            return False
+        return move.number in numbers and not move.via and move.origin != move.target
+
+    def name_of(self, state: State, number: int) -> EngineMove:
+        """The first move of a state to be asked is named with just those that might share its name. Then all are."""
+        known, late = self._names_in(state), self.game.late_flag
+        if number | late not in known:
+            numbers, has_namesakes = self.legal_numbers(state)
+            is_partial = not (known or self.game.has_paths) and self.moves.end_of(number) != NOWHERE
+            if is_partial:
+                ends = self.moves.end_of(number), NOWHERE
+                numbers = [each for each in numbers if self.moves.end_of(each) in ends]
+            found = zip(numbers, self.named(state, numbers, has_namesakes), strict=True)
+            known |= {each | late: m for each, m in found if not is_partial or each | late == number | late}
+        return known[number | late]
 
     def named(self, state: State, numbers: list[int], has_namesakes: bool) -> list[EngineMove]:
         moves = list(map(self.moves.__getitem__, numbers))

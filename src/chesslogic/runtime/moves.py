@@ -1,6 +1,7 @@
 """The kernel's moves as users hold them."""
 
 from collections.abc import Callable
+from operator import attrgetter
 
 from chesslogic.compiler.game import CompiledGame
 from chesslogic.kernel import move_encoding
@@ -39,6 +40,29 @@ class EngineMove(Move):
         )
 
 
+class LazyMove(EngineMove):
+    """A legal move whose name depends on the position. Few are ever asked theirs, so it is found on first use.
+
+    `native.answers` makes these too.
+    """
+
+    __slots__ = ("_named", "namer", "state")
+
+    def __init__(self, namer: "Callable[[bytes, int], EngineMove]", state: bytes, number: int) -> None:
+        self.namer, self.state = namer, state
+        self._named: EngineMove | None = None
+        self.choice, self.word = divmod(number, 1 << CHOICE_SHIFT)
+
+    @property
+    def named(self) -> EngineMove:
+        self._named = self._named or self.namer(self.state, self.word | self.choice << CHOICE_SHIFT)
+        return self._named
+
+
+for _field in {*Move.__slots__, *EngineMove.__slots__} - {"choice", "word"}:
+    setattr(LazyMove, _field, property(attrgetter(f"named.{_field}")))
+
+
 class Moves(dict[int, EngineMove]):
     """One game's moves by their numbers, each named for its action alone."""
 
@@ -56,6 +80,10 @@ class Moves(dict[int, EngineMove]):
         action = self._action(number)
         move = EngineMove(self, number, action, Name(coordinates(self.ruleset, action)))
         return self.setdefault(number, move)
+
+    def end_of(self, number: int) -> int:
+        """A move's `end`, which no choice changes."""
+        return self[number & (1 << CHOICE_SHIFT) - 1].end
 
     def _action(self, number: int) -> Action:
         game, codes = self.game, self.codes

@@ -29,7 +29,7 @@ from chesslogic.kernel.entry_points import (
 )
 from chesslogic.kernel.game_data import GameData
 from chesslogic.kernel.history import History, count_as_new, put, truncate
-from chesslogic.kernel.move_encoding import is_pass, mover_of, origin_of, target_of
+from chesslogic.kernel.move_encoding import mover_of, origin_of, target_of
 from chesslogic.kernel.move_list import choice_at
 from chesslogic.kernel.movegen.legal_moves import can_move
 from chesslogic.kernel.python_subset import Mask, bit, inline, popcount, rare, squares
@@ -154,24 +154,47 @@ def _are_plainly_named(game: GameData, work: Work, native: Native, count: int) -
 def answer_legal_moves(
     game: GameData, work: Work, state: State, native: Native, this: int, a: int, b: int
 ) -> int:
-    count = legal(game, work, state)
-    if count and not _are_plainly_named(game, work, native, count):
-        return 0
-    moves = PyList_New(count)
+    count = abs(legal(game, work, state))
+    are_plain = _are_plainly_named(game, work, native, count)
+    moves = 0 if work.fault else PyList_New(count)
     if not moves:
         return 0
-    native.listed_state, native.listed_count = state_of(this), min(count, MOST_LISTED)
+    native.listed_state, native.listed_count = state_of(this), min(count, MOST_LISTED) * are_plain
     set_item(native.known, 0, kept(native.listed_state))
     for at in range(count):
-        place = 0 if is_pass(game, work.moves[at]) else _place(native, work.moves[at])
-        if not place:
+        word, place, move = work.moves[at], 0, 0
+        if not are_plain or _may_be_a_pass(game, word):
+            move = _lazy_move(native, state_of(this), word, choice_at(game, work, at))
+        else:
+            place = _place(native, word)
+        if place:
+            move = item_of(native.known, place)
+            record_at(Header, move).references += 1  # A move is never immortal, so this is Py_IncRef.
+        if not move:
             Py_DecRef(moves)
             native.listed_state = 0
             return 0
-        move, native.listed[min(at, MOST_LISTED - 1)] = item_of(native.known, place), place
-        record_at(Header, move).references += 1  # A move is never immortal, so this is Py_IncRef.
+        native.listed[min(at, MOST_LISTED - 1)] = place
         record_at(Words, record_at(Header, moves).items).at[at] = move
     return moves
+
+
+def _may_be_a_pass(game: GameData, word: int) -> bool:
+    """A pass is named as a move that ends where it began."""
+    return game.passes and origin_of(game, word) == target_of(game, word)
+
+
+@rare
+def _lazy_move(native: Native, state: int, word: int, choice: int) -> int:
+    shared = record_at(Classes, classes())
+    move = PyType_GenericAlloc(shared.lazy_type, 0)
+    if move:
+        fill_slot(move, shared.move_word, PyLong_FromLongLong(word))
+        fill_slot(move, shared.lazy_choice, PyLong_FromLongLong(choice))
+        fill_slot(move, shared.lazy_named, kept(shared.none))
+        fill_slot(move, shared.lazy_namer, kept(native.name_of))
+        fill_slot(move, shared.lazy_state, kept(state))
+    return move
 
 
 def _played(game: GameData, work: Work, state: State, native: Native, position: int, move: int) -> int:
@@ -189,7 +212,7 @@ def _played(game: GameData, work: Work, state: State, native: Native, position: 
     if type_of(move) != shared.move_type or slot(move, shared.move_home) != native.moves:
         return 0
     word = PyLong_AsLongLong(slot(move, shared.move_word))
-    if is_pass(game, word) or item_of(native.known, _place(native, word)) != move:
+    if _may_be_a_pass(game, word) or item_of(native.known, _place(native, word)) != move:
         return 0
     origin = origin_of(game, word)
     count = list_among(game, work, state, 0 if origin == game.size else bit(origin))
@@ -228,9 +251,18 @@ def answer_play(
     shared = record_at(Classes, classes())
     ply = slot(this, shared.position_ply)
     index = PyLong_AsLongLong(slot(ply, shared.ply_index))
-    word = _played(game, work, state, native, this, move) if index < MOST_PLIES_KEPT else 0
-    place, rules = _place(native, word) if word else 0, slot(this, shared.position_rules)
-    return _position(native, work.result, rules, item_of(native.known, place), ply, index + 1) if place else 0
+    if index >= MOST_PLIES_KEPT:
+        return 0
+    if type_of(move) == shared.lazy_type and slot(move, shared.lazy_state) == state_of(this):
+        word, choice = slot(move, shared.move_word), slot(move, shared.lazy_choice)
+        play(game, work, state, PyLong_AsLongLong(word), PyLong_AsLongLong(choice))
+    else:
+        word = _played(game, work, state, native, this, move)
+        place = _place(native, word) if word else 0
+        if not place:
+            return 0
+        move = item_of(native.known, place)
+    return _position(native, work.result, slot(this, shared.position_rules), move, ply, index + 1)
 
 
 def answer_game_play(
@@ -240,7 +272,7 @@ def answer_game_play(
     shared = record_at(Classes, classes())
     line, notes = slot(this, shared.game_positions), slot(this, shared.game_notes)
     if (
-        type_of(move) != shared.move_type
+        (type_of(move) != shared.move_type and type_of(move) != shared.lazy_type)
         or notes != shared.none
         or slot(this, shared.game_stated) != shared.none
     ):

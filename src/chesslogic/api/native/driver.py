@@ -29,7 +29,7 @@ from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.history import Ply
 from chesslogic.runtime.llvm import cpython
 from chesslogic.runtime.llvm.session import MachineCode
-from chesslogic.runtime.moves import EngineMove
+from chesslogic.runtime.moves import EngineMove, LazyMove
 from chesslogic.runtime.records import NativeRecord
 from chesslogic.search.retro.legality import may_be_judged, promoting_homes
 from chesslogic.solver.referee import outcome_of
@@ -62,17 +62,19 @@ def link(
     """Link the code, and give the classes its methods unless they have some that are as quick."""
     position = classes["Position"]
     owners: dict[str, Any] = {"position": position, "ply": Ply, "move": EngineMove, "engine": Engine}
+    owners |= {"lazy": LazyMove}
     owners |= {"game": classes["Game"], "rules": classes["RuleSet"], "interface": classes["Interface"]}
     with _installing:
         if not _shared:
             objects: dict[str, object] = {"none": None, "true": True, "false": False, "str_type": str}
             objects |= {"position_type": position, "ply_type": Ply, "move_type": EngineMove}
+            objects |= {"lazy_type": LazyMove}
             shared = NativeRecord(code.compiled.memory, Classes)
             shared.fill(**{name: id(each) for name, each in objects.items()})
             shared.fill(methods=[_method(definitions[method.__name__]) for method in METHODS])
             for field in Classes.__slots__[len(objects) : -1]:
                 owner, _, name = field.partition("_")
-                name = name if name in owners[owner].__slots__ else f"_{name}"
+                name = name if f"_{name}" not in owners[owner].__slots__ else f"_{name}"
                 shared.fill(**{field: cpython.slot_offset(owners[owner], name)})
             _shared.append(shared)
         cpython.link(code.address, {"classes": _address(_shared[0])})
@@ -100,6 +102,7 @@ class Driver:
             "engine": engine,
             "moves": engine.moves,
             "move_of": engine.moves.__getitem__,
+            "name_of": engine.name_of,
             "number_of": self._notation.number_of,
             "san_of": lru_cache(_MOST_TEXTS)(self._san),
             "outcome_of": lru_cache(None)(lambda number, turn: outcome_of(endings[number - 1], turn)),

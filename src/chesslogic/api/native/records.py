@@ -40,6 +40,7 @@ class Classes(Record):
     position_type: int
     ply_type: int
     move_type: int
+    lazy_type: int
     position_as_read: int
     position_engine: int
     position_is_from_fen: int
@@ -54,6 +55,10 @@ class Classes(Record):
     ply_state: int
     move_home: int
     move_word: int
+    lazy_choice: int
+    lazy_named: int
+    lazy_namer: int
+    lazy_state: int
     game_notes: int
     game_positions: int
     game_stated: int
@@ -80,12 +85,13 @@ class Native(Record):
     fen_text: int
     moves: int
     move_of: int
+    name_of: int
     number_of: int
     san_of: int
     outcome_of: int
     sides: int
     squares: int
-    """These are Python's: an engine's `moves`, four functions, and two dictionaries by name."""
+    """These are Python's: an engine's `moves`, five functions, and two dictionaries by name."""
     names: Annotated[list[int], "size"]
     name_order: Annotated[list[int], "size"]
     names_need_position: int

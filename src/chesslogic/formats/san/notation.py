@@ -60,9 +60,14 @@ class MoveNotation:
     def number_by_grammar(self, text: str) -> int:
         pattern, number = self._learnt(text)
         written, kinds = pattern.written, self.engine.compiled.piece_set.own_kinds
-        if number or self.engine.moves.need_position or written.via or written.promotes or written.demotes:
+        if number or self.engine.moves.naming.has_parts or written.via or written.promotes or written.demotes:
             return number
-        if pattern.otherwise or pattern.alias_kinds or pattern.alias_promotions:
+        if (
+            (self.ruleset.passes and pattern.may_pass)
+            or pattern.otherwise
+            or pattern.alias_kinds
+            or pattern.alias_promotions
+        ):
             return 0
         # The kernel tells castlings apart by their wings alone.
         if written.castles and not (written.promotion or pattern.castlings.by_length):

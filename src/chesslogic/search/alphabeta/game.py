@@ -40,17 +40,9 @@ class OpponentGame:
         return self.ply.last(self.ply.index + 1)
 
 
-def named(engine: Engine, state: State, number: int) -> tuple[EngineMove, list[EngineMove]]:
-    """A move with its whole name, and the legal moves. Only its likes are named, as there may be thousands."""
-    numbers, has_namesakes = engine.legal_numbers(state)
-    legal, move = [engine.moves[each] for each in numbers], engine.moves[number]
-    alike = [each.number for each in legal if each.uci() == move.uci()]
-    return engine.named(state, alike, has_namesakes)[alike.index(number)], legal
-
-
 def named_line(engine: Engine, state: State, numbers: list[int]) -> list[EngineMove]:
     line = []
     for number in numbers:
-        line.append(named(engine, state, number)[0])
+        line.append(engine.name_of(state, number))
         state = engine.make(state, line[-1])
     return line
