@@ -47,6 +47,7 @@ def test_vocabulary(standard, query, value):
             "fork(c7, a8, e8) and fork(c7) and hanging(a8)",
             "pin or hanging(c7)",
         ),
+        ("k7/8/8/8/8/8/8/KR1r1R2 w", "", "xray_defence and xray_defence(f1, b1)", "xray_defence(d1, a8)"),
         ("q7/8/8/3k4/8/8/6B1/K7 b", "", "skewer(g2, d5, a8) and skewer", "pin"),
         (
             "4k3/8/8/8/4N3/8/8/K3R3 w",

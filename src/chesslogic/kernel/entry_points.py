@@ -6,7 +6,7 @@ and a state in `work.result`.
 
 from collections.abc import Callable
 
-from chesslogic.kernel.attacks import attacks, attacks_for, in_check, may_be_attacked
+from chesslogic.kernel.attacks import attacks, attacks_for, in_check, may_attack, may_be_attacked
 from chesslogic.kernel.board import code_for, ensure_table, occupancy
 from chesslogic.kernel.game_data import GameData
 from chesslogic.kernel.make import list_legs, make
@@ -186,6 +186,11 @@ def targets(game: GameData, work: Work, state: State, origin: int, viewer: int) 
     return 0
 
 
+def in_range(game: GameData, work: Work, state: State, square: int, is_attacker: int) -> int:
+    work.answer = may_be_attacked(game, state, square) if is_attacker else may_attack(game, state, square)
+    return 0
+
+
 def is_decided(game: GameData, work: Work, state: State) -> bool:
     """Whether play has stopped with a winner."""
     return bool(game.decides(game, work, state, state, 0, 0, state.turn))
@@ -213,6 +218,7 @@ ENTRIES = (
     attackers,
     is_attacking,
     targets,
+    in_range,
     in_check,
     can_move,
     is_stopped,

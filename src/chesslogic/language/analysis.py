@@ -79,6 +79,17 @@ def sought(loop: Node) -> list[Node]:
     return [part for step in (*loop.args[1:], body) for part in conjuncts_of(step)]
 
 
+def attacks_needed(test: Node) -> list[Node]:
+    """Each `attacks(a, b)` that must hold if a test does, here or without some piece, where `a` and `b` read nothing."""
+    core = test.core
+    if core.op == Op.ANY:
+        inner = (attack for step in sought(core) for attack in attacks_needed(step))
+        return [attack for attack in inner if attack.free <= core.free]
+    asked = core.args[1].core if core.op == Op.WITHOUT else core
+    is_attack = asked.op == Op.ATTACKS and all(is_total(arg) and not arg.reads for arg in asked.args)
+    return [asked] * is_attack
+
+
 def form_of(node: Node) -> Hashable:
     """Equal for expressions that are written alike."""
     core = node.core

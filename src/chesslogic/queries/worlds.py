@@ -63,8 +63,8 @@ class StateWorld(World):
     def targets(self, origin: int, among: int, viewer: int) -> int:
         return among and self.engine.targets(self.state, origin, viewer) & among
 
-    def possible_attackers(self, target: int, among: int) -> int:
-        return among and self.engine.attackers(self.state, target) & among
+    def in_range(self, square: int, among: int, is_attacker: bool) -> int:
+        return among and self.engine.in_range(self.state, square, is_attacker) & among
 
     def hand(self, code: int) -> int:
         return self.engine.states.hand(self.state, code)

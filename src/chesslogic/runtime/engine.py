@@ -236,6 +236,10 @@ class Engine:
         """The squares that a piece attacks."""
         return self._ask("targets", state, origin, viewer)[1].answer()
 
+    def in_range(self, state: State, square: int, is_attacker: bool) -> int:
+        """The squares that a piece attacks in some position, or else the pieces that so attack a square."""
+        return self._ask("in_range", state, square, is_attacker)[1].answer()
+
     def can_move(self, state: State) -> bool:
         return bool(self._ask("can_move", state)[0])
 

@@ -6,7 +6,14 @@ from functools import cached_property, partial, reduce
 from itertools import islice
 from typing import Any, Self
 
-from chesslogic.language.analysis import form_of, hoisted, is_square_of_move, may_lack_a_move, sought
+from chesslogic.language.analysis import (
+    attacks_needed,
+    form_of,
+    hoisted,
+    is_square_of_move,
+    may_lack_a_move,
+    sought,
+)
 from chesslogic.language.core import BOOL, INT, PAIR, Node
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules, codes_of
@@ -336,9 +343,20 @@ class Evaluator:
                 attackers.append(self.compile(core.args[0]))
             else:
                 left.append(step)
+        unknown = {step.value for step in steps if step.op == Op.BIND}
+        ends = [
+            (self.compile(attack.args[at]), at == 0)
+            for step in left
+            for attack in attacks_needed(step)
+            for at in (0, 1)
+            if is_bound(attack.args[1 - at]) and not attack.args[at].free & unknown
+        ]
 
         def squares(env: Env) -> list[Pair]:
             found = env[WORLD].where(codes)
+            for end, is_attacker in ends:
+                square = index.get(end(env))
+                found = 0 if square is None else env[WORLD].in_range(square, found, is_attacker)
             for origin in (index.get(attacker(env)) for attacker in attackers):
                 found = 0 if origin is None else env[WORLD].targets(origin, found, side)
             return [pairs[square] for square in bits(found)]

@@ -93,8 +93,8 @@ class World:
         """Those of some squares that a piece attacks."""
         return mask_of(square for square in bits(among) if self.attacks(origin, square, viewer))
 
-    def possible_attackers(self, target: int, among: int) -> int:
-        """Some squares, without any that a world can quickly tell do not attack a target."""
+    def in_range(self, square: int, among: int, is_attacker: bool) -> int:
+        """Some squares, less any that a world can quickly rule out as the other end of an attack, whatever is in between."""
         return among
 
     def hand(self, code: int) -> Any:

@@ -6,7 +6,7 @@ from chesslogic.compiler.codegen.history import FACTS
 from chesslogic.compiler.codegen.hooks import Hooks
 from chesslogic.compiler.codegen.scopes import Scope
 from chesslogic.kernel import history
-from chesslogic.language.analysis import is_total
+from chesslogic.language.analysis import attacks_needed
 from chesslogic.language.builtins import AS_ANOTHER_PIECE, RULE_CHOOSERS
 from chesslogic.language.core import BOOL, Node, rewritten
 from chesslogic.language.ops import Op
@@ -49,10 +49,7 @@ def write_query(query: Node, viewers: int, facts: list[TagTest], hooks: Hooks) -
 
 
 def _simplified(node: Node) -> Node:
-    span = node.span
-    asked = node.args[1].core if node.op == Op.WITHOUT else node
-    is_attack = node.op == Op.WITHOUT and asked.op == Op.ATTACKS
-    if not is_attack or any(arg.reads or not is_total(arg) for arg in asked.args):
-        return node
-    # This much does not depend on the square that is emptied, so a loop can try it first.
-    return Node(Op.AND, (Node(Op.MAY_ATTACK, asked.args, BOOL, span, None, asked.reads), node), BOOL, span)
+    """Whether one piece may attack another does not depend on the square that is emptied, so a loop can try it first."""
+    needed = attacks_needed(node) if node.op == Op.WITHOUT else ()
+    first = [Node(Op.MAY_ATTACK, each.args, BOOL, node.span, None, each.reads) for each in needed]
+    return Node(Op.AND, (*first, node), BOOL, node.span) if first else node
