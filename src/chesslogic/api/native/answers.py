@@ -41,11 +41,11 @@ from chesslogic.runtime.llvm.cpython import (
     Header,
     Py_DecRef,
     PyBytes_FromStringAndSize,
-    PyDict_GetItem,
+    PyDict_GetItemWithError,
     PyErr_Occurred,
     PyList_Append,
     PyList_New,
-    PyLong_AsLongLong,
+    PyLong_AsSsize_t,
     PyLong_FromLongLong,
     PyObject_CallOneArg,
     PyObject_GC_UnTrack,
@@ -90,8 +90,12 @@ def _is_ordinary(position: int) -> bool:
 
 def _looked_up(by_name: int, name: int) -> int:
     """-1 if it is not there."""
-    found = PyDict_GetItem(by_name, name) if type_of(name) == record_at(Classes, classes()).str_type else 0
-    return PyLong_AsLongLong(found) if found else -1
+    found = (
+        PyDict_GetItemWithError(by_name, name)
+        if type_of(name) == record_at(Classes, classes()).str_type
+        else 0
+    )
+    return PyLong_AsSsize_t(found) if found else -1
 
 
 def answer_is_check(
@@ -189,6 +193,7 @@ def _lazy_move(native: Native, state: int, word: int, choice: int) -> int:
     shared = record_at(Classes, classes())
     move = PyType_GenericAlloc(shared.lazy_type, 0)
     if move:
+        native.has_lazy_moves = 1
         fill_slot(move, shared.move_word, PyLong_FromLongLong(word))
         fill_slot(move, shared.lazy_choice, PyLong_FromLongLong(choice))
         fill_slot(move, shared.lazy_named, kept(shared.none))
@@ -211,7 +216,7 @@ def _played(game: GameData, work: Work, state: State, native: Native, position: 
             return play(game, work, state, native.words[native.listed[at]], 0)
     if type_of(move) != shared.move_type or slot(move, shared.move_home) != native.moves:
         return 0
-    word = PyLong_AsLongLong(slot(move, shared.move_word))
+    word = PyLong_AsSsize_t(slot(move, shared.move_word))
     if _may_be_a_pass(game, word) or item_of(native.known, _place(native, word)) != move:
         return 0
     origin = origin_of(game, word)
@@ -229,7 +234,10 @@ def _position(native: Native, state: State, rules: int, move: int, previous: int
     packed, number = PyBytes_FromStringAndSize(state, native.state_size), PyLong_FromLongLong(index)
     if not (position and ply and packed and number):
         return 0
-    PyObject_GC_UnTrack(ply)  # Nothing that it refers to leads back to it.
+    if not native.has_lazy_moves:  # Those lead back to the engine, which may keep the ply.
+        PyObject_GC_UnTrack(ply)
+    if previous != shared.none:
+        PyObject_GC_UnTrack(position)  # A rule set keeps its start, but no later position.
     fill_slot(ply, shared.ply_index, number)
     fill_slot(ply, shared.ply_move, kept(move))
     fill_slot(ply, shared.ply_previous, kept(previous))
@@ -250,12 +258,12 @@ def answer_play(
 ) -> int:
     shared = record_at(Classes, classes())
     ply = slot(this, shared.position_ply)
-    index = PyLong_AsLongLong(slot(ply, shared.ply_index))
+    index = PyLong_AsSsize_t(slot(ply, shared.ply_index))
     if index >= MOST_PLIES_KEPT:
         return 0
     if type_of(move) == shared.lazy_type and slot(move, shared.lazy_state) == state_of(this):
         word, choice = slot(move, shared.move_word), slot(move, shared.lazy_choice)
-        play(game, work, state, PyLong_AsLongLong(word), PyLong_AsLongLong(choice))
+        play(game, work, state, PyLong_AsSsize_t(word), PyLong_AsSsize_t(choice))
     else:
         word = _played(game, work, state, native, this, move)
         place = _place(native, word) if word else 0
@@ -328,7 +336,7 @@ def _follow(game: GameData, native: Native, ply: int, line: int, last: int) -> b
     for index in range(at + 1, last + 1):
         ply, word = item_of(known, index), 0
         if native.endings_look_back and (index or not line) and slot(ply, shared.ply_move) != shared.none:
-            word = PyLong_AsLongLong(slot(slot(ply, shared.ply_move), shared.move_word))
+            word = PyLong_AsSsize_t(slot(slot(ply, shared.ply_move), shared.move_word))
         put(game, history, record_at(State, data_of(slot(ply, shared.ply_state))), index, word)
         if not line:
             count_as_new(history, index)
@@ -343,7 +351,7 @@ def _outcome(
     last = (
         length_of(line) - 1
         if line
-        else PyLong_AsLongLong(slot(ply, shared.ply_index)) * (native.endings_look_back == FAR_BACK)
+        else PyLong_AsSsize_t(slot(ply, shared.ply_index)) * (native.endings_look_back == FAR_BACK)
     )
     if _flag(claim) < 0 or last >= LONGEST_LINE or not _follow(game, native, ply, line, last):
         return 0

@@ -121,6 +121,7 @@ class Driver:
             names=list(map(id, board.names)),
             name_order=[order[name] for name in board.names],
             names_need_position=engine.moves.naming.has_parts,
+            has_lazy_moves=bool(engine.moves.need_position or engine.game.chooses),
             endings_look_back=FAR_BACK if ops & {Op.AGO, Op.PLIES} else LAST_MOVE * (Op.LATEST in ops),
             histories=list(map(_address, self._histories)),
             followed=list(map(id, self._followed)),

@@ -25,7 +25,7 @@ from chesslogic.runtime.llvm.cpython import (
     Arguments,
     Py_DecRef,
     PyErr_Occurred,
-    PyLong_AsLongLong,
+    PyLong_AsSsize_t,
     PyMethod_New,
     PyObject_CallNoArgs,
     PyObject_Vectorcall,
@@ -46,7 +46,7 @@ def _call(
     shared, arguments = record_at(Classes, classes()), record_at(Arguments, given)
     method = shared.methods[which]
     interface = slot(engine, shared.engine_interface) if engine else shared.none
-    address = PyLong_AsLongLong(slot(interface, shared.interface_address)) if interface != shared.none else 0
+    address = PyLong_AsSsize_t(slot(interface, shared.interface_address)) if interface != shared.none else 0
     fits = method.needed <= count <= method.positional
     if keywords:
         fits = (

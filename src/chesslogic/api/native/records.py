@@ -95,6 +95,7 @@ class Native(Record):
     names: Annotated[list[int], "size"]
     name_order: Annotated[list[int], "size"]
     names_need_position: int
+    has_lazy_moves: int
     endings_look_back: int
     """0, or as far as the LAST_MOVE, or FAR_BACK."""
     histories: Annotated[list[int], 2]

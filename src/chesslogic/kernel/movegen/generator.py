@@ -139,7 +139,10 @@ def _list_enemy_moves(game: GameData, work: Work, state: State, among: Mask, cap
 
 
 def generate(game: GameData, work: Work, state: State, among: Mask, captures_only: bool, mode: Static) -> int:
-    """How many moves the pieces on `among` and in hand have. With LISTING they are left on the list."""
+    """How many moves the pieces on `among` have. With LISTING they are left on the list.
+
+    Drops count if `among` is the whole board or none of it.
+    """
     side, first, count = state.turn, work.listed, 0
     info = CheckInfo()
     set_check_info(game, work, state, info, captures_only)
@@ -147,7 +150,8 @@ def generate(game: GameData, work: Work, state: State, among: Mask, captures_onl
         count = _board_moves(game, work, state, info, among, mode)
     if game.moves_enemy_pieces and not (mode == SEEKING and (count or work.listed > first)):
         _list_enemy_moves(game, work, state, among, captures_only)
-    if game.has_drops and not (mode == SEEKING and (count or work.listed > first)):
+    wants_drops = game.has_drops and (not among or among == game.everywhere)
+    if wants_drops and not (mode == SEEKING and (count or work.listed > first)):
         for dropped in range(2, game.code_count // 2):
             spent = game.supplies[2 * dropped + side]
             if not spent or (game.hand_count and spent < game.code_count and state.hands[spent]):

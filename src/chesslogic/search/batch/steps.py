@@ -154,7 +154,8 @@ def _find(
         is_before = action < numbering.blocks[middle].first
         low, high = low if is_before else middle, middle if is_before else high
     block, found = numbering.blocks[low], -1
-    among: Mask = game.everywhere if block.origin == game.size else bit(block.origin)
+    is_any = game.passes and block.origin == game.size
+    among: Mask = game.everywhere if is_any else bit_or_none(game, block.origin)
     work.listed = list_among(game, work, state, among)
     for at in range(work.listed):
         if _block_of(game, numbering, work.moves[at]) == low:
