@@ -61,6 +61,11 @@ def test_any_pair_of_squares_in_any_game(name):
         assert explanation.reasons[0].rule is not None
 
 
+def test_a_stage_that_asks_about_mate_is_told():
+    position = chesslogic.load("lost_pieces").position("n6k/8/3P4/2P5/8/8/8/1R5K w - - 0 1")
+    assert "knight on a8 is removed" in str(position.why("Ra1"))
+
+
 def test_friends_stay_the_movers_inside_opponent(rules_of):
     rules = rules_of("use chess extend Rook { moves if leap(1, 1) and opponent(friend(to + (0, 1))) }")
     assert "b1 holds no enemy piece" in str(rules.position("4k3/8/8/8/8/8/8/RR2K3 w").why("a1b2"))

@@ -61,7 +61,8 @@ class Objections:
 
     @cached_property
     def _selections(self) -> list[tuple[Rule | None, list[Played]]]:
-        return list(self.referee.selections(self.setup))
+        selects = self.ruleset.rules_of("prefer") or self.ruleset.rules_of("forbid several")
+        return list(self.referee.selections(self.setup)) if selects else []
 
     def _key(self, played: Played) -> tuple[str, Setup]:
         return coordinates(self.ruleset, played.action), played.after

@@ -15,6 +15,7 @@ from chesslogic.model.ways import Change, Effect
 from chesslogic.solver.actions import changes_in
 from chesslogic.solver.blame import Cause, described, fault_in, noun_on, obstacle_on, shown, with_article
 from chesslogic.solver.evaluator import Env
+from chesslogic.solver.referee import Referee
 from chesslogic.solver.solver import Solver
 from chesslogic.solver.stages import Moment, Played, StagedMove
 from chesslogic.solver.variables import restored, slot_of
@@ -27,7 +28,8 @@ class Story(StagedMove):
     """One outcome of a move, told from its trail."""
 
     def __init__(self, solver: Solver, played: Played, depth: int = 0) -> None:
-        super().__init__(solver, played.before, played.route, depth)
+        with_replies = None if depth else Referee(solver).with_replies(played.before, 0)
+        super().__init__(solver, played.before, played.route, depth, with_replies)
         self.played, self.trail = played, played.trail
 
     def told(self) -> list[Reason]:

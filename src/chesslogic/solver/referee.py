@@ -1,6 +1,7 @@
 """Whole moves by the solver alone: slow, plain, and the standard that the engine is held to."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, compress
 from typing import Any, NamedTuple
 
@@ -19,6 +20,8 @@ from chesslogic.solver.evaluator import Env, environment
 from chesslogic.solver.solver import Solver
 from chesslogic.solver.stages import Played, StagedMove
 from chesslogic.solver.world import NO_MOVE, MoveValue, World, move_value
+
+_POSITIONS_KEPT = 128
 
 
 class Objection(NamedTuple):
@@ -53,7 +56,6 @@ class GameWorld(BoardWorld):
         self.level: int | None = None
         self.has_a_move = False
         """Whether that is taken for granted, as it is by the endings that stop play."""
-        self._known_replies: tuple[Setup | None, dict[MoveValue, Setup]] = None, {}
 
     def stuck(self, in_check: bool, fully: bool = False) -> bool:
         if self.has_a_move or self.check(self.turn) != in_check:
@@ -74,9 +76,9 @@ class GameWorld(BoardWorld):
                 return None if args[0] else self
             return GameWorld(self.referee, earlier[-args[0]][0], HistoryFacts(earlier=earlier[: -args[0]]))
         if name == Op.REPLIES:
-            return tuple(self._replies())
+            return tuple(self.referee.replies(self.setup))
         if name == Op.AFTER_REPLY:
-            after = self._replies().get(args[0])
+            after = self.referee.replies(self.setup).get(args[0])
             return after and self.referee.world_after(self.setup, after, self.level or 0)
         if name in (Op.WITHOUT, Op.SUPPOSING):
             there = super().fact(name, *args)
@@ -84,18 +86,13 @@ class GameWorld(BoardWorld):
             return there
         return getattr(self.history, name) if name in HistoryFacts._fields else super().fact(name, *args)
 
-    def _replies(self) -> dict[MoveValue, Setup]:
-        if self._known_replies[0] is not self.setup:
-            moves = self.referee.unopposed(self.setup, limits.MATE_LEVELS).items()
-            values = {move_value(name, p.action, bool(p.victims)): p.after for name, p in moves}
-            self._known_replies = self.setup, values
-        return self._known_replies[1]
-
 
 class Referee:
     def __init__(self, solver: Solver) -> None:
         self.solver, self.ruleset = solver, solver.ruleset
         self.naming = Naming(self.ruleset)
+        self.replies = lru_cache(_POSITIONS_KEPT)(self._replies)
+        """The moves that a rule asks about, with their results. An explanation asks for the same ones several times."""
 
     def board_movers(self, setup: Setup) -> list[tuple[int, int]]:
         """The code and the square of each piece on the board that the side to move may move."""
@@ -137,12 +134,16 @@ class Referee:
 
     def outcomes(self, setup: Setup, route: Route, level: int = 0) -> Iterator[Played]:
         """A route played with each set of choices, legal or not."""
+        return StagedMove(self.solver, setup, route, with_replies=self.with_replies(setup, level)).outcomes()
 
-        def with_replies(after: Setup, bit: int) -> GameWorld:
-            return self.world_after(setup, after, level, bit)
+    def with_replies(self, before: Setup, level: int) -> Callable[[Setup, int], GameWorld] | None:
+        if level >= limits.MATE_LEVELS:
+            return None
+        return lambda after, bit: self.world_after(before, after, level, bit)
 
-        asks = with_replies if level < limits.MATE_LEVELS else None
-        return StagedMove(self.solver, setup, route, with_replies=asks).outcomes()
+    def _replies(self, setup: Setup) -> dict[MoveValue, Setup]:
+        moves = self.unopposed(setup, limits.MATE_LEVELS).items()
+        return {move_value(name, each.action, bool(each.victims)): each.after for name, each in moves}
 
     def world_after(self, before: Setup, after: Setup, level: int, bit: int = 0) -> GameWorld:
         world = GameWorld(self, after)
