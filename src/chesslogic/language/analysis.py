@@ -27,7 +27,10 @@ def folded(node: Node, oracle: Oracle) -> object:
         return False if never_holds(sought(node), oracle) else None
     if node.op == Op.CHOICE:
         test = folded(node.args[0], oracle)
-        return None if test is None else folded(node.args[1 if test else 2], oracle)
+        value = folded(node.args[1 if test else 2], oracle)
+        return value if test is not None or value is None or value == folded(node.args[1], oracle) else None
+    if node.op == Op.BEFORE and not node.value:
+        return folded(node.args[0], lambda _: None)  # The oracle speaks of another position.
     if node.op not in (Op.AND, Op.OR, Op.NOT, Op.EQ, Op.NE, Op.IN, Op.ITEMS, Op.JOIN):
         return None
     values = [folded(arg, oracle) for arg in node.args]

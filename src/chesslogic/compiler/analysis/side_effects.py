@@ -122,6 +122,11 @@ def _of_effect(rule: EffectRule, evaluator: Evaluator, facts: Facts) -> SideEffe
 
 def _is_harmless(piece: Node, evaluator: Evaluator, facts: Facts) -> bool:
     """Whether it is sure to be a wall, a hole, or a kind that is not royal."""
+    if piece.op == Op.CHOICE:
+        test, *arms = piece.args
+        holds = settled(test, evaluator, facts)
+        possible = arms if holds is None else [arms[not holds]]
+        return all(_is_harmless(arm.core, evaluator, facts) for arm in possible)
     if piece.reads or not piece.free <= facts.keys():
         return False
     try:
