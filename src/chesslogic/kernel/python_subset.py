@@ -117,6 +117,10 @@ def shifted(mask: int, by: int) -> int:
     return mask << by if by >= 0 else mask >> -by
 
 
+def prefetch(items: list[int], at: int) -> None:
+    """Have the processor begin to fetch an item that will soon be read."""
+
+
 def gather(mask: int, chosen: int) -> int:
     """An offset that differs for each `mask & chosen`.
 

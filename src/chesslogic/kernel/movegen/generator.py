@@ -101,10 +101,12 @@ def _board_moves(game: GameData, work: Work, state: State, info: CheckInfo, amon
                 count += list_borrowed(game, work, state, info, origin, tied & bit(origin) != 0, mode)
         return count
     free = among & ~tied
-    for kind in game.royal_kinds:
-        for origin in squares(state.pieces[2 * kind + side] & among):
-            count += _piece_moves(game, work, state, info, kind, side, origin, True, 0, 0, mode)
-        tied &= ~state.pieces[2 * kind + side]
+    # Unless it is in check, a royal piece is the dearest way to find that there is a move, so it waits.
+    if mode != SEEKING or info.evasions != game.everywhere or info.doubtful == game.everywhere:
+        for kind in game.royal_kinds:
+            for origin in squares(state.pieces[2 * kind + side] & among):
+                count += _piece_moves(game, work, state, info, kind, side, origin, True, 0, 0, mode)
+            tied &= ~state.pieces[2 * kind + side]
     for kind in game.common_kinds:
         if mode == SEEKING and (count or work.listed > first):
             return count
@@ -122,6 +124,8 @@ def _board_moves(game: GameData, work: Work, state: State, info: CheckInfo, amon
                     game, work, state, info, kind, side, origin, False, allowed, doubtful, mode
                 )
     for origin in squares(tied):
+        if mode == SEEKING and (count or work.listed > first):
+            break
         count += _pinned_moves(game, work, state, info, origin, mode)
     return count
 

@@ -3,6 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable
+from itertools import zip_longest
 from typing import Any
 
 from chesslogic.kernel import python_subset
@@ -145,6 +146,12 @@ def _extreme(name: str) -> Callable[..., Value]:
     return extreme
 
 
+def _prefetch(code: Instructions, items: Value, at: Value) -> Value:
+    item = code.get(f"getelementptr i64, ptr {items.text}, {code.typed(INT, at)}")
+    code.do(f"call void @llvm.prefetch.p0(ptr {item}, i32 0, i32 3, i32 1)")
+    return Value(NOTHING)
+
+
 def _record_at(code: Instructions, record: Value, address: Value) -> Value:
     return Value(code.memory.layout(record.constant), code.get(f"inttoptr {code.typed(INT, address)} to ptr"))
 
@@ -161,6 +168,7 @@ FUNCTIONS: dict[Any, Callable[..., Value]] = {
     python_subset.popcount: _popcount,
     python_subset.shifted: _shifted,
     python_subset.gather: _gather,
+    python_subset.prefetch: _prefetch,
     min: _extreme("smin"),
     max: _extreme("smax"),
     abs: lambda code, n: Value(INT, code.get(f"call i64 @llvm.abs.i64(i64 {code.as_(INT, n)}, i1 false)")),
@@ -187,21 +195,22 @@ def _clone(code: Instructions, layout: Layout, this: str) -> Value:
 
 
 def _fingerprint(code: Instructions, layout: Layout, this: str) -> Value:
-    """Each word is folded into one of four lanes by a full product, so that the lanes run side by side."""
+    """Each two words are folded into one of four lanes by a full product, so that the lanes run side by side."""
 
-    def folded(lane: str, word: str, mixer: int) -> str:
-        mixed = code.get(f"xor i64 {lane}, {word}")
-        product = code.get(f"mul i128 {code.get(f'zext i64 {mixed} to i128')}, {mixer}")
+    def folded(lane: str, first: str, second: str, mixer: int) -> str:
+        factors = (code.get(f"xor i64 {word}, {by}") for word, by in ((first, lane), (second, mixer)))
+        left, right = (code.get(f"zext i64 {factor} to i128") for factor in factors)
+        product = code.get(f"mul i128 {left}, {right}")
         high = code.get(f"trunc i128 {code.get(f'lshr i128 {product}, 64')} to i64")
         return code.get(f"xor i64 {high}, {code.get(f'trunc i128 {product} to i64')}")
 
     lanes = [str(mixer) for mixer in reversed(_MIXERS)]
-    for at in range(layout.size // 8):
-        word = code.get(f"load i64, ptr {code.offset(this, 8 * at)}, align 8")
-        lanes[at % 4] = folded(lanes[at % 4], word, _MIXERS[at % 4])
+    words = [code.get(f"load i64, ptr {code.offset(this, at)}, align 8") for at in range(0, layout.size, 8)]
+    for at, pair in enumerate(zip_longest(words[::2], words[1::2], fillvalue="0")):
+        lanes[at % 4] = folded(lanes[at % 4], *pair, _MIXERS[at % 4])
     key = "0"
     for lane, mixer in zip(lanes, _MIXERS, strict=True):
-        key = folded(key, lane, mixer)
+        key = folded(key, lane, "0", mixer)
     return Value(INT, key)
 
 

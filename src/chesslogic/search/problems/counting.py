@@ -120,7 +120,7 @@ def _count_moves(
         if not _works(game, work, state, proof, tt, number, 0, 0):
             return 0
     first, found = work.listed, 0
-    end = first + list_step(game, work, state, proof, step)
+    end = first + list_step(game, work, state, proof, step, game.everywhere)
     if step.resists and (end > first + 1 or not counting.lists_lines):
         found, end = 1, first  # The defender's choices make one solution.
     for at in range(first, end):

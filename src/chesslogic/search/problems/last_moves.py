@@ -4,11 +4,12 @@ A mate must give check. A mate or a stalemate must also take away every reply. S
 imagined made, and only those moves are kept that might get in its way or attack a royal piece after it.
 """
 
-from chesslogic.kernel.board import bit_or_none, occupancy, royals_of
+from chesslogic.kernel.board import bit_or_none, code_for, occupancy, royals_of
 from chesslogic.kernel.game_data import BOARD, HAND, GameData
 from chesslogic.kernel.move_encoding import is_pass, lands_of, mover_of, origin_of, target_of, way_of
 from chesslogic.kernel.move_list import keep_move
-from chesslogic.kernel.movegen.pins import find_pins
+from chesslogic.kernel.movegen.pins import check_squares, find_pins
+from chesslogic.kernel.piece_reach import reach
 from chesslogic.kernel.python_subset import Mask, Static, bit, inline, squares
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
@@ -20,14 +21,66 @@ _MOST_REPLIES = 2
 """By pieces that are not royal. More would leave little but the checks, as these do."""
 
 
+def promising_pieces(game: GameData, work: Work, state: State, step: StepRecord) -> Mask:
+    """The pieces that may have a move which reaches the goal. Their tables tell that, with no move listed."""
+    if game.own_check or game.overlooks or game.moves_enemy_pieces or game.has_drops or game.passes:
+        return game.everywhere
+    side, occupied = state.turn, occupancy(game, state)
+    royals, enemies = royals_of(game, state, 1 - side), state.sides[1 - side]
+    flights = _flights(game, state, royals) if _confines(game, step) else 0
+    once: Mask = 0
+    twice: Mask = 0
+    for origin in squares(state.sides[side] if flights else 0):
+        threatened = game.tables[state.cells[origin] * game.stride + origin].threatens
+        once, twice = once | threatened, twice | once & threatened
+    evasions: Mask = 0
+    discoverers: Mask = 0
+    doubtful: Mask = 0
+    if step.goal == MATE or step.goal == CHECK:
+        evasions, discoverers, doubtful = find_pins(game, state, royals, side, occupied)
+    found: Mask = 0
+    for origin in squares(state.sides[side]):
+        code, targets = code_for(game, state, origin, side), game.everywhere
+        kind, table = code >> 1, game.tables[code * game.stride + origin]
+        if (
+            game.borrowers[kind]
+            or game.alters_quiet[BOARD][kind]
+            or table.restless
+            or table.wake & state.marked
+        ):
+            found |= bit(origin)
+            continue
+        for flight in squares(flights & ~twice & (~once | table.threatens)):
+            targets &= game.origins[code * game.stride + flight] | bit(flight)
+        if targets and evasions == game.everywhere and not discoverers & bit(origin):
+            targets &= check_squares(game, state, code) | doubtful | royals
+        targets |= game.everywhere & ~game.ready[code] | table.promoting | table.marking
+        targets |= enemies if game.alters_captures[kind] else 0
+        if targets and reach(game, work, table, kind, occupied, targets & ~occupied, targets & enemies):
+            found |= bit(origin)
+    return found
+
+
+@inline
+def _confines(game: GameData, step: StepRecord) -> bool:
+    """Whether the goal takes away every reply, in a game where some are legal for certain."""
+    if game.safety_matters or game.samples or game.exclusions or game.has_neutrals:
+        return False
+    return step.confines != 0
+
+
+def _flights(game: GameData, state: State, royals: Mask) -> Mask:
+    """The sure leaps of a lone royal piece."""
+    for royal in squares(0 if royals & royals - 1 else royals):
+        return _sure_leaps(game, state, BOARD, state.cells[royal], royal)
+    return 0
+
+
 def keep_promising(game: GameData, work: Work, state: State, step: StepRecord, first: int) -> None:
     """Drop from the list some moves that can't reach the goal."""
-    goal, royals = step.goal, royals_of(game, state, 1 - state.turn)
+    goal, royals, confines = step.goal, royals_of(game, state, 1 - state.turn), _confines(game, step)
     if game.own_check or game.overlooks or game.moves_enemy_pieces:
         return
-    confines = step.confines != 0
-    if game.safety_matters or game.samples or game.exclusions or game.has_neutrals:
-        confines = False  # No reply is legal for certain.
     if confines:
         _keep_covering(game, work, state, first, royals)
     if goal == MATE or goal == CHECK:
@@ -52,9 +105,7 @@ def _sure_leaps(game: GameData, state: State, place: Static, code: int, origin: 
 
 def _keep_covering(game: GameData, work: Work, state: State, first: int, royals: Mask) -> None:
     """A move must by itself take away all the flights of a lone royal piece that no other piece ever attacks."""
-    flights: Mask = 0
-    for royal in squares(0 if royals & royals - 1 else royals):
-        flights = _sure_leaps(game, state, BOARD, state.cells[royal], royal)
+    flights = _flights(game, state, royals)
     for square in squares(state.sides[state.turn] if flights else 0):
         flights &= ~game.tables[state.cells[square] * game.stride + square].threatens
     if not flights:

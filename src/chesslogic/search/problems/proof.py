@@ -9,12 +9,12 @@ from chesslogic.kernel.move_list import choice_at, keep_move, swap_moves
 from chesslogic.kernel.movegen.generator import generate
 from chesslogic.kernel.movegen.legal_moves import is_stopped, select
 from chesslogic.kernel.movegen.plain_moves import LISTING
-from chesslogic.kernel.python_subset import inline, rare
+from chesslogic.kernel.python_subset import Mask, inline, rare
 from chesslogic.kernel.scratch import HALTED, Work
 from chesslogic.kernel.state import State
 from chesslogic.search.problems.distances import PLACEMENT
 from chesslogic.search.problems.goals import COUNTERMATE, NONE, OWN_MATE, POSITION_QUERY, WIN, reaches_goal
-from chesslogic.search.problems.last_moves import keep_promising
+from chesslogic.search.problems.last_moves import keep_promising, promising_pieces
 from chesslogic.search.problems.meeting import may_meet
 from chesslogic.search.problems.pruning import goal_squares
 from chesslogic.search.problems.state import (
@@ -31,7 +31,7 @@ from chesslogic.search.problems.state import (
     ProofState,
     StepRecord,
 )
-from chesslogic.search.problems.tt import UNKNOWN, TranspositionTable, probe, store
+from chesslogic.search.problems.tt import UNKNOWN, TranspositionTable, prefetch_entry, probe, store
 from chesslogic.search.verdicts import DRAWN, UNDECIDED, WON
 
 _KILLER_SCORE = 1 << 60
@@ -172,13 +172,18 @@ def _widen(game: GameData, proof: ProofState, step: StepRecord, number: int) -> 
 
 
 @rare
-def list_step(game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord) -> int:
+def list_step(
+    game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord, among: Mask
+) -> int:
+    """List the moves of the pieces on `among`, and perhaps those of others."""
     if is_stopped(game, work, state):
         return 0
     if game.variable_count and step.goal >= OWN_MATE and step.goal != NONE:
         if step.goal != COUNTERMATE or in_check(game, work, state, state.turn):
             return _list_with_self_checks(game, work, state, proof, step)
-    return select(game, work, state, LISTING)
+    if among == game.everywhere or game.is_selective[state.turn] or game.has_paths:
+        return select(game, work, state, LISTING)
+    return generate(game, work, state, among, False, LISTING)
 
 
 def _list_with_self_checks(
@@ -199,10 +204,12 @@ def _list_with_self_checks(
     return kept - first
 
 
-def _finishes(game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord) -> bool:
+def _finishes(
+    game: GameData, work: Work, state: State, proof: ProofState, step: StepRecord, among: Mask
+) -> bool:
     """Whether some move reaches the goal or, if the step resists, there are moves and each does."""
     first, always = work.listed, step.resists != 0
-    result = list_step(game, work, state, proof, step) != 0 and always
+    result = list_step(game, work, state, proof, step, among) != 0 and always
     if not always:
         keep_promising(game, work, state, step, first)
     elif result and not in_check(game, work, state, state.turn):
@@ -260,15 +267,18 @@ def _reaches(
     if work.fault:
         return False
     plies, has_bounds = step.plies, game.go_by_own_ways and proof.bounds.bound != 0
+    is_last = step.is_last != 0 and not game.repeats_turns
+    among = promising_pieces(game, work, state, step) if is_last and not step.resists else game.everywhere
+    if not among:
+        return False
     if has_bounds and step.is_bounded and not goal_squares(game, work, state, proof, step, False):
         return False
     if proof.meeting.is_used and not may_meet(game, state, proof.target, proof.meeting, plies):
         return False
-    is_last = step.is_last != 0 and not game.repeats_turns
     if is_last and step.resists and _can_avoid_goal(game, work, state, proof, step):
         return False
     if is_last and step.is_contested:  # Here the table would seldom repay its reading.
-        return _finishes(game, work, state, proof, step)
+        return _finishes(game, work, state, proof, step, among)
     key = state.fingerprint() ^ step.salt
     known = probe(tt, key, plies)
     if known != UNKNOWN:
@@ -278,7 +288,7 @@ def _reaches(
         if step.is_bounded and proof.bounds.bound != PLACEMENT:
             proof.king_squares[plies] = goal_squares(game, work, state, proof, step, True)
     if is_last:
-        result = _finishes(game, work, state, proof, step)
+        result = _finishes(game, work, state, proof, step, among)
     else:
         result = _tries_moves(game, work, state, proof, tt, step)
     if not work.fault:
@@ -287,12 +297,28 @@ def _reaches(
 
 
 @inline
+def _prefetch(
+    game: GameData, work: Work, state: State, tt: TranspositionTable, then: StepRecord, first: int
+) -> None:
+    """To make each listed move twice costs less than to wait for the table's entries one at a time."""
+    for at in range(first, first if then.is_last and then.is_contested else work.listed):
+        after = state.clone()
+        make(game, work, state, after, work.moves[at], choice_at(game, work, at), 0)
+        after.clock, after.number = 0, 0
+        if after.turn != then.side:
+            after.turn, after.marked = then.side, 0
+        prefetch_entry(tt, after.fingerprint() ^ then.salt)
+
+
+@inline
 def _tries_moves(
     game: GameData, work: Work, state: State, proof: ProofState, tt: TranspositionTable, step: StepRecord
 ) -> bool:
     first, ordering, seeks, spare = work.listed, step.is_contested != 0, not step.resists, step.spare
-    end = first + list_step(game, work, state, proof, step)
+    end = first + list_step(game, work, state, proof, step, game.everywhere)
     result, plies = end > first and not seeks, step.plies
+    if seeks:
+        _prefetch(game, work, state, tt, proof.steps[step.then], first)
     for at in range(first, end):
         ordering = ordering and at < first + _MOST_ORDERED and _bring_forward(game, work, at, end, plies) > 0
         move, choice, after = work.moves[at], choice_at(game, work, at), state.clone()

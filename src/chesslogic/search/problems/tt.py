@@ -7,7 +7,7 @@ the result. A race loses an entry at worst.
 from dataclasses import dataclass
 from typing import Annotated
 
-from chesslogic.kernel.python_subset import Record, inline, rare
+from chesslogic.kernel.python_subset import Record, inline, prefetch, rare
 from chesslogic.search.problems.state import ProofState
 
 FEWEST_SLOTS = 1 << 10
@@ -25,6 +25,11 @@ class TranspositionTable(Record):
     spare: int
     """It keeps each bucket within one line of the processor's cache."""
     slots: Annotated[list[int], "most_slots"]
+
+
+@inline
+def prefetch_entry(tt: TranspositionTable, key: int) -> None:
+    prefetch(tt.slots, key & tt.size - _BUCKET)
 
 
 @inline
