@@ -149,7 +149,10 @@ def _options(program: Program, file: File) -> Iterator[Edit]:
         first, head = next(iter(old)), f"use {use.target.span.text}"
         cause = f"'{first.text}' is no longer a parameter of {use.target.text}"
         arguments: dict[str, list[str]] = {}
+        files = [option for value, option in old.values() if value == "true"]
         for value, option in (each for each in old.values() if each[0] not in ("true", "false")):
+            its_uses = (s.target.text for s in library.shipped_statements(option) if isinstance(s, tree.Use))
+            files += (name for name in its_uses if name not in bases)
             for let in (each for each in library.shipped_statements(option) if isinstance(each, tree.Let)):
                 heading, body = heading_of(let), let.body.span.written
                 if let.argument_of is None:
@@ -161,7 +164,7 @@ def _options(program: Program, file: File) -> Iterator[Edit]:
         kept = [let.span.written for let in given if let.name not in old]
         kept += [f"{name} = {' or '.join(values)}" for name, values in arguments.items()]
         new = f"({', '.join(kept)})" * bool(kept)
-        new += "".join(f", {option}" for value, option in old.values() if value == "true")
+        new += "".join(f", {name}" for name in dict.fromkeys(files))
         span = file.source.span(use.target.span.end, text.index(")", given[-1].span.end) + 1)
         yield Edit(span, new, f"`{head}{span.text}` is now `{head}{new}`", cause, first.span)
     yield from additions
