@@ -19,6 +19,7 @@ from chesslogic.cli.main import run
 from chesslogic.search.endgames import lookup
 from chesslogic.system import cache
 
+_finished = count(1)
 pytest_plugins = ["pytester"]
 collect_ignore = ["data"]  # Old rule files are run once they are upgraded.
 
@@ -67,7 +68,12 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_runtest_logfinish():
-    """The collector looks at what a test leaves just once. A look at all that the tests have loaded takes seconds."""
+    """The collector looks at what a test leaves just once. A look at all that the tests have loaded takes seconds.
+
+    So many games pass through an exhaustive run that it must look again now and then, or memory would run out.
+    """
+    if EXHAUSTIVE and next(_finished) % 100 == 0:
+        gc.unfreeze()
     gc.collect()
     gc.freeze()
 
