@@ -27,10 +27,3 @@ def test_a_dropped_parameter_is_refused_until_it_is_upgraded(old, cli, write):
         chesslogic.load(path)
     cli("upgrade", path)
     assert chesslogic.load(path).warnings() == []
-
-
-def test_turning_off_what_a_file_is_for_stays_an_error(cli, write):
-    path = write("use file_circe(on_file = false)")
-    cli("upgrade", path)
-    with pytest.raises(chesslogic.RuleError, match="no parameter 'on_file'"):
-        chesslogic.load(path)

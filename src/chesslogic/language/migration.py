@@ -4,7 +4,7 @@ Nothing else knows an old form. Loading refuses a file that has one, and `chessl
 """
 
 from collections.abc import Iterator
-from itertools import combinations, starmap
+from itertools import combinations, product, starmap
 from typing import NamedTuple
 
 from chesslogic.language import library
@@ -18,7 +18,7 @@ from chesslogic.syntax.tree import words_of
 
 _FIRST_RELEASE = "first-release.tsv"
 _OPTIONS = "options.tsv"
-"""By a shipped file and a parameter that it had, the file that does the same."""
+"""By a shipped file and a parameter that it had, the file that does the same, and any that still has the parameter."""
 
 
 class Edit(NamedTuple):
@@ -137,22 +137,26 @@ def _options(program: Program, file: File) -> Iterator[Edit]:
     for use, used in file.uses:
         given = [s for s in file.statements if isinstance(s, tree.Let) and s.argument_of == use.target]
         bases = [_shipped_name(each.location) for each in program.files.values() if used.builds_on(each)]
-        old = {
-            let.name: (let.body.span.written, option)
-            for let in given
-            for base in bases
-            if let.name not in filled and (option := library.table(_OPTIONS).get(f"{base} {let.name.text}"))
-            if option not in bases or let.body.span.text == "true"  # Nothing turns a file off.
-        }
+        old, target, unfilled = {}, use.target.span.text, [let for let in given if let.name not in filled]
+        for let, base in product(unfilled, bases):
+            value = let.body.span.written
+            option, _, parent = library.table(_OPTIONS).get(f"{base} {let.name.text}", "").partition(" ")
+            if option and option == _shipped_name(used.location) and value != "true":
+                target = parent or base  # The file is turned off.
+                old[let.name] = value, "" if parent else option
+            elif option and (option not in bases or value == "true"):
+                old[let.name] = value, option
         if not old:
             continue
-        first, head = next(iter(old)), f"use {use.target.span.text}"
+        first = next(iter(old))
         cause = f"'{first.text}' is no longer a parameter of {use.target.text}"
+        if not all(option for _, option in old.values()):
+            old = {}  # The new target has all these parameters.
         arguments: dict[str, list[str]] = {}
         files = [option for value, option in old.values() if value == "true"]
         for value, option in (each for each in old.values() if each[0] not in ("true", "false")):
             its_uses = (s.target.text for s in library.shipped_statements(option) if isinstance(s, tree.Use))
-            files += (name for name in its_uses if name not in bases)
+            files += (name for name in its_uses if name not in bases or target != use.target.span.text)
             for let in (each for each in library.shipped_statements(option) if isinstance(each, tree.Let)):
                 heading, body = heading_of(let), let.body.span.written
                 if let.argument_of is None:
@@ -163,10 +167,10 @@ def _options(program: Program, file: File) -> Iterator[Edit]:
                     arguments.setdefault(heading, []).append(f"({value})")
         kept = [let.span.written for let in given if let.name not in old]
         kept += [f"{name} = {' or '.join(values)}" for name, values in arguments.items()]
-        new = f"({', '.join(kept)})" * bool(kept)
-        new += "".join(f", {name}" for name in dict.fromkeys(files))
-        span = file.source.span(use.target.span.end, text.index(")", given[-1].span.end) + 1)
-        yield Edit(span, new, f"`{head}{span.text}` is now `{head}{new}`", cause, first.span)
+        new = target + f"({', '.join(kept)})" * bool(kept)
+        new += "".join(f", {name}" for name in dict.fromkeys(files) if name != target)
+        span = file.source.span(use.target.span.start, text.index(")", given[-1].span.end) + 1)
+        yield Edit(span, new, f"`use {span.text}` is now `use {new}`", cause, first.span)
     yield from additions
 
 
