@@ -259,3 +259,12 @@ def test_a_piece_that_came_out_with_no_moves_is_warned_of(cli, write):
 def test_bikjang_with_a_last_royal_piece(section):
     options = "extinctionValue = loss\nextinctionPieceTypes = kr\nextinctionPseudoRoyal = true"
     assert section(f":janggi]\n{options}").start.legal_moves()
+
+
+@pytest.mark.parametrize(
+    "race", [":racingkings]", ":chess]\nflagPiece = k\nflagRegion = *8\nflagMove = true"]
+)
+def test_a_race_is_over_if_a_compulsory_capture_keeps_black_from_drawing_level(section, race):
+    rules = section(f"{race}\nmustCapture = true")
+    assert rules.position("K7/7k/8/8/8/8/1r6/1N6 b").outcome().result == "1-0"
+    assert rules.position("K7/7k/8/8/8/8/2r5/1N6 b").outcome() is None
