@@ -16,6 +16,8 @@ MIDDLEGAME = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 9"
 ENDGAME = "7k/p5r1/2n5/8/8/5N2/1R5P/K7 w - - 0 1"
 """For a condition under which neither of the others has any play."""
 FEWEST_SECONDS, DEEPEST = 0.03, 14
+FEWEST_LEAVES = 1000
+"""With fewer in all, the time is that of the calls from Python."""
 
 
 def leaves_a_second(position):
@@ -28,15 +30,18 @@ def leaves_a_second(position):
         seconds.append(time.process_time() - began)
         if seconds[1:] and seconds[-1] > FEWEST_SECONDS:
             break
+    if sum(leaves) < FEWEST_LEAVES:
+        return None
     last = max(at for at, count in enumerate(leaves) if count)  # A condition may bring play to an end.
     return sum(leaves[: last + 1][-2:]) / sum(seconds[: last + 1][-2:])
 
 
 def speed(name):
     rules = chesslogic.load(name)
-    positions = [each for each in (rules.start, rules.position(MIDDLEGAME)) if each.perft(2)]
-    positions = positions or [each for each in [rules.position(ENDGAME)] if each.perft(2)]
-    return statistics.harmonic_mean(map(leaves_a_second, positions)) if positions else None
+    for positions in ([rules.start, rules.position(MIDDLEGAME)], [rules.position(ENDGAME)]):
+        if speeds := [*filter(None, (leaves_a_second(each) for each in positions if each.perft(2)))]:
+            return statistics.harmonic_mean(speeds)
+    return None
 
 
 def first_answer(rules):

@@ -100,6 +100,8 @@ CONDITION_RULES = [
     "extend every piece { moves as mover from (1, 1) }",
     "extend K { goes as kind(s) instead if attacked(from) for s in pieces if enemy(s) and attacks(s, from) }",
     "extend C { captures as mover from s to v for v in pieces if enemy(v) for s in enemy_reach(kind(v), from) }",
+    "extend A { goes as B to (from.file, 3)  captures as C from (2, 2) to from + (1, 1) }",
+    "extend C { goes as kind(s) for s in pieces if enemy_strikes(kind(s), s, from) }",
     "extend B { captures as A if from.rank > 1  moves as C }",
     "extend B { goes as k for k in [A, C] if any(is(s, k) and enemy_strikes(k, s, from) for s in pieces) }",
     "extend A { joins if abs(dx) == 1 and dy == 0 then capture to }",

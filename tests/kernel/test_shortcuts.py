@@ -113,6 +113,27 @@ BY_SHIFTS = [
     "to.rank == 2",
     "mover == A",
 ]
+NEAR_THE_TARGET = [
+    *BY_SHIFTS,
+    *[
+        "occupied(to)",
+        "is(to, B)",
+        "occupied(from)",
+        "empty(from)",
+        "tired(to - (0, 1))",
+        "marked(to - (0, 1))",
+    ],
+    *["any(empty(to + d) for d in symmetric(1, 0))", "is(to + (1, 1), mover)", "is(to + (0, 1), kind(to))"],
+    *[
+        "before(empty(to + (0, 1)))",
+        "before(attacked(from))",
+        "unmoved(to + (1, 0))",
+        "busy",
+        "capture",
+        "promotion",
+    ],
+    "any(friend(s) != before(friend(s)) and before(enemy(s)) for s in pieces)",
+]
 
 
 def _condition(chance, atoms, depth=2):
@@ -122,7 +143,7 @@ def _condition(chance, atoms, depth=2):
     return chance.choice(["", "", "not "]) + chance.choice(atoms)
 
 
-def aimed_rules(chance):
+def aimed_rules(chance, by_target=False):
     lines = ["board 5 x 5"]
     for value, name in enumerate("KABC", 1):
         modes = chance.choice([["goes"], ["goes"], ["moves", "captures"]])
@@ -148,6 +169,10 @@ def aimed_rules(chance):
         stage = chance.choice(["continue", "arrival", "arrival", "finish", "finish", "finish"])
         lines.append(f"on {stage} if {_condition(chance, GUARDS, 1)} {chance.choice(DEEDS)}")
     lines += [f"restrain if {_condition(chance, BY_SHIFTS, 1)}"] * (chance.random() < 0.3)
+    for at in range(chance.randint(1, 2) * by_target):
+        guard = _condition(chance, NEAR_THE_TARGET)
+        ban, stage = f'forbid "ban {at}" if {guard}', f"on finish if {guard} {chance.choice(DEEDS)}"
+        lines.append(chance.choice([ban, f'{ban} attacks obey "ban {at}"', stage]))
     return "\n".join([*lines, *{rule.split()[0]: rule for rule in chosen}.values()])
 
 
@@ -159,10 +184,10 @@ def scattered(chance):
     return "\n".join([f"{chance.choice(['White', 'Black'])} to move", *rows])
 
 
-@pytest.mark.parametrize("seed", range(2000 if EXHAUSTIVE else 15))
+@pytest.mark.parametrize("seed", range(3000 if EXHAUSTIVE else 21))
 def test_on_aimed_rules(seed, rules_of):
     chance = random.Random(seed)
-    rules = rules_of(aimed_rules(chance))
+    rules = rules_of(aimed_rules(chance, by_target=seed % 3 == 2))
     for _ in range(3):
         for position, _ in random_game(
             with_attributes(rules.position(scattered(chance), puzzle=False), chance), chance, 3

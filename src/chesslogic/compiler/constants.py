@@ -25,7 +25,9 @@ def game_data(piece_set: PieceSet, divider: Divider, hooks: Hooks) -> GameData:
     _set_pieces(game, piece_set, divider)
     _set_rules(game, piece_set)
     _set_repetition(game, piece_set)
-    ShortcutFinder(piece_set, divider.solver.evaluators, hooks.restrained_singly).apply_to(game)
+    ShortcutFinder(
+        piece_set, divider.solver.evaluators, hooks.restrained_singly, hooks.guarded_by_target
+    ).apply_to(game)
     return game
 
 

@@ -36,7 +36,7 @@ class TableFiller:
         self._plans = cache(self._plans_of)
         self._rides: dict[tuple[Path, ...], tuple[int, int, int]] = {}
         self._threats: dict[tuple[int, int, int], int] = {}
-        self._lent: dict[tuple[int, int], list[tuple[int, int]]] = {}
+        self._lent: dict[tuple[int, int], list[tuple[int, int, bool]]] = {}
         self._promotes: dict[tuple[object, ...], bool] = {}
 
     def _plans_of(self, code: int, in_hand: bool) -> SharedPlans:
@@ -151,13 +151,17 @@ class TableFiller:
         if lenders is None:
             return {victim: [0] for victim in bits(self.game.everywhere & ~here)}
         found: dict[int, list[int]] = {}
-        for lender in sorted(lenders):
-            if lender not in self._lent:
-                threats = self._plans(lender[0], False).plan(lender[1]).threats.items()
-                self._lent[lender] = [
-                    (at, clear | 1 << lender[1]) for at, each in threats for clear, _ in each
+        for lender, start, goal in sorted(lenders):
+            if (lender, start) not in self._lent:
+                threats = self._plans(lender, False).plan(start).threats.items()
+                self._lent[lender, start] = [
+                    (at, clear | 1 << start, isinstance(asked, int) and asked > 0)
+                    for at, each in threats
+                    for clear, asked in each
                 ]
-            for victim, clear in self._lent[lender]:
+            for victim, clear, may_land_elsewhere in self._lent[lender, start]:
+                if goal not in (NOWHERE, victim) and not may_land_elsewhere:
+                    continue
                 known = found.setdefault(victim, [])
                 if all(other & ~clear for other in known):
                     known[:] = [*(other for other in known if clear & ~here & ~other), clear & ~here]

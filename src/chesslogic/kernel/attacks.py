@@ -82,6 +82,16 @@ def may_attack(game: GameData, state: State, target: int) -> Mask:
     return possible_attackers(game, state, target, 0) | possible_attackers(game, state, target, 1)
 
 
+def may_strike(game: GameData, state: State, target: int, by: int) -> Mask:
+    """The pieces of either side that, as pieces of the side `by`, would strike a square in some position."""
+    found: Mask = 0
+    for kind in game.kinds:
+        code = 2 * kind + by
+        origins = game.origins[code * game.stride + target] | ~game.ready[code]
+        found |= (state.pieces[code] | state.pieces[code ^ 1]) & origins
+    return found
+
+
 def may_be_attacked(game: GameData, state: State, origin: int) -> Mask:
     """The squares that the piece on a square attacks in some position."""
     if origin == game.size:

@@ -75,6 +75,15 @@ def lift(game: GameData, state: State, square: int) -> None:
 
 
 @inline
+def put_back(game: GameData, lifted: State, state: State, square: int) -> None:
+    """Undo `lift` in a copy of a state."""
+    code = state.cells[square]
+    lifted.cells[square] = code
+    for side in range(2):
+        lifted.sides[side], lifted.pieces[code ^ side] = state.sides[side], state.pieces[code ^ side]
+
+
+@inline
 def _enter(game: GameData, work: Work, state: State, square: int, code: int) -> None:
     state.pieces[code] |= bit(square)
     state.sides[code & 1] |= bit(square)

@@ -42,9 +42,9 @@ def borrow(game: GameData, work: Work, lifted: State, code: int, start: int, goa
             push(game, work, code | start << 10 | (game.size if goal < 0 else goal) << 20 | modes)
 
 
-def may_serve(game: GameData, lifted: State, goal: int, victim: int) -> bool:
-    """Whether a source with this goal might capture the victim, where landing on a piece captures that one alone."""
-    return victim == game.size or goal == victim or (goal != game.size and not lifted.cells[goal])
+def serving_goals(game: GameData, lifted: State, victim: int) -> Mask:
+    """The goals with which a source might capture the victim, where landing on a piece captures that one alone."""
+    return game.everywhere if victim == game.size else bit(victim) | ~(lifted.sides[0] | lifted.sides[1])
 
 
 def push_move_sources(

@@ -161,7 +161,7 @@ class LegalityShortcuts:
     must_play_quiet: ByPlace
     must_play_captures: ByKind
     is_guarded: ByPlace
-    """Whether the two above hold only where `may_have_side_effects` does."""
+    """Whether the two above hold only for the targets that `may_have_side_effects` gives."""
     must_play_tied: ByKind
     must_play_promotions: ByKind
     check_matters: ByPlace
@@ -218,7 +218,9 @@ class RuleFunctions:
     bars: Rule
     """Answers with the targets that the restraints keep a piece from, as far as masks can tell."""
     may_have_side_effects: Rule
-    """False if what is known before a target is rules out every effect on the board, and the guarded bans."""
+    """Answers with the targets of a piece's plain moves that may set off an effect on the board, or a guarded ban."""
+    surely_bans: Rule
+    """Likewise with some that are banned for certain. Either is False in a game that has no such rule."""
     borrowings: Rule
     """Pushes move sources, and gives the modes that the piece loses."""
     overlooked: Rule

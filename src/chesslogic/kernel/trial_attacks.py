@@ -1,6 +1,6 @@
 """The attacks that the tables leave in doubt: an enemy is put on the target, and the capture is tried."""
 
-from chesslogic.kernel.board import code_for, ensure_table, lift, obstacles, occupancy
+from chesslogic.kernel.board import code_for, ensure_table, lift, obstacles, occupancy, put_back
 from chesslogic.kernel.borrowing import (
     CASTLING,
     TAKING,
@@ -156,18 +156,21 @@ def any_captures(
         return False
     staged = state.clone()
     _stage_victim(game, staged, target, side)
+    lifted = staged.clone()
     for origin in squares(origins & ~bit(target)):
-        start, lifted = move_of(game, code_for(game, state, origin, side), origin, 0), staged.clone()
+        start = move_of(game, code_for(game, state, origin, side), origin, 0)
         lift(game, lifted, origin)
         seen = lifted
         if game.overlooks:
             hidden = overlooked(game, work, staged, lifted, depth, start)
             if hidden & bit(target):
+                put_back(game, lifted, staged, origin)
                 continue
             seen = lifted.clone()
             lift_all(game, seen, hidden)
         if _piece_captures(game, work, staged, lifted, seen, start, target, depth):
             return True
+        put_back(game, lifted, staged, origin)
     return False
 
 

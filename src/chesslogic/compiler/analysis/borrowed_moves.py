@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from itertools import product
+from typing import Any
 
 from chesslogic.compiler.analysis.dependence import Facts, may_hold, settled
 from chesslogic.compiler.piece_set import PieceSet
@@ -10,6 +11,7 @@ from chesslogic.language.builtins import asks_the_position
 from chesslogic.language.core import KIND, LOOP_FORMS, Node
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import Borrowing, Piece
+from chesslogic.model.board import NOWHERE
 from chesslogic.model.errors import RuleError
 from chesslogic.solver.evaluator import Evaluator
 
@@ -48,8 +50,8 @@ def _reads_only_its_pieces(condition: Node) -> bool:
 
 def possible_lenders(
     piece_set: PieceSet, evaluator: Evaluator, code: int, origin: int
-) -> set[tuple[int, int]] | None:
-    """Each lender's code with the square that it would start from; None if only the position can tell."""
+) -> set[tuple[int, int, int]] | None:
+    """Each lender's code, its start, and its one target or else NOWHERE. None if only the position can tell."""
     piece, index = piece_set.pieces[code >> 1], evaluator.view.index
     facts = {"from": evaluator.view.pairs[origin], "mover": piece.kind, "drop": False}
     lenders = set()
@@ -58,10 +60,11 @@ def possible_lenders(
             found = _Loosened(borrowing, evaluator, facts).sources(piece_set.kinds)
             if found is None:
                 return None
-            for kind, start in found:
+            for kind, start, *goal in found:
                 if kind in piece_set.kinds and start in index:
-                    lenders.add((2 * piece_set.own_kinds[kind] + (code & 1), index[start]))
-    return lenders - {(code, origin)}
+                    target = index.get(goal[0], NOWHERE) if goal else NOWHERE
+                    lenders.add((2 * piece_set.own_kinds[kind] + (code & 1), index[start], target))
+    return {lender for lender in lenders if lender[:2] != (code, origin)}
 
 
 class _Loosened:
@@ -76,12 +79,18 @@ class _Loosened:
                 self.steps.append(step)
                 self.known |= {step.value} if step.op == Op.BIND else set()
 
-    def sources(self, kinds: tuple[int, ...]) -> set[tuple[int, tuple[int, int]]] | None:
+    def sources(self, kinds: tuple[int, ...]) -> set[tuple[Any, ...]] | None:
         source = self.items.args[0]
         kind, start = self._closed(source.args[0]), self._closed(source.args[1])
         if kind is None or start is None or len(self.open_kinds) > _MOST_OPEN_KINDS:
             return None
-        item = Node(source.op, (kind, start), source.type, source.span)
+        goal = [each for each in source.args[2:] if not each.reads and each.free <= self.known]
+        found = self._listed(kinds, kind, start, *goal) if goal else None
+        return self._listed(kinds, kind, start) if found is None else found
+
+    def _listed(self, kinds: tuple[int, ...], *parts: Node) -> set[tuple[Any, ...]] | None:
+        source = self.items.args[0]
+        item = Node(source.op, parts, source.type, source.span)
         listed = Node(Op.LIST, (item, *self.steps), self.items.type, self.items.span)
         names = [variable.value for variable in self.open_kinds.values()]
         cases = (dict(zip(names, chosen, strict=True)) for chosen in product((0, *kinds), repeat=len(names)))

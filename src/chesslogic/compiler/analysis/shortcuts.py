@@ -13,10 +13,10 @@ from chesslogic.compiler.analysis.borrowed_moves import has_own_sources
 from chesslogic.compiler.analysis.dependence import Dependence, DependenceFinder, Facts, may_hold, settled
 from chesslogic.compiler.analysis.side_effects import (
     JUDGES,
+    Guard,
     SideEffect,
-    early_guards,
-    early_part,
     free_choice,
+    guards_of,
     is_always_legal,
     marks_only_the_mover,
     side_effects_of,
@@ -55,10 +55,17 @@ class Verdict(NamedTuple):
 
 class ShortcutFinder:
     def __init__(
-        self, piece_set: PieceSet, evaluators: Sequence[Evaluator], restrained_singly: list[Rule]
+        self,
+        piece_set: PieceSet,
+        evaluators: Sequence[Evaluator],
+        restrained_singly: list[Rule],
+        guarded_by_target: list[Guard],
     ) -> None:
         self.piece_set, self.ruleset, self.evaluators = piece_set, piece_set.ruleset, evaluators
         self.restrained_singly = restrained_singly
+        others = [guard for guard in guards_of(self.ruleset) if guard not in guarded_by_target]
+        self.early_parts = [guard.early for guard in others if guard.early or not guard.ban]
+        self.guarded_bans = [guard.ban for guard in guarded_by_target + [g for g in others if g.early]]
 
     def _facts(self, piece: Piece, manner: Manner) -> Facts:
         facts = {"mover": piece.kind, "capture": manner is Manner.CAPTURE, "drop": manner is Manner.DROP}
@@ -87,7 +94,9 @@ class ShortcutFinder:
         bans = self.ruleset.rules_of("forbid")
         banned = self._of_bans(piece, manner, facts, bans)
         if banned.tries:
-            banned = self._of_bans(piece, manner, facts, [ban for ban in bans if not early_part(ban)])
+            banned = self._of_bans(
+                piece, manner, facts, [ban for ban in bans if ban not in self.guarded_bans]
+            )
             side_effect |= SideEffect.ANY
         if banned.tries or (piece.royal and manner is Manner.DROP):
             return Verdict(True)
@@ -96,7 +105,7 @@ class ShortcutFinder:
         if is_judged or side_effect & (SideEffect.ANY | SideEffect.DECIDES):
             guards = [
                 settled(guard, evaluator, facts) if guard else True
-                for guard in early_guards(self.ruleset)
+                for guard in self.early_parts
                 for evaluator in self.evaluators
             ]
             return banned._replace(tries=True, is_guarded=True, may_be_spared=True not in guards)

@@ -1,7 +1,8 @@
 """How far the side effects of whole-game rules can change what masks say about a plain move's legality."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from enum import Flag, auto
+from typing import NamedTuple
 
 from chesslogic.compiler.analysis.dependence import Facts, is_empty, may_hold, settled
 from chesslogic.compiler.piece_set import PieceSet
@@ -138,36 +139,57 @@ def _is_harmless(piece: Node, evaluator: Evaluator, facts: Facts) -> bool:
     return not evaluator.ruleset.is_royal(2 * value)
 
 
-def early_guards(ruleset: CheckedRules) -> Iterator[Node | None]:
-    """For each rule that may have a side effect, what its guard asks that is known before a target is; None if nothing."""
+class Guard(NamedTuple):
+    """The condition under which a rule has a side effect, or bans a move."""
+
+    condition: Node | None
+    """None if it always does."""
+    written: frozenset[object] | None = None
+    """The variables that may have been set by then; None for any."""
+    bit: int = 0
+    ban: Rule | None = None
+
+    @property
+    def early(self) -> Node | None:
+        """What it asks that is known before a target is. For a ban, that counts only if it reads the position."""
+        part = self.condition and _weakened(self.condition, self.written)
+        return None if self.ban and (self.bit or not (part and part.reads)) else part
+
+
+def guards_of(ruleset: CheckedRules) -> Iterator[Guard]:
+    """Those of the rules that may have a side effect, and of the bans that don't tell promotions apart."""
     clauses = [clause for piece in ruleset.pieces.values() for clause in piece.clauses] + ruleset.drops
     written = _variables_set(rule for clause in clauses + ruleset.after for rule in clause.effects)
     for clause in ruleset.after:
         if any(rule.effect.alters_the_board for rule in clause.effects):
-            yield Node(Op.VAR, (), BOOL, clause.span, "capture") if clause.mode == "after capture" else None
+            yield Guard(
+                Node(Op.VAR, (), BOOL, clause.span, "capture") if clause.mode == "after capture" else None
+            )
     for stage in ruleset.stages:
         if decides(stage) or any(rule.effect.alters_the_board for rule in stage.effects):
-            yield _weakened(stage.condition, written)
+            yield Guard(stage.condition, frozenset(written), stage.bit)
         written |= _variables_set(stage.effects)
-    yield from filter(None, map(early_part, ruleset.rules_of("forbid")))
-
-
-def early_part(ban: Rule) -> Node | None:
-    """What a ban asks of the position before the move, if that alone may set it aside."""
-    part = None if "promotion" in ban.condition.free else _weakened(ban.condition, None)
-    return part if part and part.reads and not ban.bit else None
+    for ban in ruleset.rules_of("forbid"):
+        if "promotion" not in ban.condition.free:
+            yield Guard(ban.condition, None, ban.bit, ban)
 
 
 def _variables_set(effects: Iterable[EffectRule]) -> set[object]:
     return {access.place for rule in effects for access in writes_of(rule) if access.aspect == "variable"}
 
 
-def _weakened(node: Node, written: set[object] | None) -> Node | None:
+def is_early(node: Node, written: Set[object] | None, constants: Set[str] = frozenset()) -> bool:
+    """Whether its value after a plain move is known before the move's target is."""
+    lists_moves = node.reads & Reads.MOVES  # Listing them would ask this guard again.
+    is_known = node.free - constants <= _EARLY_FACTS
+    return is_known and not lists_moves and is_total(node) and is_unchanged(node, written)
+
+
+def _weakened(node: Node, written: Set[object] | None) -> Node | None:
     core = node.core
     if core.op == Op.VAR and core.value == "promotion":
         return Node(Op.CONST, (), BOOL, core.span, False)  # Promotions are judged apart.
-    lists_moves = core.reads & Reads.MOVES  # Listing them would ask this guard again.
-    if core.free <= _EARLY_FACTS and is_total(core) and is_unchanged(core, written) and not lists_moves:
+    if is_early(core, written):
         return core
     if core.op not in (Op.AND, Op.OR) or core.is_deep:
         return None

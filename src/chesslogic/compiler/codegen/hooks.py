@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
-from chesslogic.compiler.analysis.side_effects import early_guards
+from chesslogic.compiler.analysis.side_effects import Guard, guards_of
 from chesslogic.compiler.codegen.clauses import ClauseHooks
 from chesslogic.compiler.codegen.dispatch import MOVERS_SIDE, Builder, Dispatcher
 from chesslogic.compiler.codegen.expressions import CodeGenerator
+from chesslogic.compiler.codegen.guards import targets_where
 from chesslogic.compiler.codegen.history import write_ending
 from chesslogic.compiler.codegen.program import GeneratedFunction
 from chesslogic.compiler.codegen.scopes import FALSE, IS_STUCK, TRUE, Scope, denied, joined
-from chesslogic.compiler.codegen.shifts import squares_where
+from chesslogic.compiler.codegen.shifts import ALL, NONE, joined_masks, squares_where
 from chesslogic.compiler.codegen.stages import in_force, write_borrowings, write_overlooked, write_stage_rule
 from chesslogic.kernel.history import mixed
 from chesslogic.language.analysis import conjuncts_of, is_total
@@ -36,6 +37,8 @@ class Hooks(Dispatcher):
         self.restrained_singly: list[Rule] = []
         """The restraints that must be asked about each target."""
         self._restraints()
+        self.guarded_by_target: list[Guard] = []
+        self._guards(list(guards_of(self.ruleset)))
         self._conditions()
         self.by_piece("borrowings", "borrowings", partial(write_borrowings, codegen))
         overlooking = self.ruleset.rules_of("overlook")
@@ -66,7 +69,6 @@ class Hooks(Dispatcher):
     def _conditions(self) -> None:
         ruleset, rules_of, any_of = self.ruleset, self.ruleset.rules_of, self._any_of
         stopping = [ending for ending in ruleset.endings if ending.stops_play]
-        self._by_side("may_have_side_effects", partial(self._any_guard, list(early_guards(ruleset))))
         self._by_side("bans", self._bans)
         self._by_side("obeyed_bans", partial(self._any_in_force, [r for r in rules_of("forbid") if r.obeyed]))
         self._by_side("resets_clock", any_of(rules_of("reset clock")))
@@ -84,8 +86,32 @@ class Hooks(Dispatcher):
         answers = [self.condition(partial(self.codegen.text, node), 0) for node in self.piece_set.questions]
         self.dispatch("asks", "args", dict(enumerate(answers)))
 
-    def _any_guard(self, guards: list[Node | None], scope: Scope) -> str:
-        return joined([self.codegen.text(g, scope) if g else TRUE.text for g in guards], every=False)
+    def _guards(self, guards: list[Guard]) -> None:
+        def answer(masks: list[list[str]], scope: Scope, out: GeneratedFunction) -> None:
+            out.add(f"work.answer = {joined_masks([each[scope.side] for each in masks], every=False)}")
+            out.add("return True")
+
+        possible, sure = [], list[list[str]]()
+        for guard in guards:
+            if masks := self._targets(guard, surely=False):
+                self.guarded_by_target.append(guard)
+                possible.append(masks)
+            elif early := guard.early:
+                holds = (self.condition(partial(self.codegen.text, early), side) for side in (0, 1))
+                possible.append([f"({ALL} if {each} else {NONE})" for each in holds])
+            elif not guard.ban:
+                possible.append([ALL, ALL])
+        for guard in guards if all(guard.ban for guard in guards) else ():
+            if guard in self.guarded_by_target and guard.ban and not guard.ban.reads & Reads.MOVES:
+                sure += filter(None, [self._targets(guard, surely=True)])
+        self.by_mover("may_have_side_effects", partial(answer, possible), bool(possible))
+        self.by_mover("surely_bans", partial(answer, sure), bool(sure))
+
+    def _targets(self, guard: Guard, surely: bool) -> list[str]:
+        """By side, or nothing."""
+        meters = self.codegen.loops.meters
+        found = [targets_where(self.codegen.mask_filter, guard, self.scope(side), surely) for side in (0, 1)]
+        return [mask for mask in found if mask] if all(found) and self.codegen.loops.meters == meters else []
 
     def _marked_endings(self, scope: Scope) -> str:
         """An ending that also looks back may come to tell any marks apart."""

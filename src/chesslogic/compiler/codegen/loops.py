@@ -189,6 +189,7 @@ class Loops:
         """The squares that the first step binds and the later filters let through; the steps left over."""
         variable, later = steps[0].value, {step.value for step in steps[1:] if step.op == Op.BIND}
         masks, rest = [self._whole_mask(steps[0].args[0].core, scope)], []
+        masks += [scope.wanted[1]] * (scope.wanted[0] == variable)
         for step in steps[1:]:
             movable = step.op != Op.BIND and not step.free & later and is_total(step)
             found = self.mask_filter.on_board(step, variable, scope) if movable else None

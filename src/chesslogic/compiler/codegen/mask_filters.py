@@ -1,5 +1,6 @@
 """Conditions on a square as masks, so that a loop over the board visits few squares or none."""
 
+import re
 from typing import NamedTuple
 
 from chesslogic.compiler.analysis.dependence import settled
@@ -12,6 +13,7 @@ from chesslogic.model.errors import RuleError
 from chesslogic.model.setup import HOLE, NEUTRAL, WALL
 
 OCCUPIED = "(state.sides[0] | state.sides[1])"
+_STATE = re.compile(r"\bstate\b")
 _FLAGS = (Op.UNMOVED, Op.PROMOTED, Op.MARKED)
 _WHOEVER = {
     Op.EMPTY: "~occupancy(game, state)",
@@ -71,11 +73,20 @@ class MaskFilter:
         op, args = core.op, core.args
         if op == Op.CHOICE and (test := settled(args[0], scope.evaluator, scope.constants)) is not None:
             return self.filtered_mask(args[1 if test else 2], probe, variable, scope)
-        if op in (Op.AND, Op.OR, Op.NOT):
+        if op == Op.BEFORE and "history" not in self.codegen.program.records:
+            then = self.filtered_mask(args[0], probe, variable, scope)
+            return then and then._replace(mask=_STATE.sub("before", then.mask))
+        is_comparison = op in (Op.EQ, Op.NE) and args[0].type == BOOL
+        if op in (Op.AND, Op.OR, Op.NOT) or is_comparison:
             found = [self.filtered_mask(arg, probe, variable, scope) for arg in args]
             parts = [part for part in found if part]
             if len(parts) < len(found) or len(parts) > 64 or core.depth > 40:
                 return None
+            if is_comparison:
+                (a, b), sign = parts, "~" * (op == Op.EQ)
+                return FilteredMask(
+                    f"({sign}({a.mask} ^ {b.mask}))", (a.off_board == b.off_board) == (op == Op.EQ)
+                )
             if op == Op.NOT:
                 return FilteredMask(f"(~{parts[0].mask})", not parts[0].off_board)
             mask = (" & " if op == Op.AND else " | ").join(part.mask for part in parts)
@@ -107,6 +118,14 @@ class MaskFilter:
         if not core.reads and core.free - scope.constants.keys() == {variable}:
             squares = geometry_mask(core, variable, scope)
             return None if squares is None else (str(squares), True)
+        if core.op in (Op.STRIKES, Op.ENEMY_STRIKES):
+            kind, origin, target = core.args
+            is_itself = form_of(kind) == (Op.KIND, None, (form_of(probe),)) and form_of(origin) == form_of(
+                probe
+            )
+            if is_itself and variable not in target.free and is_total(target):
+                by = scope.side ^ (core.op != Op.STRIKES)
+                return f"may_strike(game, state, {self.codegen.square(target, scope)}, {by})", False
         if core.op not in (Op.ATTACKS, Op.MAY_ATTACK):
             return None
         for at, narrowing in enumerate(("may_attack", "may_be_attacked")):

@@ -59,6 +59,8 @@ class Scope(NamedTuple):
     """How often, at most, the loops around this come to it."""
     copies: int = 1
     """How often it is written out, by the loops around it that are unrolled."""
+    wanted: tuple[str, str] = ("", "")
+    """A variable that a loop over the board binds, and code for the only squares that it need come to."""
 
     @property
     def side(self) -> int:

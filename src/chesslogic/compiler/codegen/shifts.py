@@ -10,10 +10,10 @@ from chesslogic.language.ops import Op
 from chesslogic.model.board import Pair, mask_of
 
 _MOST_TERMS = 600
-_ALL, _NONE = "game.everywhere", "0"
+ALL, NONE = "game.everywhere", "0"
 
 
-class _Unfit(Exception):
+class Unfit(Exception):
     """The condition is not one that masks can work out."""
 
 
@@ -23,13 +23,13 @@ def squares_where(mask_filter: MaskFilter, node: Node, variable: str, scope: Sco
     if board.is_wrapped or node.is_deep or node.reads & Reads.ATTACKS or not is_total(node):
         return None
     try:
-        return _Shifter(mask_filter, variable).mask(node, scope)
-    except _Unfit:
+        return Shifter(mask_filter, variable).mask(node, scope)
+    except Unfit:
         return None
 
 
-def _joined(masks: list[str], every: bool) -> str:
-    decisive, neutral = (_NONE, _ALL) if every else (_ALL, _NONE)
+def joined_masks(masks: list[str], every: bool) -> str:
+    decisive, neutral = (NONE, ALL) if every else (ALL, NONE)
     open_ = [mask for mask in dict.fromkeys(masks) if mask != neutral]
     if decisive in open_ or not open_:
         return decisive if open_ else neutral
@@ -37,10 +37,10 @@ def _joined(masks: list[str], every: bool) -> str:
 
 
 def _denied(mask: str) -> str:
-    return {_ALL: _NONE, _NONE: _ALL}.get(mask, f"({_ALL} & ~{mask})")
+    return {ALL: NONE, NONE: ALL}.get(mask, f"({ALL} & ~{mask})")
 
 
-class _Shifter:
+class Shifter:
     def __init__(self, mask_filter: MaskFilter, variable: str) -> None:
         self.codegen, self.mask_filter = mask_filter.codegen, mask_filter
         self.variable, self.terms = variable, 0
@@ -51,63 +51,74 @@ class _Shifter:
         op, args = core.op, core.args
         self.terms += op in SQUARE_TESTS or not core.reads
         if self.terms > _MOST_TERMS:
-            raise _Unfit
-        if self.variable not in core.free:
+            raise Unfit
+        if self.is_known(core, scope):
             text = self.codegen.text(core, scope)
-            return {"True": _ALL, "False": _NONE}.get(text, f"({_ALL} if {text} else 0)")
+            return {"True": ALL, "False": NONE}.get(text, f"({ALL} if {text} else 0)")
         if not core.reads and core.free - scope.constants.keys() == {self.variable}:
             if (squares := geometry_mask(core, self.variable, scope)) is None:
-                raise _Unfit
-            return f"({_ALL} & {squares})"
+                raise Unfit
+            return f"({ALL} & {squares})"
         match op:
             case Op.AND | Op.OR:
                 return self._junction(args, scope, op == Op.AND)
             case Op.NOT:
                 return _denied(self.mask(args[0], scope))
-            case Op.CHOICE if self.variable not in args[0].free:
+            case Op.CHOICE if (test := self.codegen.constant(args[0], scope)) is not None:
+                return self.mask(args[1 if test else 2], scope)
+            case Op.CHOICE if self.is_known(args[0], scope):
                 then, otherwise = (self.mask(arm, scope) for arm in args[1:])
                 return f"({then} if {self.codegen.text(args[0], scope)} else {otherwise})"
             case Op.ANY | Op.ALL:
                 found = self._some(sought(core), scope)
                 return found if op == Op.ANY else _denied(found)
         if op not in SQUARE_TESTS or any(self.variable in arg.free for arg in args[1:]):
-            raise _Unfit
-        origins, by = self._shift(self._step(args[0], scope), scope)
-        if (passing := self.mask_filter.passing(core, scope)) is None:
-            raise _Unfit
-        return f"(shifted({_ALL} & {passing}, {by}) & {origins})" if origins else _NONE
+            raise Unfit
+        origins, by = self._shift(self.step(args[0], scope), scope)
+        return f"(shifted({ALL} & {self.passing(core, scope)}, {by}) & {origins})" if origins else NONE
+
+    def is_known(self, node: Node, scope: Scope) -> bool:
+        """Whether it has one value for all squares, which ordinary code can give."""
+        return self.variable not in node.free
+
+    def passing(self, test: Node, scope: Scope) -> str:
+        if (passing := self.mask_filter.passing(test, scope)) is None:
+            raise Unfit
+        return passing
 
     def _junction(self, parts: Sequence[Node], scope: Scope, every: bool) -> str:
         masks: list[str] = []
         for part in parts:
-            if masks[-1:] != [_NONE if every else _ALL]:
+            if masks[-1:] != [NONE if every else ALL]:
                 masks.append(self.mask(part, scope))
-        return _joined(masks, every)
+        return joined_masks(masks, every)
 
     def _some(self, steps: list[Node], scope: Scope) -> str:
         """The squares for which some binding of constants passes the filters."""
         at = next((at for at, step in enumerate(steps) if step.op == Op.BIND), len(steps))
         filtered = self._junction(steps[:at], scope, every=True)
-        if at == len(steps) or filtered == _NONE:
+        if at == len(steps) or filtered == NONE:
             return filtered
         bind, items = steps[at], self.codegen.constant(steps[at].args[0], scope)
-        if items is None:
-            raise _Unfit
+        if items is None or self.terms > _MOST_TERMS:
+            raise Unfit
         cases = [self._some(steps[at + 1 :], scope.knowing(bind.value, item)) for item in items]
-        return _joined([filtered, _joined(cases, every=False)], every=True)
+        return joined_masks([filtered, joined_masks(cases, every=False)], every=True)
 
-    def _step(self, square: Node, scope: Scope) -> Pair:
+    def step(self, square: Node, scope: Scope) -> Pair:
         """How far a square lies from the variable's, where that is a constant."""
         core = square.core
         if core.op == Op.VAR and core.value == self.variable:
             return 0, 0
+        if core.op == Op.CHOICE and (test := self.codegen.constant(core.args[0], scope)) is not None:
+            return self.step(core.args[1 if test else 2], scope)
         if core.op in (Op.PAIR_ADD, Op.PAIR_SUB):
             sign = 1 if core.op == Op.PAIR_ADD else -1
             for moving, fixed in (core.args, core.args[::-1]) if sign == 1 else (core.args,):
                 if (step := self.codegen.constant(fixed, scope)) is not None:
-                    x, y = self._step(moving, scope)
+                    x, y = self.step(moving, scope)
                     return x + sign * step[0], y + sign * step[1]
-        raise _Unfit
+        raise Unfit
 
     def _shift(self, step: Pair, scope: Scope) -> tuple[int, int]:
         """The squares from which a step stays on the board, and the shift that brings its ends back to them."""

@@ -20,6 +20,7 @@ from chesslogic.solver.variables import slot_of
 _MODES = {"moves": QUIET, "captures": TAKING, "goes": QUIET | TAKING}
 _COMMUTING = (Effect.REMOVE, Effect.FLIP, Effect.GIVE, Effect.STRIP, Effect.MARK)
 _IN_A_THREAT = DEEPEST | 1
+_SERVING = "serving_goals(game, state, args)"
 
 
 def in_force(rule: Rule | StageRule | Borrowing) -> str:
@@ -174,8 +175,10 @@ def _write_sources(
     is_aimed = goal and takes_by_landing and is_total(goal[0])
     needed = goal[0].free if is_aimed else ()
     bound = max((at for at, s in enumerate(steps, 1) if s.op == Op.BIND and s.value in needed), default=0)
+    if is_aimed and goal[0].core.op == Op.VAR:
+        scope = scope._replace(wanted=(goal[0].core.value, _SERVING))
     for aimed in codegen.loops.each(steps[:bound], scope, out):
-        test = f"may_serve(game, state, {codegen.square(goal[0], aimed)}, args)" if is_aimed else TRUE.text
+        test = f"holds(game, {_SERVING}, {codegen.square(goal[0], aimed)})" if is_aimed else TRUE.text
         with out.when(test):
             for inner in codegen.loops.each(steps[bound:], aimed, out):
                 code = f"2 * {codegen.text(kind, inner)} + {inner.side}"

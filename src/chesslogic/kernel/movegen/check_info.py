@@ -89,28 +89,36 @@ def sort_targets(
 ) -> tuple[Mask, Mask]:
     """The targets that may be legal for a piece, and the doubtful ones, given those that the pins leave."""
     played: Mask = 0  # Where the move may set off a rule that the pins don't allow for.
-    if game.must_play_quiet[place][kind] and _may_set_off(game, work, state, place, kind, origin, 0):
-        played = game.everywhere & ~occupancy(game, state)
+    banned: Mask = 0
+    occupied = occupancy(game, state)
+    if game.must_play_quiet[place][kind]:
+        played, banned = _guarded_targets(
+            game, work, state, place, kind, origin, 0, game.everywhere & ~occupied
+        )
     if game.must_play_captures[kind] and place == BOARD:
-        if _may_set_off(game, work, state, place, kind, origin, game.capture_flag):
-            played |= occupancy(game, state)
+        takes, barred = _guarded_targets(game, work, state, place, kind, origin, game.capture_flag, occupied)
+        played, banned = played | takes, banned | barred
     if game.check_matters[place][kind]:
         doubtful |= check_squares(game, state, 2 * kind + state.turn)
     if game.flips[kind] and place == BOARD:
         doubtful |= check_squares(game, state, 2 * kind + 1 - state.turn)
     if game.has_exact_evasions[place][kind]:
-        return evasions | played, doubtful | played
-    return game.everywhere, doubtful | played | ~evasions
+        return (evasions | played) & ~banned, doubtful | played
+    return game.everywhere & ~banned, doubtful | played | ~evasions
 
 
 @inline
-def _may_set_off(
-    game: GameData, work: Work, state: State, place: Static, kind: Static, origin: int, flag: int
-) -> bool:
+def _guarded_targets(
+    game: GameData, work: Work, state: State, place: Static, kind: Static, origin: int, flag: int, among: Mask
+) -> tuple[Mask, Mask]:
+    """Of some targets, those where a move may set off a rule, and those where it is banned for certain."""
     if not game.is_guarded[place][kind] or origin == ANYWHERE:
-        return True
+        return among, among & 0
     start = move_of(game, 2 * kind + state.turn, origin, 0) | flag
-    return bool(game.may_have_side_effects(game, work, state, state, 0, start, 0))
+    banned = among & work.answer if game.surely_bans(game, work, state, state, 0, start, 0) else among & 0
+    if game.may_have_side_effects(game, work, state, state, 0, start, 0):
+        return among & work.answer, banned
+    return among & 0, banned
 
 
 @inline
