@@ -27,3 +27,8 @@ def test_a_dropped_parameter_is_refused_until_it_is_upgraded(old, cli, write):
         chesslogic.load(path)
     cli("upgrade", path)
     assert chesslogic.load(path).warnings() == []
+
+
+def test_a_saved_game_s_numbered_moves_keep_their_names():
+    position = chesslogic.load("super_anticirce").position("4k3/8/3b4/8/1P6/8/8/7K b")
+    assert [position.play(f"Bxb4:{number}").piece_at("b4") is None for number in (1, 2)] == [True, False]

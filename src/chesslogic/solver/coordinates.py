@@ -161,10 +161,7 @@ def _suffixes(ruleset: CheckedRules, before: Setup, namesakes: dict[Setup, Actio
     by_text: dict[str, list[Setup]] = {}
     for squares, rivals in by_changes.items():
         # Where a stage lets the player choose a piece, its letter says more than a number would.
-        end = namesakes[rivals[0]].path[-1]
-        varied = (s for s in (*squares, end) if s != NOWHERE and len({r.cells[s] >> 1 for r in rivals}) > 1)
-        chosen = set(varied) if ruleset.stages else set()
-        squares += (end,) * (end in chosen)
+        chosen = [s for s in squares if ruleset.stages and len({r.cells[s] >> 1 for r in rivals}) > 1]
         for after in rivals:
             letters = {s: as_suffix(ruleset, after.cells[s]) for s in chosen if after.cells[s]}
             text = "".join(f",{ruleset.board.names[s]}{letters.get(s, '')}" for s in squares)
