@@ -132,6 +132,7 @@ NEAR_THE_TARGET = [
         "capture",
         "promotion",
     ],
+    "any(before(ignoring([], attacks(s, from))) for s in pieces if enemy(s))",
     "any(friend(s) != before(friend(s)) and before(enemy(s)) for s in pieces)",
 ]
 

@@ -13,6 +13,7 @@ from chesslogic.solver.coordinates import Name, Naming, coordinates
 
 CHOICE_SHIFT = 64
 """A move's number is the kernel's word for it, with its choices above."""
+WORD = (1 << CHOICE_SHIFT) - 1
 _MOST_KEPT = 200_000
 
 
@@ -83,7 +84,7 @@ class Moves(dict[int, EngineMove]):
 
     def end_of(self, number: int) -> int:
         """A move's `end`, which no choice changes."""
-        return self[number & (1 << CHOICE_SHIFT) - 1].end
+        return self[number & WORD].end
 
     def _action(self, number: int) -> Action:
         game, codes = self.game, self.codes

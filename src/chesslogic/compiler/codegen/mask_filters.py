@@ -6,7 +6,7 @@ from typing import NamedTuple
 from chesslogic.compiler.analysis.dependence import settled
 from chesslogic.compiler.codegen.scopes import Scope, Terms
 from chesslogic.language.analysis import SQUARE_TESTS, form_of, is_total
-from chesslogic.language.core import BOOL, PAIR, PAIRS, Node
+from chesslogic.language.core import BOOL, PAIR, PAIRS, Node, Reads
 from chesslogic.language.ops import Op
 from chesslogic.model.board import mask_of
 from chesslogic.model.errors import RuleError
@@ -35,6 +35,11 @@ def geometry_mask(test: Node, variable: str, scope: Scope) -> int | None:
         return view.mask(s for s in view.squares if value(test, None, **scope.constants, **{variable: s}))
     except RuleError:
         return None
+
+
+def _is_steady(square: Node) -> bool:
+    """Whether it may be worked out ahead of a loop, whichever rules attacks obey there."""
+    return is_total(square) and not square.reads & Reads.ATTACKS
 
 
 class MaskFilter:
@@ -73,7 +78,7 @@ class MaskFilter:
         op, args = core.op, core.args
         if op == Op.CHOICE and (test := settled(args[0], scope.evaluator, scope.constants)) is not None:
             return self.filtered_mask(args[1 if test else 2], probe, variable, scope)
-        if op == Op.BEFORE and "history" not in self.codegen.program.records:
+        if self._is_before_the_move(core):
             then = self.filtered_mask(args[0], probe, variable, scope)
             return then and then._replace(mask=_STATE.sub("before", then.mask))
         is_comparison = op in (Op.EQ, Op.NE) and args[0].type == BOOL
@@ -103,6 +108,10 @@ class MaskFilter:
         passing = self.passing(core, scope)
         return None if passing is None else FilteredMask(passing, False)
 
+    def _is_before_the_move(self, core: Node) -> bool:
+        """With a history, `before` is another entry of it."""
+        return core.op == Op.BEFORE and "history" not in self.codegen.program.records
+
     def on_board(self, node: Node, variable: str, scope: Scope) -> tuple[str, bool] | None:
         """A mask of the squares for which a filter may hold, and whether it holds for them all."""
         core, probe = node.core, Node(Op.VAR, (), PAIR, node.span, variable)
@@ -118,19 +127,29 @@ class MaskFilter:
         if not core.reads and core.free - scope.constants.keys() == {variable}:
             squares = geometry_mask(core, variable, scope)
             return None if squares is None else (str(squares), True)
+        return self._in_range(core, probe, scope)
+
+    def _in_range(self, core: Node, probe: Node, scope: Scope) -> tuple[str, bool] | None:
+        """For a question about an attack, the squares that the tables leave. No rule adds to those."""
+        variable = probe.value
+        if core.op in (Op.OBEYING, Op.IGNORING):
+            return self._in_range(core.args[-1].core, probe, scope)
+        if self._is_before_the_move(core):
+            found = self._in_range(core.args[0].core, probe, scope)
+            return found and (_STATE.sub("before", found[0]), False)
         if core.op in (Op.STRIKES, Op.ENEMY_STRIKES):
             kind, origin, target = core.args
             is_itself = form_of(kind) == (Op.KIND, None, (form_of(probe),)) and form_of(origin) == form_of(
                 probe
             )
-            if is_itself and variable not in target.free and is_total(target):
+            if is_itself and variable not in target.free and _is_steady(target):
                 by = scope.side ^ (core.op != Op.STRIKES)
                 return f"may_strike(game, state, {self.codegen.square(target, scope)}, {by})", False
         if core.op not in (Op.ATTACKS, Op.MAY_ATTACK):
             return None
         for at, narrowing in enumerate(("may_attack", "may_be_attacked")):
             other = core.args[1 - at]
-            if form_of(core.args[at]) == form_of(probe) and variable not in other.free and is_total(other):
+            if form_of(core.args[at]) == form_of(probe) and variable not in other.free and _is_steady(other):
                 return f"{narrowing}(game, state, {self.codegen.square(other, scope)})", False
         return None
 

@@ -18,7 +18,7 @@ from chesslogic.kernel.entry_points import written as replay_number
 from chesslogic.model.board import FILE_LETTERS, NOWHERE
 from chesslogic.model.errors import AmbiguousMoveError, IllegalMoveError
 from chesslogic.runtime.engine import Engine
-from chesslogic.runtime.moves import EngineMove
+from chesslogic.runtime.moves import WORD, EngineMove
 from chesslogic.runtime.states import State
 from chesslogic.syntax.moves import MoveText
 
@@ -26,6 +26,14 @@ _MOST_TEXTS, _MOST_OPTIONS = 20_000, 12
 _AROUND_TARGET = re.compile(
     r"([A-Z]@|[A-Z]?(?:[a-w](?:[1-9][0-9]?)?|(?<=[A-Z])[1-9][0-9]?)?x?)([a-w][0-9]+)((?:=[A-Z]|[a-z])?[+#]?)"
 )
+
+
+def _may_matter(pattern: MovePattern, move: EngineMove) -> bool:
+    """Whether a move may be meant, or share its name with one that is. Naming is slow, so the others go first."""
+    code, origin, *_ = move.action
+    if pattern.otherwise or NOWHERE in (pattern.target, move.end, origin):
+        return True
+    return pattern.may_mean(code >> 1) and pattern.origins >> origin & 1 == 1
 
 
 class MoveNotation:
@@ -111,21 +119,24 @@ class MoveNotation:
             raise AmbiguousMoveError(f"{text} is ambiguous: it could be {' or '.join(options)}")
         return found[0], self.engine.make(state, found[0])
 
-    def _list(self, state: State) -> tuple[dict[int, list[EngineMove]], bool]:
-        """The legal moves by their `end`, and whether any have namesakes. Only a path needs their names to be known."""
+    def _list(self, state: State) -> tuple[dict[int, list[EngineMove]], list[int], bool]:
+        """The legal moves by their `end`, and `Engine.legal_numbers`. Only a path needs names and choices to be known."""
         engine, by_end = self.engine, dict[int, list[EngineMove]]()
         numbers, has_namesakes = engine.legal_numbers(state)
-        for move in engine.legal(state) if engine.game.has_paths else map(engine.moves.__getitem__, numbers):
+        words = dict.fromkeys([number & WORD for number in numbers])
+        for move in engine.legal(state) if engine.game.has_paths else map(engine.moves.__getitem__, words):
             by_end.setdefault(move.end, []).append(move)
-        return by_end, has_namesakes
+        return by_end, numbers, has_namesakes
 
     def candidates(self, state: State, pattern: MovePattern) -> list[EngineMove]:
-        by_end, has_namesakes = self._listed(state)
+        by_end, numbers, has_namesakes = self._listed(state)
         # A castling's namesake may be a plain move, which is listed under its target.
         ends = by_end if has_namesakes and pattern.target == NOWHERE else sorted({pattern.target, NOWHERE})
-        near = [move.number for end in ends for move in by_end.get(end, ())]
-        moves = ((move.uci(), move.action, move) for move in self.engine.named(state, near, has_namesakes))
-        return meant(pattern, moves, lambda move: move.captures)
+        near = [move for end in ends for move in by_end.get(end, ()) if _may_matter(pattern, move)]
+        if not self.engine.game.has_paths:
+            words = {move.word for move in near}
+            near = self.engine.named(state, [each for each in numbers if each & WORD in words], has_namesakes)
+        return meant(pattern, ((move.uci(), move.action, move) for move in near), lambda move: move.captures)
 
     def san(self, state: State, move: EngineMove) -> str:
         others = self._listed(state)[0].get(move.end, ()) if move.origin else ()

@@ -17,7 +17,7 @@ from chesslogic.model.errors import ChessLogicError, IllegalMoveError, RuleError
 from chesslogic.model.setup import Setup
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.llvm.addresses import Bytes
-from chesslogic.runtime.moves import EngineMove
+from chesslogic.runtime.moves import WORD, EngineMove
 from chesslogic.runtime.records import NativeRecord, PythonRecord
 from chesslogic.runtime.searches import KernelSearch
 from chesslogic.runtime.states import State
@@ -29,7 +29,6 @@ from chesslogic.solver.division import Divider
 from chesslogic.system import cache
 
 _MOST_GAMES_KEPT, _MOVES_A_REVIEW, _ENOUGH_FOR_A_DRAFT = 8, 2000, 1 << 30
-_WORD = (1 << 64) - 1
 _UNNUMBERED = (
     "the moves of these rules can't be numbered: a position has more of them than the rules' forms show"
 )
@@ -106,7 +105,7 @@ class Stepper(KernelSearch):
         count = self._run(lambda session: session.actions(state, self._numbering.argument, self._bytes(row)))
         if row.sum() != count:
             raise RuleError(_UNNUMBERED)
-        return [number & _WORD for number in self._session().listed(count)]
+        return [number & WORD for number in self._session().listed(count)]
 
     def step(
         self, actions: NDArray[np.int64]
