@@ -195,7 +195,8 @@ def test_the_typed_input_covers_the_language(write):
     tables = [builtins.VARIABLES, builtins.VALUES, builtins.FUNCTIONS, builtins.WHAT_IFS, builtins.REDUCTIONS]
     tables += [operations.TOTAL, operations.PARTIAL, operations.LISTING, ["and", "or", "choice", "counter"]]
     tables += [builtins.RULE_CHOOSERS, ["flag", "variable", "call", "mirror"]]
-    left_out = {"result", "starts", "retractions"}  # Two are short forms, and one is never compiled.
+    # Two are short forms, one is never compiled, and one gives a list of lists, which is not drawn.
+    left_out = {"result", "starts", "retractions", "paths"}
     assert {name for names in tables for name in names} - seen == left_out
     clauses = [clause for piece in pieces for clause in piece.clauses]
     assert {clause.mode for clause in clauses} == {"moves", "captures", "goes", "joins", "stays", "castles"}

@@ -14,7 +14,7 @@ from chesslogic.model.errors import PositionError
 from chesslogic.render.problem_moves import Lettering, MoveWriter
 from chesslogic.render.solutions import Link, solution_json, solution_lines, verdict_line, verdict_of
 from chesslogic.search.problems.solutions import Solution, Wanted
-from chesslogic.search.problems.solver import ProblemSolver, require_solvable
+from chesslogic.search.problems.solver import ProblemSolver, require_solvable, start_of
 from chesslogic.syntax.popeye import ProblemText
 from chesslogic.syntax.popeye_words import LANGUAGES
 
@@ -148,9 +148,10 @@ class Solvable:
         if self._options.keys().isdisjoint(RANGE):
             return wanted
         context, options = context_of(part.recipe), self._options
+        start = start_of(context, part.setup, part.stipulation)
         chosen = (
-            chosen_moves(context, part.setup, options)
-            if is_numbered(context, part.stipulation, options)
+            chosen_moves(context, start, options)
+            if is_numbered(context, start, part.stipulation, options)
             else None
         )
         return wanted._replace(first_moves=chosen, skips_short="Intelligent" not in options)
@@ -161,9 +162,7 @@ class Solvable:
             return []
         found = [(each, "stands after a twin, where it has no effect") for each in self.text.late_options]
         for option in (each for each in self.text.options if each.name in RANGE):
-            if not all(
-                is_numbered(context_of(each.recipe), each.stipulation, self._options) for each in self.parts
-            ):
+            if any(self._in_range(each, Wanted()).first_moves is None for each in self.parts):
                 found.append(
                     (option, "counts moves in an order of Popeye's own, so every first move is tried")
                 )

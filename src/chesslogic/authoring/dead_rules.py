@@ -175,7 +175,7 @@ class _Rules:
         if not ruleset.pieces or (ruleset.passes and keyword != "restrain"):
             return True  # No clause tells of a pass, or of the pieces that other files will bring.
         # Geometry is judged by the clauses, which don't say where borrowed moves and later stages lead.
-        moves_on = ruleset.borrows or any(e.effect is Effect.MOVE for s in ruleset.stages for e in s.effects)
+        moves_on = ruleset.borrows or ruleset.carries
         condition = self._judged(condition, unknown=("from", "to") * moves_on)
         try:
             return self._search(condition, after=keyword != "restrain")

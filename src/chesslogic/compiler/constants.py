@@ -137,7 +137,9 @@ def _set_rules(game: GameData, piece_set: PieceSet) -> None:
     game.has_bans = game.own_legality or bool(ruleset.rules_of("forbid"))
     game.preferences = len(ruleset.rules_of("prefer"))
     scores = [node for rule in ruleset.rules_of("prefer") for node in (rule.condition, rule.measure) if node]
-    moves_on = any(rule.effect in (Effect.MOVE, Effect.PROMOTE) for s in ruleset.stages for rule in s.effects)
+    moves_on = ruleset.carries or any(
+        rule.effect is Effect.PROMOTE for s in ruleset.stages for rule in s.effects
+    )
     reads_result = any("victim" in node.free or not is_unchanged(node) for node in scores)
     game.preferences_read = ruleset.continues or moves_on or reads_result
     game.exclusions = len(ruleset.rules_of("forbid several"))
@@ -151,5 +153,9 @@ def _set_rules(game: GameData, piece_set: PieceSet) -> None:
     game.has_stages = bool(ruleset.stages) or game.obeys
     effects = {rule.effect for rule in ruleset.effects()}
     game.has_later_effects = any(effect >= Effect.SET for effect in effects)
-    game.chooses = any(rule.choice for rule in ruleset.stages) or game.continues or Effect.PROMOTE in effects
+    game.chooses = (
+        any(rule.choice or rule.plays for rule in ruleset.stages)
+        or game.continues
+        or Effect.PROMOTE in effects
+    )
     game.choice_length = game.list_length * game.chooses

@@ -161,7 +161,7 @@ class Planner:
                 yield victim, needs
 
     def _threats(self, ways: Iterable[tuple[int, PendingWay]]) -> dict[int, list[tuple[int, int | Path]]]:
-        found: dict[int, dict[tuple[int, int | Path], None]] = {}
+        found: dict[int, list[tuple[int, int | Path]]] = {}
         obeys = bool(self.ruleset.obeyed)
         for number, way in ways:
             reads_more = way.division.rest or way.needs.marked or way.needs.unmoved
@@ -170,8 +170,10 @@ class Planner:
                 asked: int | Path = number
                 if not needs_code and victim == way.target and way.onto & _ENEMY:
                     asked = _path(victim, needs) if needs.counts else 0
-                found.setdefault(victim, {})[needs.clear, asked] = None
-        return {victim: list(threats) for victim, threats in found.items()}
+                found.setdefault(victim, []).append((needs.clear, asked))
+        if self.ruleset.asks_paths:  # It counts threats that are alike.
+            return found
+        return {victim: list(dict.fromkeys(threats)) for victim, threats in found.items()}
 
 
 def _path(target: int, needs: Needs) -> Path:

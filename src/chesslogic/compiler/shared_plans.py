@@ -62,7 +62,7 @@ def _form(ruleset: CheckedRules, kind: int, divisions: list[Division]) -> str:
         effects = [(rule.effect, rule.hostile, rule.operand) for rule in clause.effects]
         outline.append((clause.mode, *map(len, parts), bool(each.rest), each.has_branches, effects))
     obeys = bool(ruleset.obeyed) and any(each.clause.effects or not each.is_plain for each in divisions)
-    game = (ruleset.board.shape, ruleset.castles_onto_partner, obeys)
+    game = (ruleset.board.shape, ruleset.castles_onto_partner, obeys, ruleset.asks_paths)
     reads_kind = any(root.free & {"mover", "moving_as"} for root in roots)
     nodes = [node for root in roots for node in root.walk()]
     own = ruleset.digest if any(map(_asks_the_rules, nodes)) else ""

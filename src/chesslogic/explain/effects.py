@@ -27,15 +27,21 @@ def landed(before: Setup, action: Action) -> int:
 
 def side_effects(engine: Engine, state: State, move: EngineMove) -> list[SquareChange]:
     before, after, action = engine.setup(state), engine.setup(engine.make(state, move)), move.action
-    vacated = engine.victims(state, move) | 1 << action.origin
+    changes = changed_squares(action, before, after, engine.victims(state, move))
+    return [SquareChange(move.uci(), action.path[-1], square, piece) for square, piece in changes.items()]
+
+
+def changed_squares(action: Action, before: Setup, after: Setup, victims: int) -> dict[int, int]:
+    """The squares that don't hold what a plain move would leave, with what they do hold."""
+    vacated = victims | 1 << action.origin
     plain = [0 if vacated >> square & 1 else before.piece_on(square) for square in range(len(before.cells))]
     partner = 0
     if action.partner != NOWHERE:
         partner, plain[action.partner] = before.piece_on(action.partner), 0
     plain[action.path[-1]] = landed(before, action)
-    return [
-        SquareChange(move.uci(), action.path[-1], square, piece)
+    return {
+        square: piece
         for square, expected in enumerate(plain)
         if ((piece := after.piece_on(square)) ^ expected) & ~(PROMOTED_BIT * bool(after.cells[square]))
         and not (partner and piece == partner)
-    ]
+    }

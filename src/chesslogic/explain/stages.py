@@ -28,7 +28,8 @@ class Story(StagedMove):
     """One outcome of a move, told from its trail."""
 
     def __init__(self, solver: Solver, played: Played, depth: int = 0) -> None:
-        with_replies = None if depth else Referee(solver).with_replies(played.before, 0)
+        self.referee = Referee(solver)
+        with_replies = None if depth else self.referee.with_replies(played.before, 0)
         super().__init__(solver, played.before, played.route, depth, with_replies)
         self.played, self.trail = played, played.trail
 
@@ -43,14 +44,16 @@ class Story(StagedMove):
     def not_offered(self, rule: StageRule, played: Played, bindings: dict[str, Any], text: str) -> Reason:
         """Why a rule would not take these choices at some point of the play or, given none, does not apply."""
         steps = rule.choice if bindings else conjuncts_of(rule.condition)
-        return unmet(self.evaluator, rule, steps, self._env(rule, played, bindings), played.after, text)
+        return unmet(self.evaluator, rule, steps, self.env(rule, played, bindings), played.after, text)
 
     def refusal(self) -> Reason:
         """Why the rule that refused the move did so."""
         played, rule, trail = self.played, self.played.refusal, self.trail
         assert rule is not None
         if trail and trail[-1].rule is rule and (effect := trail[-1].effect):
-            env = self._env(rule, played, trail[-1].bindings)
+            env = self.env(rule, played, trail[-1].bindings)
+            if effect.effect is Effect.PLAY:
+                return citing(rule, "the move can't be completed: there is no legal way to go on")
             (required,) = effect.arguments
             for _ in self.evaluator.walk(effect.items.args[1:], required)(env):
                 if not self.evaluator.compile(required)(env):
@@ -58,7 +61,7 @@ class Story(StagedMove):
             fault = fault_in(self.evaluator, required, env, played.after)
             text, squares, _ = fault or Cause("what the rule requires does not hold")
             return citing(rule, text, *squares)._replace(failed=required.span.text)
-        faults = list(dict.fromkeys(self._rejections(rule, self._env(rule, played, {}), played.after)))
+        faults = list(dict.fromkeys(self._rejections(rule, self.env(rule, played, {}), played.after)))
         detail = "; ".join(fault.text for fault in faults[:_MOST_FAULTS])
         detail += "; and so on" * (len(faults) > _MOST_FAULTS)
         text = "the move can't be completed: " + (detail or "there is nothing to choose")
@@ -77,7 +80,16 @@ class Story(StagedMove):
         before = played.after
         if effect is None or before == after:
             return []
-        changes = changes_in(self._env(rule, played, bindings), self.evaluator, effect)
+        if effect.effect is Effect.PLAY:
+            sequel = self.played.sequels[len(played.sequels)]
+            action, names = sequel.action, self.ruleset.board.names
+            taken = " and ".join(described(self.ruleset, before, victim) for victim in sequel.victims)
+            deed = f"{described(self.ruleset, before, action.origin)} goes on to {names[action.target]}"
+            return [
+                deed + f", and captures {taken}" * bool(taken),
+                *(each.text for each in Story(self.referee.solver, sequel).told()),
+            ]
+        changes = changes_in(self.env(rule, played, bindings), self.evaluator, effect)
         deeds = (self._deed(rule.stage, effect, change, before, after) for change in changes)
         return list(dict.fromkeys(filter(None, deeds)))
 

@@ -1,13 +1,12 @@
 """Who attacks a square, from the attackers' own ways: bent paths are not symmetric."""
 
-from chesslogic.kernel.board import occupancy, replace, royals_of
+from chesslogic.kernel.board import occupancy, royals_of
 from chesslogic.kernel.game_data import DEEPEST, GameData
-from chesslogic.kernel.move_encoding import move_of, record_of
 from chesslogic.kernel.python_subset import Mask, bit, inline, squares
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
 from chesslogic.kernel.threats import possible_attackers, sort_attackers
-from chesslogic.kernel.trial_attacks import any_captures, is_restrained, quiet_reach
+from chesslogic.kernel.trial_attacks import any_captures
 
 
 @inline
@@ -56,22 +55,6 @@ def in_check(game: GameData, work: Work, state: State, side: int) -> bool:
     for royal in squares(royals_of(game, state, side)):
         if attacked(game, work, state, royal, 1 - side, 0):
             return True
-    return False
-
-
-def could_move(game: GameData, work: Work, state: State, code: int, start: int) -> bool:
-    """Whether a piece that stood on `start` would have a quiet move that neither a restraint nor check bars."""
-    for target in squares(quiet_reach(game, work, state, code, start)):
-        lifted = state.clone()
-        lifted.turn = code & 1
-        replace(game, work, lifted, start, 0)
-        placed = lifted.clone()
-        replace(game, work, placed, start, code)
-        record = record_of(game, move_of(game, code, start, target), game.size)
-        if not is_restrained(game, work, placed, lifted, 1, record):
-            replace(game, work, lifted, target, code)
-            if not in_check(game, work, lifted, code & 1):
-                return True
     return False
 
 

@@ -123,3 +123,11 @@ def pass_turn(state: State) -> None:
     state.turn = 1 - state.turn
     state.marked = 0
     state.clock += 1
+
+
+def skip_turn(game: GameData, state: State) -> None:
+    """Between two moves of a series. A restraint still sees that a pawn could be taken en passant."""
+    marked = state.marked
+    pass_turn(state)
+    if game.has_restraints and not (game.has_neutrals or game.moves_enemy_pieces):
+        state.marked = marked

@@ -9,7 +9,7 @@ from chesslogic.kernel.python_subset import Mask, squares
 from chesslogic.kernel.scratch import STACK_FULL, Work, fail
 from chesslogic.model.limits import REPEATS
 
-_MOST_CHOICES = 1 << 42
+_MOST_CHOICES = 1 << 48
 _WORTH_KEEPING = 4
 
 

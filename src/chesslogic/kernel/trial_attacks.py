@@ -16,10 +16,13 @@ from chesslogic.kernel.effects import first_victim, note_victims
 from chesslogic.kernel.game_data import DEEPEST, GameData
 from chesslogic.kernel.make import attempt
 from chesslogic.kernel.move_encoding import landing_as, move_of, mover_of, origin_of, record_of, target_of
+from chesslogic.kernel.move_list import push
 from chesslogic.kernel.piece_reach import counts_hold, fits, reach
 from chesslogic.kernel.python_subset import Mask, Static, bit, inline, rare, squares
+from chesslogic.kernel.rule_operations import close_list
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
+from chesslogic.kernel.tables import ONTO_ENEMY
 from chesslogic.kernel.threats import open_threats
 from chesslogic.model.setup import FIRST_KIND, NEUTRAL, STAND_IN
 
@@ -217,3 +220,47 @@ def quiet_reach(game: GameData, work: Work, state: State, code: int, start: int)
             if not way.tested or game.solves(game, work, state, lifted, DEEPEST, move, way.args):
                 found |= bit(way.target)
     return found
+
+
+def _path_after(
+    game: GameData, code: int, start: int, target: int, occupied: Mask, previous: Mask
+) -> tuple[Mask, int]:
+    """Of the open paths, the first that comes after another, and how many ways have it."""
+    least: Mask = 0
+    times = 0
+    for threat in open_threats(game, code, start, target, occupied):
+        way, path = game.ways[threat.way], threat.clear | bit(start) | bit(target)
+        lands = not way.rule or (way.target == target and way.onto & ONTO_ENEMY != 0 and not way.is_personal)
+        if lands and counts_hold(game, way, occupied):
+            path |= way.counted
+            if _precedes(previous, path) and (not least or _precedes(path, least)):
+                least, times = path, 0
+            times += path == least
+    return least, times
+
+
+def _precedes(a: Mask, b: Mask) -> bool:
+    """Whether the lowest square that is in just one of two masks is in the second."""
+    for square in squares(a ^ b):
+        return b & bit(square) != 0
+    return False
+
+
+def list_paths(
+    game: GameData, work: Work, state: State, code: int, start: int, target: int, site: int
+) -> int:
+    """A list with the squares of each way by which a piece on `start` would land on an enemy on `target`."""
+    first = work.pending_top
+    if start != target and _can_hold(game, state, code, start) and _can_hold(game, state, code, target):
+        ensure_table(game, work, code, start)
+        occupied = (occupancy(game, state) | bit(target)) & ~bit(start)
+        path, times = _path_after(game, code, start, target, occupied, game.everywhere & 0)
+        while times and not work.fault:
+            inner = work.pending_top
+            for square in squares(path):
+                push(game, work, game.pairs[(code & 1) * (game.size + 1) + square])
+            listed = close_list(game, work, inner, site)
+            for _ in range(times):
+                push(game, work, listed)
+            path, times = _path_after(game, code, start, target, occupied, path)
+    return close_list(game, work, first, site)

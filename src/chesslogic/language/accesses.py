@@ -72,6 +72,8 @@ def writes_of(rule: EffectRule) -> Iterator[Access]:
         case Effect.MOVE:
             yield from (Access(WHOLE_PIECE, place, effect) for place in places)
             yield Access(MOVER, None, effect)
+        case Effect.PLAY:
+            yield from (Access(aspect, None, Effect.MOVE) for aspect in (WHOLE_PIECE, MOVER))
         case Effect.TURN | Effect.PROMOTE | Effect.FLIP:
             yield Access("side" if effect is Effect.FLIP else "kind", places[0], effect)
             yield Access(UNMOVED_BIT, places[0], Effect.STRIP)

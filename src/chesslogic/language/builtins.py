@@ -65,7 +65,8 @@ FUNCTIONS: dict[str, tuple[Signature, ...]] = {
     "neutral": (_TEST,),
     **dict.fromkeys(["reach", "enemy_reach"], (Signature((KIND, PAIR), PAIRS, _BOARD),)),
     **dict.fromkeys(["strikes", "enemy_strikes"], (Signature((KIND, PAIR, PAIR), BOOL, _BOARD),)),
-    "could_move": (Signature((KIND, PAIR), BOOL, _CHECK),),
+    "paths": (Signature((KIND, PAIR, PAIR), f"[{PAIRS}]", _BOARD),),
+    "could_move": (Signature((KIND, PAIR), BOOL, OF_REPLIES),),
     "value": (Signature((PAIR,), INT, _BOARD),),
     "marked": (_TEST,),
     "unmoved": (Signature((PAIR,), BOOL, _BOARD | Reads.UNMOVED),),
@@ -86,7 +87,7 @@ CONSTANTS = {
     "hole": (PIECE, HOLE),
 }
 
-AS_ANOTHER_PIECE = (Op.REACH, Op.ENEMY_REACH, Op.STRIKES, Op.ENEMY_STRIKES, Op.COULD_MOVE)
+AS_ANOTHER_PIECE = (Op.REACH, Op.ENEMY_REACH, Op.STRIKES, Op.ENEMY_STRIKES, Op.PATHS, Op.COULD_MOVE)
 """The functions that ask how a kind would move from a square where it may not be."""
 RULE_CHOOSERS = (Op.OBEYING, Op.IGNORING)
 """Forms whose first argument lists labels, and says which rules the attacks in the second obey."""

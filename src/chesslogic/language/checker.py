@@ -340,7 +340,7 @@ class _Builder:
             elif keyword != "also royal":
                 ruleset.rules.setdefault(keyword, []).append(self.rule(text))
         additions.combine(self.checker, ruleset.rules)
-        ruleset.stages.sort(key=lambda rule: STAGES.index(rule.stage))
+        ruleset.stages.sort(key=lambda rule: (STAGES.index(rule.stage), rule.plays))
         # Wins and losses come before draws and claims last; among equals, the later file's first.
         endings.sort(key=lambda e: (e[1].claimed, e[1].result == "draw", -e[0]))
         ruleset.endings = [ending for _, ending in endings]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from chesslogic.language import contexts, state
 from chesslogic.language.builder import Builder, Scope
+from chesslogic.language.builtins import OF_REPLIES
 from chesslogic.language.contexts import Place
 from chesslogic.language.core import ANY, BOOL, KIND, PAIR, PIECE, Node
 from chesslogic.language.ops import Op
@@ -29,6 +30,7 @@ _EFFECTS = {
     "strip": (Effect.STRIP, (PAIR,)),
     "set": (Effect.SET, (ANY,)),
     "promote": (Effect.PROMOTE, (PAIR,)),
+    "play": (Effect.PLAY, (PAIR,)),
     "require": (Effect.REQUIRE, (BOOL,)),
 }
 _FLAGS = {"unmoved": UNMOVED_BIT, "promoted": PROMOTED_BIT}
@@ -51,7 +53,7 @@ def _effect(
 ) -> EffectRule:
     verb, span, (effect, kinds) = text.verb, text.span, _EFFECTS[text.verb]
     in_stage, operand = context is contexts.DURING, int(verb == "capture")
-    if effect in (Effect.PROMOTE, Effect.REQUIRE) and not in_stage:
+    if effect in (Effect.PROMOTE, Effect.PLAY, Effect.REQUIRE) and not in_stage:
         checker.fail(f"'{verb}' belongs in a stage, as in: on rebirth ... then {verb} ...", span)
     if verb == "capture" and context is not contexts.CLAUSE:
         checker.fail("only a piece's clause can capture; elsewhere, write 'remove'", span)
@@ -71,6 +73,10 @@ def _effect(
         mover = Node(Op.VAR, (), PAIR, span, "to")
         effect, args = (Effect.TURN, [mover, *args]) if in_stage else (effect, [*args, mover])
     items = checker.node(Op.LIST, [checker.node(Op.TUPLE, args, ANY, span), *outer, *steps], ANY, span)
+    if effect is Effect.PLAY:
+        if any(step.op == Op.BIND for step in steps):
+            checker.fail("'play' is for one piece, so it takes no 'for'", span)
+        items = Node(items.op, items.args, items.type, span, items.value, items.reads | OF_REPLIES)
     hostile = verb == "cede" or (verb == "put" and text.owner == "enemy")
     return EffectRule(effect, hostile, items, operand)
 
@@ -116,7 +122,10 @@ def _variable(checker: Builder, text: tree.EffectText) -> tuple[int, tuple[str, 
 def stage_rule(checker: Builder, text: tree.StageText) -> StageRule:
     guard = checker.guard(text.guard, contexts.DURING, text.span)
     steps, effects = steps_and_effects(checker, text.choice, text, contexts.DURING)
-    return StageRule(text.stage, text.label, guard, steps, effects, text.span, repeats=text.repeats)
+    rule = StageRule(text.stage, text.label, guard, steps, effects, text.span, repeats=text.repeats)
+    if rule.plays and rule.stage != STAGES[-1]:
+        checker.fail(f"'play' belongs in the stage '{STAGES[-1]}', when the move so far is whole", text.span)
+    return rule
 
 
 def remembering(variables: list[Variable]) -> Iterator[StageRule]:

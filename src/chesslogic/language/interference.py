@@ -21,11 +21,12 @@ _SIDES: list[Facts] = [
 
 def effects_interfere(ruleset: CheckedRules, first: StageRule | Clause, second: StageRule | Clause) -> bool:
     """For two rules of one stage, or two that apply `after` a move."""
-    wanders = any(rule.effect is Effect.MOVE for stage in ruleset.stages for rule in stage.effects)
+    if isinstance(first, StageRule) and isinstance(second, StageRule) and first.plays != second.plays:
+        return False  # The one that plays comes last.
 
     def collide(facts: Facts) -> bool:
         pairs = product(set(_accesses(first, facts)), set(_accesses(second, facts)))
-        return any(_collide(a, b, wanders) for a, b in pairs)
+        return any(_collide(a, b, ruleset.carries) for a, b in pairs)
 
     return collide({}) and any(map(collide, _moves(ruleset, [*first.nodes(), *second.nodes()])))
 

@@ -32,7 +32,7 @@ class Op(StrEnum):
     VARIABLE, COUNTER, HELD, ENEMY_HELD = "variable", "counter", "held", "enemy_held"
     ATTACKED, GUARDED, ATTACKS, MAY_ATTACK = "attacked", "guarded", "attacks", "may attack"
     REACH, ENEMY_REACH, STRIKES, ENEMY_STRIKES = "reach", "enemy_reach", "strikes", "enemy_strikes"
-    COULD_MOVE = "could_move"
+    COULD_MOVE, PATHS = "could_move", "paths"
     CHECK, EXPOSED, MATE, FULL_MATE, STALEMATE = "check", "exposed", "mate", "full_mate", "stalemate"
     WHITE_TO_MOVE, BLACK_TO_MOVE, MOVES, LEGAL = "white_to_move", "black_to_move", "moves", "legal"
     RETRACTIONS, SOLUTIONS, SOUND = "retractions", "solutions", "sound"

@@ -116,6 +116,11 @@ class StageRule(NamedTuple):
         yield from (self.condition, *self.choice, *(rule.items for rule in self.effects))
 
     @property
+    def plays(self) -> bool:
+        """Whether it has a piece make a further move."""
+        return any(rule.effect is Effect.PLAY for rule in self.effects)
+
+    @property
     def reads(self) -> int:
         return reduce(or_, (node.reads for node in self.nodes()))
 
@@ -309,6 +314,7 @@ class CheckedRules:
             "deep_kinds",
             "asks_as_another_piece",
             "asking_as_another_piece",
+            "asks_paths",
             "shipped_files",
             "has_hands",
             "tracks_promoted",
@@ -420,6 +426,10 @@ class CheckedRules:
         return [root for root in roots if any(part.op in AS_ANOTHER_PIECE for part in root.walk())]
 
     @cached_property
+    def asks_paths(self) -> bool:
+        return any(node.op == Op.PATHS for node in nodes_in(self.asking_as_another_piece))
+
+    @cached_property
     def obeyed(self) -> list[Rule | StageRule]:
         """The bans and stage rules that bind attacks too."""
         return [rule for rule in self.stages + self.rules_of("forbid") if rule.obeyed]
@@ -479,6 +489,13 @@ class CheckedRules:
     @cached_property
     def continues(self) -> bool:
         return any(rule.stage == STAGES[0] for rule in self.stages)
+
+    @cached_property
+    def carries(self) -> bool:
+        """Whether a stage may take a piece to another square."""
+        return any(
+            rule.effect in (Effect.MOVE, Effect.PLAY) for stage in self.stages for rule in stage.effects
+        )
 
     @cached_property
     def has_paths(self) -> bool:

@@ -16,7 +16,7 @@ class Onto(IntEnum):
 
 
 class Effect(IntEnum):
-    REMOVE, MOVE, PUT, MARK, TAKE, SET, TURN, FLIP, GIVE, STRIP, PROMOTE, REQUIRE, SPEND = range(13)
+    REMOVE, MOVE, PUT, MARK, TAKE, SET, TURN, FLIP, GIVE, STRIP, PROMOTE, REQUIRE, SPEND, PLAY = range(14)
 
     @property
     def alters_the_board(self) -> bool:

@@ -6,21 +6,22 @@ Both write effects as Popeye does: `[+bRa1]` comes, `[-wPd4]` goes, `[wQe5->d1]`
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
-from chesslogic.explain.effects import landed, side_effects
+from chesslogic.explain.effects import changed_squares, landed
 from chesslogic.formats.context import Context
 from chesslogic.formats.fen.pieces import NEUTRAL_BIT
 from chesslogic.formats.popeye import imitators, underworld
 from chesslogic.formats.san.patterns import CastlingNames
 from chesslogic.kernel.move_encoding import way_of
-from chesslogic.language.ruleset import STAGES, Attribute, Piece
+from chesslogic.language.ruleset import Attribute, Piece
 from chesslogic.model.board import NOWHERE, bits, mask_of
 from chesslogic.model.setup import (
     BUILT_IN_ATTRIBUTES,
     CODE_FIELD,
+    FIRST_KIND,
     FIRST_PLANE_SHIFT,
     HOLE,
     PROMOTED_BIT,
@@ -28,14 +29,16 @@ from chesslogic.model.setup import (
     Setup,
 )
 from chesslogic.model.ways import Action, Effect
+from chesslogic.render.trails import Trail, revolves, trail_of, trails_of
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.moves import EngineMove
 from chesslogic.runtime.states import State
+from chesslogic.solver.effects import replaced
 from chesslogic.solver.stages import Played
 from chesslogic.syntax.popeye_words import LANGUAGES, keywords
 
 _OBSTACLES = {WALL: "wall ", HOLE: "hole "}
-_STOPS_KEPT = 64
+_TRAILS_KEPT = 64
 _CHOICES = re.compile(r",[^:+#]*")
 
 
@@ -54,7 +57,7 @@ class Lettering:
         self.flags = [f for f in flags if f.code != f.name or f.name in BUILT_IN_ATTRIBUTES or is_own(f.span)]
         """The attributes that problemists have a word for, and a user's own. They are in Popeye's order."""
         order = {row.english: place for place, row in enumerate(keywords("attribute"))}
-        self.flags.sort(key=lambda f: 0 if f.name == "royal" else order.get(f.code, len(order)))
+        self.flags.sort(key=lambda f: -1 if f.name == "royal" else order.get(f.code, len(order)))
 
     def kind(self, packed: int) -> str:
         piece: Piece = self.ruleset.piece_of(packed & CODE_FIELD)
@@ -102,21 +105,29 @@ class _Effects(NamedTuple):
     others: str = ""
     swaps: bool = False
     imitation: str = ""
+    partner: str = ""
+    """The journey of a piece that a royal mover has crossed, as in castling."""
 
 
-class _Leg(NamedTuple):
-    piece: int
-    """The mover as it sets out."""
-    end: int
-    captures: bool
+class _Part(NamedTuple):
+    """A move, or one of the several that it is made of."""
+
+    action: Action
+    before: Setup
+    after: Setup
+    victims: int
+    trail: Callable[[], Trail]
+    """Only the referee knows it, which is slow."""
 
 
-class _Stops(NamedTuple):
-    arrival: int
-    """Where the mover's last leg ends."""
-    rest: int
-    onward: tuple[_Leg, ...] = ()
-    """Where a later rule that repeats takes it from there."""
+def _part(context: Context, played: Played) -> _Part:
+    return _Part(
+        played.action,
+        played.before,
+        played.after,
+        mask_of(played.victims),
+        partial(trail_of, context, played),
+    )
 
 
 class MoveWriter:
@@ -125,35 +136,67 @@ class MoveWriter:
     def __init__(self, context: Context, language: str | None = None) -> None:
         self._context, self._letters = context, Lettering(context, language)
         self._names = context.ruleset.board.names
-        self._stops = lru_cache(_STOPS_KEPT)(self._find_stops)
+        self._trails = lru_cache(_TRAILS_KEPT)(partial(trails_of, context))
         self._puts_pieces = any(rule.effect is Effect.PUT for rule in context.ruleset.effects())
-        repeated = (rule for rule in context.ruleset.stages if rule.repeats and rule.stage != STAGES[0])
-        self._goes_on = any(each.effect is Effect.MOVE for rule in repeated for each in rule.effects)
+        self._goes_on = any(rule.plays for rule in context.ruleset.stages)
+        self._promotes = any(rule.effect is Effect.PROMOTE for rule in context.ruleset.effects())
+        self._revolves = any(revolves(rule) for stage in context.ruleset.stages for rule in stage.effects)
         self._underworld = underworld.lists_of(context.ruleset)
         self._imitators = imitators.list_of(context.ruleset)
 
     def __call__(self, engine: Engine, state: State, move: EngineMove, san: str) -> str:
-        action = move.action._replace(target=move.action.path[-1])
-        if action.origin == NOWHERE:
-            return san
-        ruleset = self._context.ruleset
+        action, ruleset = move.action._replace(target=move.action.path[-1]), self._context.ruleset
         is_plain = not (ruleset.after or ruleset.stages or way_of(engine.game, move.word))
-        changes = {} if is_plain else {each.square: each.piece for each in side_effects(engine, state, move)}
-        if not (changes or self._underworld or self._imitators) and self._letters.language is None:
+        if action.origin == NOWHERE or (is_plain and self._letters.language is None):
             return san
-        after = engine.make(state, move)
-        before, result = engine.setup(state), engine.setup(after)
-        victims = engine.victims(state, move)
-        covers = self._covers(action, before, result, changes, victims) if self._underworld else ""
-        imitation = self._imitation(before, result, changes)
-        effects = self._effects(action, before, result, changes, victims) if changes else _Effects()
-        effects = effects._replace(others=covers + effects.others, imitation=imitation)
-        if self._letters.language is None:
-            return _spliced(san, effects)
-        check = " +" * engine.in_check(after, 1 - before.turn)
-        return self._long(action, before, victims, effects, result) + check
+        result = engine.make(state, move)
+        before, after = engine.setup(state), engine.setup(result)
 
-    def _long(self, action: Action, before: Setup, victims: int, effects: _Effects, after: Setup) -> str:
+        def trail() -> Trail:
+            trails = self._trails(before, action.origin, action.target)
+            return trails.get((after.cells, after.variables), Trail(action.target, action.target))
+
+        first, onward = _Part(action, before, after, engine.victims(state, move), trail), ""
+        if self._goes_on and (sequels := trail().sequels):
+            first = first._replace(after=sequels[0].before)
+            for part in (_part(self._context, each) for each in sequels):
+                text = self._long(part, self._effects(part))
+                onward += text.partition(self._names[part.action.origin])[2] or f"-{text}"
+        if self._letters.language and self._revolves and (unturned := trail().unturned):
+            first = first._replace(after=unturned, trail=lambda: trail()._replace(rest=trail().arrival))
+        if self._letters.language is None:
+            effects = self._effects(first)
+            return _spliced(san, effects._replace(others=effects.others + onward))
+        return self._woken(first) + onward + " +" * engine.in_check(result, 1 - before.turn)
+
+    def _woken(self, part: _Part) -> str:
+        """The long move. A pawn that was waiting on its last rank promotes first, and that is written first."""
+        action, before, after, _, _ = part
+        ruleset, letters, view = (
+            self._context.ruleset,
+            self._letters,
+            self._context.ruleset.board.views[before.turn],
+        )
+        for square in before.squares_of(before.turn):
+            old, is_mover = before.piece_on(square), square == action.origin
+            if view.pairs[square][1] == ruleset.board.ranks and ruleset.piece_of(old & CODE_FIELD).promotions:
+                new = after.piece_on(action.target if is_mover else square)
+                is_its_own = action.lands == action.code if is_mover else square != action.target
+                if (
+                    is_its_own
+                    and new & CODE_FIELD >= 2 * FIRST_KIND
+                    and (old ^ new) & CODE_FIELD
+                    and not (old ^ new) & 1
+                ):
+                    action = (
+                        action._replace(code=new & CODE_FIELD, lands=new & CODE_FIELD) if is_mover else action
+                    )
+                    woken = part._replace(action=action, before=replaced(ruleset, before, square, new))
+                    return f"[{self._names[square]}={letters.mover(new)}]{self._long(woken, self._effects(woken))}"
+        return self._long(part, self._effects(part))
+
+    def _long(self, part: _Part, effects: _Effects) -> str:
+        action, before, after, victims, _ = part
         letters, names, packed = self._letters, self._names, before.piece_on(action.origin)
         board = letters.board(after.piece_on(action.target))
         if action.partner != NOWHERE:
@@ -164,7 +207,8 @@ class MoveWriter:
             return f"{wing}{effects.imitation}{board}{effects.change}{effects.others}"
         piece, target = letters.mover(packed), names[action.target]
         if effects.swaps:
-            return f"{piece}{names[action.origin]}<->{letters.mover(before.piece_on(action.target))}{target}"
+            ends = sorted((action.origin, action.target), key=lambda s: self._is_royal(before.cells[s]))
+            return "<->".join(letters.mover(before.piece_on(s)) + names[s] for s in ends)
         is_bare = self._context.ruleset.symbols[action.code].upper() == self._context.ruleset.bare
         aside = [names[square] for square in bits(victims) if square != action.target]
         in_passing = bool(aside and before.marked >> action.target & 1 and self._needs_mark(action, before))
@@ -175,7 +219,7 @@ class MoveWriter:
         else:
             way = "-*"[bool(victims)] + target
         piece = "" if is_bare and piece == letters.kind(packed) else piece
-        way += effects.leg + " ep." * in_passing + effects.imitation
+        way += effects.leg + effects.partner + " ep." * in_passing + effects.imitation
         promotion = f"={letters.mover(landed(before, action))}" * (action.lands != action.code)
         return f"{piece}{names[action.origin]}{way}{promotion}{effects.change}{board}{effects.others}"
 
@@ -183,45 +227,79 @@ class MoveWriter:
         routes = self._context.solver.piece_routes(before._replace(marked=0), action.code, action.origin)
         return all(route.action.target != action.target for route in routes)
 
-    def _effects(
-        self, action: Action, before: Setup, after: Setup, changes: dict[int, int], victims: int
-    ) -> _Effects:
-        """`changes` are the squares that don't hold what a plain move would leave."""
-        letters, names = self._letters, self._names
+    def _is_royal(self, piece: int) -> bool:
+        return self._context.ruleset.is_royal(piece & CODE_FIELD)
+
+    def _effects(self, part: _Part) -> _Effects:
+        changes = changed_squares(part.action, part.before, part.after, part.victims)
+        covers = self._covers(part, changes) if self._underworld else ""
+        imitation, imitators_born = self._imitation(part, changes)
+        effects = self._changes(part, changes) if changes else _Effects()
+        return effects._replace(others=covers + effects.others + imitators_born, imitation=imitation)
+
+    def _changes(self, part: _Part, changes: dict[int, int]) -> _Effects:
+        action, before, after, victims, trail = part
+        letters, names, is_royal = self._letters, self._names, self._is_royal
         mover, target = landed(before, action), action.target
         if changes == {action.origin: before.piece_on(target)} and not victims:
-            return _Effects(others=self._brackets({target: before.piece_on(target)}, changes), swaps=True)
-        stops = _Stops(target, target)
-        if self._goes_on or (target in changes and len(changes) > 1 and self._context.ruleset.stages):
-            stops = self._stops(before, action.origin, target).get(after.cells, stops)
-        arrival, rest, onward = stops
+            return _Effects(
+                others=self._brackets(part, {target: before.piece_on(target)}, changes), swaps=True
+            )
+        arrival = rest = target
+        if target in changes and len(changes) > 1 and self._context.ruleset.stages:
+            arrival, rest, *_ = trail()
         vacated = victims | 1 << action.origin | (1 << action.partner if action.partner != NOWHERE else 0)
-        vacated |= mask_of(leg.end for leg in onward)
         gone = {s: before.piece_on(s) for s in {*changes, rest} - {target} if not vacated >> s & 1}
-        come = {s: piece for s, piece in changes.items() if s != rest and (piece, s) != (HOLE, action.origin)}
+        come = {
+            s: piece for s, piece in changes.items() if s != rest and not (piece == HOLE and vacated >> s & 1)
+        }
         final, change, own = after.piece_on(rest), "", ""
-        is_royal = self._context.ruleset.is_royal
         exchanged = any((old, come.get(s)) == (final, mover) for s, old in gone.items())
-        if exchanged and rest == target and is_royal(mover & CODE_FIELD) and is_royal(final & CODE_FIELD):
+        if exchanged and rest == target and is_royal(mover) and is_royal(final):
             gone[rest], come[rest] = mover, final
         elif not after.cells[rest]:
-            own = f"[-{letters.full(mover)}{names[arrival]}]"
-        elif onward:
-            for leg in onward:
-                change += letters.change(mover, leg.piece) + "-*"[leg.captures] + names[leg.end]
-                mover = leg.piece
-            change += letters.change(mover, final)
+            own = f"[-{letters.full(mover)}{names[arrival]}]" * (target in changes)
         elif rest != arrival:
             own = f"[{letters.full(mover)}{names[arrival]}->{names[rest]}{letters.change(mover, final)}]"
+        elif final & 1 != mover & 1 and final != mover ^ 1 and final in self._captured(part):
+            come[rest] = final
         else:
             change = letters.change(mover, final)
-        others = self._brackets(gone, come, [before.piece_on(s) for s in bits(victims) if self._puts_pieces])
-        return _Effects(f"-{names[arrival]}" * (arrival != target), change, own + others)
+        partner = self._crossed(action, gone, come) if letters.language and is_royal(mover) else ""
+        leg = f"-{names[arrival]}" * (arrival != target)
+        return _Effects(leg, change, own + self._brackets(part, gone, come), partner=partner)
 
-    def _covers(
-        self, action: Action, before: Setup, after: Setup, changes: dict[int, int], victims: int
-    ) -> str:
+    def _captured(self, part: _Part) -> list[int]:
+        """The victims, if they may come back."""
+        return [part.before.piece_on(s) for s in bits(part.victims) if self._puts_pieces]
+
+    def _crossed(self, action: Action, gone: dict[int, int], come: dict[int, int]) -> str:
+        """A piece that comes from further on to the square that the mover crosses. It is taken out of the rest."""
+        step, is_odd = divmod(action.target - action.origin, 2)
+        crossed = action.origin + step
+        for start in (
+            ()
+            if is_odd or not step
+            else [s for s in gone if (s - action.target) / step in range(1, len(self._names))]
+        ):
+            if gone[start] and gone[start] == come.get(crossed):
+                come.pop(start, None)
+                del come[crossed]
+                return f"/{self._letters.full(gone.pop(start))}{self._names[start]}-{self._names[crossed]}"
+        return ""
+
+    def _arriving(self, part: _Part, piece: int, square: int) -> str:
+        """A piece that appears. One that promotes as it does is written as it was, with what it becomes."""
+        letters = self._letters
+        may_have_promoted = self._promotes and piece not in (*self._captured(part), *_OBSTACLES)
+        old = dict(part.trail().unpromoted).get(square, piece) if may_have_promoted else piece
+        return (
+            f"+{letters.full(old)}{self._names[square]}{letters.change(old, piece) if old != piece else ''}"
+        )
+
+    def _covers(self, part: _Part, changes: dict[int, int]) -> str:
         """Where one piece has come to lie on another. It takes what it tells out of `changes`."""
+        action, before, after, victims, _ = part
         letters, names, mover, text = self._letters, self._names, landed(before, action), ""
         old, new = (Counter(underworld.buried_in(self._underworld, each)) for each in (before, after))
         for piece, square in new - old:
@@ -231,67 +309,49 @@ class MoveWriter:
                 continue  # It lies where it fell.
             if there & CODE_FIELD == piece & CODE_FIELD and (square in changes or not has_left):
                 if not has_left:
-                    text += f"[+{letters.full(after.piece_on(square))}{names[square]}]"
+                    text += f"[{self._arriving(part, after.piece_on(square), square)}]"
                     changes.pop(square, None)
             elif has_left and piece & 1 == mover & 1:
                 route = f"{names[action.target]}->{names[square]}{letters.change(mover, piece)}"
                 text += f"[{letters.full(mover)}{route}->v]"
                 changes.pop(action.target, None)
             else:
-                text += f"[+{letters.full(piece)}{names[square]}->v]"
+                text += f"[{self._arriving(part, piece, square)}->v]"
         return text
 
-    def _imitation(self, before: Setup, after: Setup, changes: dict[int, int]) -> str:
-        """Where the imitators have gone. The square of a new one, which a promotion tells, is taken out of `changes`."""
-        old, new = (imitators.squares_in(self._imitators, each) for each in (before, after))
+    def _imitation(self, part: _Part, changes: dict[int, int]) -> tuple[str, str]:
+        """Where the imitators have gone, and the pawns reborn as new ones. Those squares are taken out of `changes`."""
+        old, new = (imitators.squares_in(self._imitators, each) for each in (part.before, part.after))
+        born = ""
         for square in new[len(old) :]:
             changes.pop(square, None)
+            if square != part.action.target and (pawn := dict(part.trail().unpromoted).get(square)):
+                born += f"[+{self._letters.full(pawn)}{self._names[square]}={imitators.LETTER}]"
         squares = ",".join(self._names[square] for square in new[: len(old)])
-        return f"[{imitators.LETTER}{squares}]" * bool(squares)
+        return f"[{imitators.LETTER}{squares}]" * bool(squares), born
 
-    def _find_stops(self, before: Setup, origin: int, target: int) -> dict[tuple[int, ...], _Stops]:
-        """By the resulting cells. Only the referee knows."""
-        referee, solver = self._context.referee, self._context.solver
-        squares = solver.evaluators[before.turn].view.index
-        return {
-            played.after.cells: _stops_of(played, squares[played.facts["arrival"]])
-            for route in solver.piece_routes(before, before.code_for(origin, before.turn), origin)
-            if route.action.target == target
-            for landing in referee.landings(before, route)
-            for played in referee.outcomes(before, landing)
-            if not played.refusal
-        }
-
-    def _brackets(self, gone: dict[int, int], come: dict[int, int], captured: Sequence[int] = ()) -> str:
+    def _brackets(self, part: _Part, gone: dict[int, int], come: dict[int, int]) -> str:
         letters, names, texts = self._letters, self._names, []
         gone, come = ({s: piece for s, piece in sorted(each.items()) if piece} for each in (gone, come))
-        royals = [s for s, old in gone.items() if self._context.ruleset.is_royal(old & CODE_FIELD)]
+        royals = [s for s, old in gone.items() if self._is_royal(old)]
         if len(royals) == 2 and [come.get(s) for s in royals] == [gone[s] for s in reversed(royals)]:
             royals.sort(key=lambda s: come.pop(s) & 1)
             texts.append(f"[{'<->'.join(letters.mover(gone.pop(s)) + names[s] for s in royals)}]")
+        for start, end in part.trail().carried if gone and come and self._context.ruleset.carries else ():
+            if start in gone and end in come:
+                change = letters.change(gone[start], come.pop(end))
+                texts.append(f"[{letters.full(gone.pop(start))}{names[start]}->{names[end]}{change}]")
         for square, old in gone.items():
             new = come.get(square)
             moved_to = next((s for s in come if come[s] == old and s not in gone), None)
-            if new and not _is_another(old, new, captured):
+            if new and not _is_another(old, new, self._captured(part)):
                 change = letters.change(old, come.pop(square))
                 texts.append(f"[{names[square]}{change}]" * bool(change))
             elif moved_to is not None:
                 texts.append(f"[{letters.full(come.pop(moved_to))}{names[square]}->{names[moved_to]}]")
             else:
                 texts.append(f"[-{letters.full(old)}{names[square]}]")
-        return "".join(texts + [f"[+{letters.full(piece)}{names[s]}]" for s, piece in come.items()])
-
-
-def _stops_of(played: Played, arrival: int) -> _Stops:
-    moments, legs = [each for each in played.trail if each.rule.stage != STAGES[0]], []
-    ends = [*(each.played.square for each in moments), played.square][1:]
-    for moment, end in zip(moments, ends, strict=True):
-        board, start = moment.played.after, moment.played.square
-        if end != start:
-            if not moment.rule.repeats:
-                return _Stops(arrival, played.square)
-            legs.append(_Leg(board.piece_on(start), end, bool(board.cells[end])))
-    return _Stops(arrival, played.square, tuple(legs))
+        return "".join(texts + [f"[{self._arriving(part, piece, s)}]" for s, piece in come.items()])
 
 
 def _is_another(old: int, new: int, captured: Sequence[int]) -> bool:

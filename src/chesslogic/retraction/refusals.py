@@ -53,6 +53,8 @@ def require_undoable(ruleset: CheckedRules) -> None:
     for stage in ruleset.stages:
         if stage.repeats:
             raise refusal("it may have repeated any number of times", stage.span)
+        if stage.plays:
+            raise refusal("it may have gone on with any move", stage.span)
     forms = 1
     for attribute in ruleset.attributes.values():
         forms *= ruleset.board.size + 1 if attribute.initial else 2

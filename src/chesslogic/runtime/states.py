@@ -6,7 +6,7 @@ from functools import cache, reduce
 from operator import or_
 
 from chesslogic.compiler.game import CompiledGame
-from chesslogic.kernel.board import lift, pass_turn
+from chesslogic.kernel.board import lift, pass_turn, skip_turn
 from chesslogic.kernel.memory_layout import Array
 from chesslogic.kernel.state import State as UnpackedState
 from chesslogic.model.board import bits
@@ -76,6 +76,12 @@ class States:
         """The state after a null move."""
         read = self.unpack(state)
         pass_turn(read)
+        return self.pack(read)
+
+    def skipped(self, state: State) -> State:
+        """The state between two moves of a series."""
+        read = self.unpack(state)
+        skip_turn(self.game, read)
         return self.pack(read)
 
     def without(self, state: State, square: int) -> State:

@@ -10,7 +10,7 @@ from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import Borrowing, CheckedRules, Clause, Piece, Rule
 from chesslogic.model.board import NOWHERE, Pair, bits, mask_of
 from chesslogic.model.formula import OCCUPIED, Atom, Cells, Formula, Tally
-from chesslogic.model.setup import CODE_FIELD, EMPTY, FIRST_KIND, Setup, code_of
+from chesslogic.model.setup import CODE_FIELD, EMPTY, FIRST_KIND, ROYAL, Setup, code_of
 from chesslogic.model.ways import Action, Effect, Onto
 from chesslogic.solver.actions import changes_in, facts_of, victims_of
 from chesslogic.solver.branches import Branch, Conjuncts, branches
@@ -70,8 +70,8 @@ class BoardWorld(World):
         return self.before or self.setup
 
     def fact(self, name: str, *args: Any) -> Any:
-        if name == Op.COULD_MOVE:
-            return self._could_move(*args)
+        if name == Op.PATHS:
+            return self.solver.paths(self.setup, *args)
         if name in AS_ANOTHER_PIECE:
             return self.solver.as_another_piece(self.setup, *args)
         world = copy(self)
@@ -89,14 +89,6 @@ class BoardWorld(World):
         else:
             world.depth = self.depth & ~(DEEPEST | 1) | args[0]
         return world
-
-    def _could_move(self, code: int, start: int) -> bool:
-        solver, lifted = self.solver, self.setup.put(start, EMPTY)._replace(turn=code & 1)
-        return any(
-            not solver.restraint(lifted.put(start, code), Action(code, start, target, code, NOWHERE, ()))
-            and not solver.in_check(lifted.put(target, code), code & 1)
-            for target in solver.as_another_piece(self.setup, code, start)
-        )
 
     def cell(self, square: int) -> int:
         return self.setup.cells[square]
@@ -197,11 +189,22 @@ class ClauseSolver:
     ) -> Route | None:
         raise NotImplementedError
 
+    def paths(self, setup: Setup, code: int, start: int, target: int) -> list[int]:
+        raise NotImplementedError
+
     def in_check(self, setup: Setup, side: int) -> bool:
         raise NotImplementedError
 
     def restraint(self, setup: Setup, action: Action) -> Rule | None:
         raise NotImplementedError
+
+    def is_royal_piece(self, setup: Setup, square: int) -> bool:
+        """By its kind or its attribute, whatever the position."""
+        by_attribute = setup.attributes and setup.cells[square] and setup.attributes[ROYAL] >> square & 1
+        return self.ruleset.is_royal(setup.cells[square]) or bool(by_attribute)
+
+    def royal_pieces(self, setup: Setup, side: int) -> list[int]:
+        return [square for square in setup.squares_of(side) if self.is_royal_piece(setup, square)]
 
     def lifted(self, setup: Setup, origin: int, asker: int = 0) -> BoardWorld:
         """The world in which a move from `origin` is read, when one of depth `asker` asks."""

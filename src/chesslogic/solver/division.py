@@ -13,10 +13,10 @@ from chesslogic.model import limits
 from chesslogic.model.errors import RuleError
 from chesslogic.model.ways import Action, Effect
 from chesslogic.solver.branches import Branch, Conjunct
+from chesslogic.solver.clauses import ClauseSolver
 from chesslogic.solver.constraints import Bindings, defines_target
 from chesslogic.solver.evaluator import METER, Env
 from chesslogic.solver.occupancy import MOST_ALTERNATIVES, ORIGIN, Needs, NeedsFinder, all_of, width
-from chesslogic.solver.solver import Solver
 from chesslogic.system import cancellation
 from chesslogic.system.stack import stack_for
 
@@ -108,7 +108,7 @@ class GroundWay(NamedTuple):
 
 
 class Divider:
-    def __init__(self, solver: Solver) -> None:
+    def __init__(self, solver: ClauseSolver) -> None:
         self.solver = solver
         self._divisions: dict[int, list[Division]] = {}
         self._solutions: dict[tuple[object, ...], list[Bindings]] = {}

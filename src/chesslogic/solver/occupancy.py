@@ -42,6 +42,14 @@ class Needs(NamedTuple):
     def counted(self) -> int:
         return reduce(or_, (count.masks[0] for count in self.counts)) if self.counts else 0
 
+    def are_met(self, occupied: int) -> bool:
+        """As far as which squares are occupied can say."""
+        totals = (
+            (low, sum((mask & occupied).bit_count() for mask in masks), high)
+            for masks, low, high in self.counts
+        )
+        return not self.clear & occupied and all(low <= total <= high for low, total, high in totals)
+
     def given_piece_on(self, square: int) -> "Needs | None":
         """What is left once a square is known to be occupied; None if it then can't hold."""
         here = 1 << square

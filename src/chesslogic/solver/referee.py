@@ -16,6 +16,7 @@ from chesslogic.model.ways import Action
 from chesslogic.solver.actions import droppable
 from chesslogic.solver.clauses import BoardWorld, Route
 from chesslogic.solver.coordinates import Naming, coordinates, identity, with_all_paths
+from chesslogic.solver.effects import replaced
 from chesslogic.solver.evaluator import Env, environment
 from chesslogic.solver.solver import Solver
 from chesslogic.solver.stages import Played, StagedMove
@@ -77,6 +78,8 @@ class GameWorld(BoardWorld):
             return GameWorld(self.referee, earlier[-args[0]][0], HistoryFacts(earlier=earlier[: -args[0]]))
         if name == Op.REPLIES:
             return tuple(self.referee.replies(self.setup))
+        if name == Op.COULD_MOVE:
+            return self._could_move(*args)
         if name == Op.AFTER_REPLY:
             after = self.referee.replies(self.setup).get(args[0])
             return after and self.referee.world_after(self.setup, after, self.level or 0)
@@ -85,6 +88,13 @@ class GameWorld(BoardWorld):
             there.has_a_move = False
             return there
         return getattr(self.history, name) if name in HistoryFacts._fields else super().fact(name, *args)
+
+    def _could_move(self, code: int, square: int) -> bool:
+        ruleset, setup = self.referee.ruleset, self.setup
+        if code >> 1 not in ruleset.pieces or (setup.walls | setup.holes) >> square & 1:
+            return False
+        placed = replaced(ruleset, setup, square, code)._replace(turn=code & 1)
+        return any(not played.victims for played in self.referee.plays_from(placed, square))
 
 
 class Referee:
@@ -134,7 +144,9 @@ class Referee:
 
     def outcomes(self, setup: Setup, route: Route, level: int = 0) -> Iterator[Played]:
         """A route played with each set of choices, legal or not."""
-        return StagedMove(self.solver, setup, route, with_replies=self.with_replies(setup, level)).outcomes()
+        return StagedMove(
+            self.solver, setup, route, 0, self.with_replies(setup, level), self._further
+        ).outcomes()
 
     def with_replies(self, before: Setup, level: int) -> Callable[[Setup, int], GameWorld] | None:
         if level >= limits.MATE_LEVELS:
@@ -144,6 +156,15 @@ class Referee:
     def _replies(self, setup: Setup) -> dict[MoveValue, Setup]:
         moves = self.unopposed(setup, limits.MATE_LEVELS).items()
         return {move_value(name, each.action, bool(each.victims)): each.after for name, each in moves}
+
+    def plays_from(self, setup: Setup, square: int) -> Iterator[Played]:
+        """One piece's permitted moves, without the rules that ask about moves."""
+        movers = [mover for mover in self.board_movers(setup) if mover[1] == square]
+        return self._unobjected(setup, self.candidates(setup, movers), limits.MATE_LEVELS)
+
+    def _further(self, played: Played, square: int) -> Iterator[Played]:
+        if not self._objection(played.before, played, limits.MATE_LEVELS):
+            yield from self.plays_from(played.after._replace(turn=played.before.turn), square)
 
     def world_after(self, before: Setup, after: Setup, level: int, bit: int = 0) -> GameWorld:
         world = GameWorld(self, after)

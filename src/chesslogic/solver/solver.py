@@ -6,10 +6,11 @@ from functools import cached_property
 from chesslogic.language.core import PAIR
 from chesslogic.language.ruleset import Rule
 from chesslogic.model.board import bits, mask_of
-from chesslogic.model.setup import ROYAL, Setup
-from chesslogic.model.ways import Action
+from chesslogic.model.setup import Setup
+from chesslogic.model.ways import Action, Onto
 from chesslogic.solver.actions import facts_of, victims_of
 from chesslogic.solver.clauses import BoardWorld, ClauseSolver, Route, is_skipped
+from chesslogic.solver.division import Divider
 from chesslogic.solver.stages import Played, StagedMove
 from chesslogic.solver.variables import slot_values, stored, with_attribute
 
@@ -69,13 +70,25 @@ class Solver(ClauseSolver):
         found = (self.attack(setup, origin, target, by=by) for origin in setup.squares_of(by))
         return [route for route in found if route]
 
-    def is_royal_piece(self, setup: Setup, square: int) -> bool:
-        """By its kind or its attribute, whatever the position."""
-        by_attribute = setup.attributes and setup.cells[square] and setup.attributes[ROYAL] >> square & 1
-        return self.ruleset.is_royal(setup.cells[square]) or bool(by_attribute)
+    @cached_property
+    def _divider(self) -> Divider:
+        return Divider(self)
 
-    def royal_pieces(self, setup: Setup, side: int) -> list[int]:
-        return [square for square in setup.squares_of(side) if self.is_royal_piece(setup, square)]
+    def paths(self, setup: Setup, code: int, start: int, target: int) -> list[int]:
+        """The squares of each open way by which a piece would land on an enemy, as masks in a fixed order."""
+        ends, found = mask_of([start, target]), list[int]()
+        if code >> 1 not in self.ruleset.pieces or start == target or (setup.walls | setup.holes) & ends:
+            return []
+        occupied = mask_of(s for s, cell in enumerate(setup.cells) if cell) | setup.walls | setup.holes
+        for clause in self.clauses(code, start):
+            for division in (
+                self._divider.divisions(clause) if clause.onto & Onto.ENEMY and not clause.is_personal else ()
+            ):
+                for action, needs, _ in self._divider.solutions(division, code, start):
+                    left = needs.given_piece_on(target) if action.target == target else None
+                    if left is not None and left.are_met(occupied & ~ends):
+                        found.append(left.clear | left.counted | ends)
+        return sorted(found, key=lambda path: f"{path:b}"[::-1])
 
     def royals(self, setup: Setup, side: int) -> list[int]:
         """With those that an `also royal` rule adds."""

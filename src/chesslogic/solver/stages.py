@@ -1,6 +1,6 @@
 """Playing a move through its stages, once for each set of choices that they offer."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from chesslogic.language.core import Reads
@@ -41,6 +41,8 @@ class Played(NamedTuple):
     """The stage rules that changed something."""
     trail: tuple[Moment, ...] = ()
     """Each effect that was reached, so that the play can be told."""
+    sequels: tuple["Played", ...] = ()
+    """The further moves that `play` has made part of this one."""
 
     @property
     def action(self) -> Action:
@@ -54,6 +56,7 @@ class StagedMove:
     """One route in one position. With a `depth`, it is a threat, which only the rules that attacks obey can stop.
 
     `with_replies` gives a world that knows its moves. Without it, the rules that ask about those are left out.
+    `further` gives the moves with which the piece on a square may go on from a play.
     """
 
     def __init__(
@@ -63,8 +66,9 @@ class StagedMove:
         route: Route,
         depth: int = 0,
         with_replies: Callable[[Setup, int], BoardWorld] | None = None,
+        further: Callable[[Played, int], Iterable[Played]] = lambda *_: (),
     ) -> None:
-        self.with_replies = with_replies
+        self.with_replies, self.further = with_replies, further
         self.solver, self.ruleset, self.before, self.route = solver, solver.ruleset, setup, route
         self.side, self.depth = route.action.code & 1, depth
         self.evaluator = solver.evaluators[self.side]
@@ -130,7 +134,7 @@ class StagedMove:
     def _lifted(self, setup: Setup, square: int) -> BoardWorld:
         return self.solver.lifted(setup, square, max(0, self.depth - 1))
 
-    def _env(self, rule: StageRule, played: Played, bindings: dict[str, Any]) -> Env:
+    def env(self, rule: StageRule, played: Played, bindings: dict[str, Any]) -> Env:
         if self.with_replies and rule.reads & Reads.MOVES:
             world = self.with_replies(played.after, rule.bit)
         else:
@@ -152,7 +156,7 @@ class StagedMove:
         """A rule that repeats goes on until it has nothing to choose, or changes nothing."""
         if times > limits.REPEATS:
             raise RuleError(limits.TOO_MANY_REPEATS, rule.span)
-        env = self._env(rule, played, {})
+        env = self.env(rule, played, {})
         if played.refusal or not self.evaluator.compile(rule.condition)(env):
             yield played
             return
@@ -181,7 +185,7 @@ class StagedMove:
             yield played
             return
         view, results = self.evaluator.view, [played]
-        items, env = self.evaluator.compile(effect.items), self._env(rule, played, bindings)
+        items, env = self.evaluator.compile(effect.items), self.env(rule, played, bindings)
         if effect.effect is Effect.REQUIRE:
             if not all(holds for (holds,) in items(env)):
                 yield self._refused(rule, played)
@@ -191,6 +195,13 @@ class StagedMove:
             for square in [view.index[pair] for (pair,) in items(env) if pair in view.index]:
                 setups = [after for setup in setups for after in self._promotions(setup, square)]
             results = [played._replace(after=after) for after in setups]
+        elif effect.effect is Effect.PLAY:
+            for (pair,) in items(env):
+                results = [
+                    self._joined(played, each) for each in self.further(played, view.index.get(pair, NOWHERE))
+                ]
+            if not results:
+                yield self._refused(rule, played)
         else:
             changes = changes_in(env, self.evaluator, effect)
             after, square = applied(self.ruleset, played.after, changes, played.square)
@@ -198,6 +209,12 @@ class StagedMove:
             results = [played._replace(after=after, square=square, facts=facts)]
         for result in results:
             yield from self._effects(rule, effects[1:], result, bindings)
+
+    def _joined(self, played: Played, sequel: Played) -> Played:
+        after = sequel.after._replace(clock=played.after.clock, number=played.after.number)
+        square = sequel.square if sequel.action.origin == played.square else played.square
+        facts = played.facts | {"to": self.evaluator.view.pair(square)}
+        return played._replace(after=after, square=square, facts=facts, sequels=(*played.sequels, sequel))
 
     def _promotions(self, setup: Setup, square: int) -> list[Setup]:
         """What `promote` may make of a piece, as if it had just moved to where it stands."""

@@ -21,7 +21,7 @@ Question = Literal[
     Op.CHECK, Op.EXPOSED, Op.MATE, Op.FULL_MATE, Op.STALEMATE, Op.WHITE_TO_MOVE, Op.BLACK_TO_MOVE, Op.MOVES,
     Op.REPLIES, Op.LEGAL, Op.WRITTEN, Op.CLOCK, Op.MOVE_NUMBER, Op.PLIES, Op.REPETITIONS, Op.CYCLE, Op.LAST,
     Op.LATEST, Op.PLAYED, Op.CHECKED_THROUGHOUT, Op.CHECKING_THROUGHOUT, Op.COULD_MOVE, Op.RETRACTIONS,
-    Op.SOLUTIONS, Op.SOUND,
+    Op.SOLUTIONS, Op.SOUND, Op.PATHS,
 ]
 """The operations that a world answers."""
 # fmt: on
@@ -166,6 +166,10 @@ def question(
         code = code_of(kind, side ^ (op != Op.STRIKES))
         return a != b and a in index and b in index and bool(world.fact(op, code, index[a], index[b]))
 
+    def paths(world: World, kind: int, a: Pair, b: Pair) -> tuple[tuple[Pair, ...], ...]:
+        found = world.fact(op, code_of(kind, side), index[a], index[b]) if a in index and b in index else ()
+        return tuple(tuple(view.pairs[square] for square in bits(path)) for path in found)
+
     if (code_set := codes_tested(op, ruleset, side, flipped)) is not None:
         return lambda world, pair: pair in index and world.has(index[pair], code_set)
     owners = {Op.FRIEND: side, Op.ENEMY: 1 - side, Op.WHITE: int(flipped), Op.BLACK: int(not flipped)}
@@ -198,6 +202,8 @@ def question(
             return reach
         case Op.STRIKES | Op.ENEMY_STRIKES:
             return strikes
+        case Op.PATHS:
+            return paths
         case Op.COULD_MOVE:
             return lambda world, kind, s: s in index and world.fact(op, code_of(kind, side), index[s])
         case Op.IS if node.args[1].type.startswith("["):

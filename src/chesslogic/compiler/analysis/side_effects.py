@@ -82,7 +82,7 @@ def go_by_own_ways(piece_set: PieceSet) -> bool:
 
 def decides(rule: StageRule) -> bool:
     asks = any(effect.effect in (Effect.REQUIRE, Effect.PROMOTE) for effect in rule.effects)
-    return asks or bool(rule.choice) or rule.repeats or rule.stage == STAGES[0]
+    return asks or bool(rule.choice) or rule.plays or rule.repeats or rule.stage == STAGES[0]
 
 
 def side_effects_of(evaluator: Evaluator, facts: Facts) -> SideEffect:

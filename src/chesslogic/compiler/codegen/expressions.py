@@ -5,7 +5,7 @@ from typing import Any, assert_never
 
 from chesslogic.compiler.codegen import loops, moves, what_ifs
 from chesslogic.compiler.codegen.mask_filters import MaskFilter
-from chesslogic.compiler.codegen.program import TOO_LARGE, GeneratedFunction, GeneratedProgram
+from chesslogic.compiler.codegen.program import TOO_LARGE, TOO_LONG, GeneratedFunction, GeneratedProgram
 from chesslogic.compiler.codegen.scopes import FALSE, TRUE, Scope, Term, denied, equality, joined
 from chesslogic.compiler.piece_set import PieceSet
 from chesslogic.language.analysis import may_lack_a_move
@@ -172,6 +172,15 @@ class CodeGenerator:
             case Op.COUNTER:
                 at = 2 * node.value[0] + (scope.side ^ node.value[1])
                 return Term(f"state.counters[{at}]", limits.COUNTER)
+            case Op.PATHS:
+                self.loops.lists_made += 1
+                code, ends = (
+                    f"2 * {self.text(args[0], scope)} + {scope.side}",
+                    [self.square(each, scope) for each in args[1:]],
+                )
+                return Term(
+                    f"list_paths(game, work, state, {code}, {', '.join(ends)}, {self.program.site(TOO_LONG, node.span)})"
+                )
             case Op.COULD_MOVE:
                 code = f"2 * {self.text(args[0], scope)} + {scope.side}"
                 return Term(f"could_move(game, work, state, {code}, {self.square(args[1], scope)})", 1)

@@ -23,6 +23,7 @@ from chesslogic.kernel import (
     move_encoding,
     move_list,
     moves_as_values,
+    nested_moves,
     python_subset,
     rule_operations,
     scratch,
@@ -45,7 +46,7 @@ TOO_LONG = (
 _HEADING = "game: GameData, work: Work, before: State, state: State, depth: int, move: int, args: int"
 _ONLY_NAMES_AND_NUMBERS = re.compile(r"[\w\s()\[\].,:=<>!+\-*/%&|^~]*", re.ASCII)
 _DATA = (python_subset, state, scratch, game_data, move_encoding, move_list, board, rule_operations)
-_PLAY = (choices, effects, borrowing, trial_attacks, attacks, legal_moves, moves_as_values)
+_PLAY = (choices, effects, borrowing, trial_attacks, attacks, legal_moves, moves_as_values, nested_moves)
 NO_CODE = 1
 """The rule of the special ways that masks decide and that have no effects."""
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from chesslogic.compiler.codegen.program import GeneratedProgram
 from chesslogic.compiler.piece_set import PieceSet
 from chesslogic.language.analysis import is_total
-from chesslogic.language.core import Node
+from chesslogic.language.core import BOOL, Node
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model import limits
@@ -42,7 +42,8 @@ class Arguments:
             node = self._opposed.setdefault(node, Node(Op.OPPONENT, (node,), node.type, node.span))
         if node not in self.nodes:
             self.nodes.append(node)
-        return Term(f"game.pool[args + {self.nodes.index(node)}]")
+        text = f"game.pool[args + {self.nodes.index(node)}]"
+        return Term(f"({text} != 0)", 1) if node.type == BOOL else Term(text)
 
 
 class Scope(NamedTuple):

@@ -106,6 +106,11 @@ def _write_once(codegen: CodeGenerator, rule: StageRule, scope: Scope, out: Gene
         if effect.effect is Effect.REQUIRE:
             for inner in codegen.loops.each(effect.items.args[1:], scope, out):
                 out.add(f"if not {codegen.text(effect.arguments[0], inner)}: {refusal}")
+        elif effect.effect is Effect.PLAY:
+            for inner in codegen.loops.each(effect.items.args[1:], scope, out):
+                square = codegen.square(effect.arguments[0], inner)
+                out.add(f"move = play_from(game, work, before, state, move, {square})")
+                out.add("if not move: return 0")
         else:
             write_effect(codegen, effect, scope, out)
             with out.block(f"if work.pending_top != {first}"):

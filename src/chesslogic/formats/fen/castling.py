@@ -7,6 +7,7 @@ from chesslogic.language.dialects import Dialect
 from chesslogic.model.board import FILE_LETTERS, bits, mask_of
 from chesslogic.model.setup import Setup, code_of
 from chesslogic.runtime.runtime import Runtime
+from chesslogic.solver.clauses import DEEPEST
 from chesslogic.system import cache
 
 
@@ -83,17 +84,18 @@ class CastlingRights:
         return len(self._clauses) < 2 and all(cells.count(code) < 2 for code in codes)
 
     def _fit(self, code: int, castler: int, partner_code: int, partner: int) -> bool:
-        """Ask the solver, on a board with these two pieces alone."""
+        """Ask the solver, on a board with these two pieces alone, and whatever may come to attack them."""
         key = (code, castler, partner_code, partner)
         if key not in self._fits:
             pair = {partner: partner_code, castler: code}
             alone = tuple(pair.get(square, 0) for square in range(self.ruleset.board.size))
             setup = self.solver.completed(Setup(alone, code & 1, mask_of(pair)))._replace(walls=0, holes=0)
+            world = self.solver.lifted(setup, castler, DEEPEST - 1)
             self._fits[key] = any(
                 route.action.partner == partner
                 for clause in self._clauses[code >> 1]
                 if self.solver.reach(clause, code, castler)[0]
-                for route in self.solver.routes(setup, code, castler, clause)
+                for route in self.solver.routes_in(world, code, castler, clause, None)
             )
             cache.save_later(f"castling {self.ruleset.digest}", self._fits.copy)
         return self._fits[key]

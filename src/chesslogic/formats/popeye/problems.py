@@ -17,6 +17,7 @@ from chesslogic.model.board import mask_of
 from chesslogic.model.errors import ChessLogicError, PositionError
 from chesslogic.model.setup import Setup
 from chesslogic.model.source import Span
+from chesslogic.solver.effects import replaced
 from chesslogic.syntax.popeye import ProblemText
 from chesslogic.syntax.problems import Command
 from chesslogic.syntax.stipulations import A_TO_B, DIAGRAM, Stipulation, parse_stipulation
@@ -111,7 +112,7 @@ def _with_past(context: Context, setup: Setup, problem: ProblemText) -> Setup:
             squares = (context.ruleset.board.square(word.text) for word in option.words)
             setup = setup._replace(unmoved=setup.unmoved & ~mask_of(squares))
         elif option.name == "EnPassant":
-            setup = setup._replace(marked=_marks(context, setup, option, problem))
+            setup = _after_last_move(context, setup, option, problem)
     return setup
 
 
@@ -126,17 +127,31 @@ def _last_move(option: Command) -> list[Word]:
     return list(option.words)
 
 
-def _marks(context: Context, setup: Setup, option: Command, problem: ProblemText) -> int:
-    """What the last move left for en passant. In a twin or a duplex, that move may be impossible."""
+def _after_last_move(context: Context, setup: Setup, option: Command, problem: ProblemText) -> Setup:
+    """With what the last move left for en passant. In a twin or a duplex, that move may be impossible."""
     path = _last_move(option)
     origin, *passed, arrival = (context.ruleset.board.square(word.text) for word in path)
     if (last := path[-1]).text not in (problem.first_pieces or problem.pieces):
         raise PositionError(f"there is no piece on {last.text} to have just moved", last.span)
     if not setup.belongs(arrival, 1 - setup.turn):
-        return 0
+        return setup._replace(marked=0)
     for start, marks in context.reader.marks.left_by(setup, arrival):
         if start == origin:
-            return marks
+            return setup._replace(marked=marks)
+    if played := _carried_off(context, setup, origin, arrival):
+        return setup._replace(marked=played.marked, variables=played.variables)
     if passed[1:]:
         raise PositionError(f"these rules have no move that passes {len(passed)} squares", option.span)
-    return mask_of(passed)
+    return setup._replace(marked=mask_of(passed))
+
+
+def _carried_off(context: Context, setup: Setup, origin: int, arrival: int) -> Setup | None:
+    """The result of a move that leaves marks, and whose stages take its piece to where it now stands."""
+    ruleset = context.ruleset
+    if not ruleset.carries or setup.cells[origin]:
+        return None
+    before = replaced(ruleset, replaced(ruleset, setup, arrival, 0), origin, setup.piece_on(arrival))
+    results = (
+        each.after for each in context.referee.plays_from(before._replace(turn=1 - setup.turn), origin)
+    )
+    return next((after for after in results if after.marked and after.cells == setup.cells), None)

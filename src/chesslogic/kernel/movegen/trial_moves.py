@@ -22,7 +22,7 @@ from chesslogic.kernel.state import State
 
 
 @inline
-def _is_legal(game: GameData, work: Work, before: State, after: State, victims: Mask, record: int) -> bool:
+def is_legal(game: GameData, work: Work, before: State, after: State, victims: Mask, record: int) -> bool:
     side = before.turn
     if game.moves_enemy_pieces and work.unjudged_level == work.level + 1:
         return True
@@ -42,7 +42,7 @@ def keep_legal(game: GameData, work: Work, state: State, first: int) -> None:
     for at in range(first, work.listed):
         after = state.clone()
         victims, record, _ = attempt(game, work, state, after, work.moves[at], choice_at(game, work, at), 0)
-        if record and _is_legal(game, work, state, after, victims, record):
+        if record and is_legal(game, work, state, after, victims, record):
             keep_move(game, work, at, kept)
             kept += 1
     work.listed = kept
@@ -63,7 +63,7 @@ def play_out(game: GameData, work: Work, state: State, move: int) -> None:
         victims, record, following = attempt(game, work, state, after, move, choice, 0)
         if game.chooses:
             work.ticket = 0
-        if record and _is_legal(game, work, state, after, victims, record):
+        if record and is_legal(game, work, state, after, victims, record):
             played = landing_as(game, move, lands_of(game, record)) if game.continues else move
             played = played & ~game.capture_flag | record & game.capture_flag
             list_move(game, work, played, choice)

@@ -163,6 +163,8 @@ class Numberer:
         places = max((self._most_items(each) for each in domains if each.type == PAIRS), default=1)
         promoted = sum(self._most_items(each.items) for each in rule.effects if each.effect is Effect.PROMOTE)
         count = self._most_solutions(rule.choice) * (1 + max(map(len, self._promotions.values()))) ** promoted
+        if rule.plays:
+            raise RuleError(f"{_REFUSAL}: this rule goes on with any of a piece's moves", rule.span)
         if rule.repeats and count > 1:
             cause = "this rule repeats, with a choice each time, so a move may go on in any number of ways"
             raise RuleError(f"{_REFUSAL}: {cause}", rule.span)

@@ -1,7 +1,7 @@
 """Counting a position's solutions as `variations` would list them, and screening many settings by that count."""
 
 from chesslogic.kernel.attacks import in_check
-from chesslogic.kernel.board import pass_turn, replace, royals_of
+from chesslogic.kernel.board import replace, royals_of, skip_turn
 from chesslogic.kernel.game_data import GameData
 from chesslogic.kernel.history import mixed
 from chesslogic.kernel.move_list import choice_at, list_move
@@ -73,7 +73,7 @@ def _count(
         if state.turn != step.side:
             if in_check(game, work, state, state.turn):
                 return found
-            pass_turn(state)
+            skip_turn(game, state)
             state.clock, state.number = 0, 0
         if step.kind == MOVES:
             return found + _count_moves(game, work, state, proof, tt, number, most, line, since, 0)

@@ -1,7 +1,7 @@
 """Deciding a stipulation: one search, which a table of steps tells who moves and to what end."""
 
 from chesslogic.kernel.attacks import in_check
-from chesslogic.kernel.board import bit_or_none, pass_turn
+from chesslogic.kernel.board import bit_or_none, skip_turn
 from chesslogic.kernel.game_data import GameData
 from chesslogic.kernel.make import make
 from chesslogic.kernel.move_encoding import origin_of
@@ -148,7 +148,7 @@ def _holds(
         if state.turn != step.side:
             if in_check(game, work, state, state.turn):
                 return False
-            pass_turn(state)
+            skip_turn(game, state)
             state.clock, state.number = 0, 0
         if step.kind == MOVES:
             return _reaches(game, work, state, proof, tt, step)

@@ -224,8 +224,9 @@ class ProblemSolver:
         ]
 
     def _shares(self, entry: Entry) -> Sequence[EngineMove | None]:
-        if entry.step.kind is not Kind.SOME:
-            return [None]
+        return self._first_moves(entry) if entry.step.kind is Kind.SOME else [None]
+
+    def _first_moves(self, entry: Entry) -> list[EngineMove]:
         chosen, moves = self.wanted.first_moves, self._variations.moves(entry.state, entry.step)
         actions = ((move, (move.action.origin, move.action.target, move.action.lands)) for move in moves)
         return [move for move, action in actions if chosen is None or action in chosen]

@@ -98,9 +98,9 @@ class Variations:
         """Where a step's choices lead. An end is given only if it is reached; other play may still fail."""
         while step is not FAILED:
             if step is not DONE and state[self.engine.turn_at] != step.side:
-                if not (passed := self.passed(state)):
+                if self.engine.in_check(state, 1 - step.side):
                     return
-                state = passed
+                state = self.engine.states.skipped(state)
             if step.kind is Kind.LENGTHS:
                 yield from self.entries(state, step.test, facts, True)
                 step = step.otherwise

@@ -35,7 +35,7 @@ def _by_clause(effects: Sequence[EffectRule]) -> float:
 
 def _by_stage(stage: StageRule) -> float:
     """A square that is named twice counts once. `to` follows the mover, which is counted apart."""
-    named, others = set[object](), 0.0
+    named, others = set[object](), math.inf if stage.plays else 0.0
     for rule in stage.effects:
         square, first = _filled(rule), rule.arguments[0].core
         if not square or (rule.effect is not Effect.PUT and (first.op, first.value) == (Op.VAR, "to")):

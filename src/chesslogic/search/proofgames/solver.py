@@ -120,8 +120,10 @@ class ProofGameSolver(ProblemSolver):
         return True
 
     def _collect(self, cases: CaseSearch, found: dict[Game, Lines], entry: Entry) -> None:
+        late = self.engine.game.late_flag
+        firsts = {move.number | late for move in self._first_moves(entry)} if self.wanted.first_moves else ()
         for game in cases.games(entry.step.moves):
-            if game not in found:
+            if game not in found and (self.wanted.first_moves is None or game[0] | late in firsts):
                 found[game] = self._variations.written(entry, game, self.stipulation.goal)
             if self.solution.count + len(found) == self.wanted.most:
                 return
