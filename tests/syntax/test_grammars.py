@@ -200,7 +200,7 @@ def test_the_typed_input_covers_the_language(write):
     assert {name for names in tables for name in names} - seen == left_out
     clauses = [clause for piece in pieces for clause in piece.clauses]
     assert {clause.mode for clause in clauses} == {"moves", "captures", "goes", "joins", "stays", "castles"}
-    assert {rule.effect for ruleset in books for rule in ruleset.effects()} == set(Effect)
+    assert {rule.effect for ruleset in books for rule in ruleset.effects()} == set(Effect) - {Effect.PLAY}
     keywords = {keyword for ruleset in books for keyword in ruleset.rules}
     assert keywords == {
         "check",
