@@ -26,7 +26,7 @@ _FEW_CAPTURES, _MASSACRE = 8, 0.6
 """A game with more captures, and in a greater share of its moves, is not split into cases."""
 _PATIENCE = 1.0
 """The seconds that a search runs before moves are taken back to meet it."""
-_ENDLESS = 1 << 60
+_MANY_POSITIONS = 1 << 60
 
 
 class ProofGameSolver(ProblemSolver):
@@ -98,7 +98,7 @@ class ProofGameSolver(ProblemSolver):
     def _deduce(self, cases: CaseSearch, graph: Graph) -> bool:
         wanted, solution, first = self.wanted, self.solution, self.plan.first
         # Cases can't move from Python to machine code part-way, so that comes at once.
-        cases.expect_positions(first.plies, _ENDLESS)
+        cases.expect_positions(first.plies, _MANY_POSITIONS)
         self.engine.prepare(self.root)
         if wanted.why:
             deduced = partial(Deductions, self.engine.compiled.piece_set, graph, first.moves)
