@@ -1,6 +1,7 @@
 """FENs, grids and moves carry attributes, variables, walls and holes."""
 
 import random
+import re
 from contextlib import suppress
 
 import pytest
@@ -13,6 +14,8 @@ from chesslogic.authoring import catalogue
 from chesslogic.formats.fen.operations import variable_texts
 
 CONDITIONS = sorted(path.stem for path in ROOT.glob("rules/conditions/*/*.rules"))
+ONLY_PIECES = ("fairy_kings", "fairy_pawns")
+"""Their grids have no castling rights, as in chess."""
 MOST_MOVES = 200
 """A mix with more, as where a rebirth may go anywhere, is too slow to follow."""
 OPEN_FILES = "r3k2r/1P3p2/2n5/3pP3/1r4N1/5R2/P5p1/R3K2R w KQkq d6 0 1"
@@ -70,7 +73,9 @@ def test_invented_conditions_read_back(rules_of, seed):
     assert_reads_back(start, chance, 12 if EXHAUSTIVE else 5)
 
 
-@pytest.mark.parametrize("name", CONDITIONS if EXHAUSTIVE else CONDITIONS[::24])
+@pytest.mark.parametrize(
+    "name", [name for name in CONDITIONS if name not in ONLY_PIECES][:: 1 if EXHAUSTIVE else 24]
+)
 def test_shipped_conditions_read_back(name):
     chance = random.Random(name)
     start = chesslogic.load(name).position("r3k2r/1P3p2/2n5/3pP3/1b4N1/5Q2/P5p1/R3K2R w KQkq d6 0 1")
@@ -78,8 +83,16 @@ def test_shipped_conditions_read_back(name):
 
 
 def prospects(position):
-    """What a player can see of a position's future. A count's FEN has no clock, so claims are left out."""
-    return position.fen(), ucis(position.legal_moves()), position.outcome()
+    """What a player can see of a position's future. A count's FEN has no clock, so claims are left out.
+
+    Two lists for `diagram` may differ by kinds that make no difference, and equal positions show that they do.
+    """
+    return (
+        position,
+        re.sub("diagram [^;]*;", "", position.fen()),
+        ucis(position.legal_moves()),
+        position.outcome(),
+    )
 
 
 def assert_fen_holds_the_state(position, chance, plies):
