@@ -22,6 +22,7 @@ from popeye_solutions import output_differences
 import chesslogic
 from chesslogic.formats.popeye.accidents import accidents_in
 from chesslogic.formats.popeye.codes import shipped_codes
+from chesslogic.formats.popeye.conditions import bound
 
 SQUARES = [file + rank for file in "abcdefgh" for rank in "12345678"]
 CASTLING = {"White": ("e1", "a1", "h1"), "Black": ("e8", "a8", "h8")}
@@ -116,6 +117,7 @@ def main():
     warnings.simplefilter("ignore")
     rng, total = random.Random(arguments.seed), Counter()
     names = sorted(name for name, options in shipped_codes().conditions.items() if () in options)
+    names = [name for name in names if name not in bound("attribute")]
     names = arguments.among.read_text().splitlines() if arguments.among else names
     pairs = [" ".join(rng.sample(names, 2)) for _ in range(arguments.pairs)]
     for conditions in [*arguments.conditions, *rng.sample(names, arguments.singles), *pairs] or [""]:

@@ -67,6 +67,33 @@ KNIGHT = "7k/8/8/8/8/3n4/8/K2R4 w"
         ("back_to_back+madrasi", "7k/8/4N3/4p3/8/5N2/8/K7 w", "f3h4", True),
         # Check is judged without the second leg, and on f8 the rook would meet the one on h8.
         ("isardam+take_and_make", "4k2r/8/8/5R2/8/8/8/4K3 b", "e8f8", True),
+        # Where a move ends is where its last leg does.
+        ("grid+take_and_make", "7k/8/8/8/8/8/1n6/K7 w", "a1b2,c4", True),
+        ("monochrome+take_and_make", "7k/8/8/8/8/8/1n6/K7 w", "a1b2,c4", False),
+        ("bichrome+take_and_make", "7k/8/8/8/8/8/1n6/K7 w", "a1b2,c4", True),
+        ("white_edge_mover+take_and_make", "7k/8/8/8/8/8/1n6/K7 w", "a1b2,a4", True),
+        ("white_edge_mover+take_and_make", "7k/8/8/8/8/8/1n6/K7 w", "a1b2,c4", False),
+        ("geneva+take_and_make", "8/8/8/6k1/8/R7/8/q2K4 w", "a3a1,h8", True),
+        # On d8 the king would face the knight, which would attack it as a king.
+        ("face_to_face", "r3k3/3N4/8/8/8/8/8/4K3 b q", "e8c8", False),
+        # The pawn checks by way of d7.
+        ("make_and_take", "4k2r/K1P5/8/8/8/8/8/8 b k", "e8g8", False),
+        ("circe_rex_inclusive+vogtlaender", "4k3/8/8/8/8/8/8/4K2R w K", "e1g1", True),
+        # No friend guards the knight, so it doesn't bar d1.
+        ("castling_chess+patrol", "8/8/8/8/8/k3n3/8/R3K3 w", "e1c1", True),
+        # A rook that gives no check still attacks the king.
+        ("brunner+vaulting_kings", "8/3rK3/5Q2/8/8/2k5/8/8 w", "e7c7", True),
+        ("geneva+super_transmuting_kings", "7K/8/5kr1/4P3/8/8/4B3/8 b", "g6g5", False),
+        # A rook is a fairy piece among Argentinian ones, and so at home on its last rank.
+        ("argentinian_chess+immobilio", "r3k3/8/8/8/8/6K1/8/8 b", "a8d8", True),
+        ("face_to_face+messigny", "8/8/8/8/K7/2k4n/7P/8 w", "h2h3", True),
+        ("messigny+transmuted_kings", "8/8/8/1k6/8/7K/8/7r w", "h3b5", False),
+        ("exchange_castling+black_minimummer", "1K6/8/6b1/5k2/8/8/8/8 b", "f5g6", False),
+        ("anti_koeko+breton", "4k3/8/8/8/8/8/R4r2/4K3 w", "a2f2", True),
+        ("contact_grid+oscillating_kings", "3K4/8/8/6k1/7N/8/8/8 w", "d8e7", True),
+        ("pepo+royal_dynasty", "8/5k2/6P1/8/8/7K/8/8 w", "g6f7", False),
+        ("leffie+republican", "B7/8/8/5k2/8/4K3/8/5r2 w", "e3f3", True),
+        ("glasgow", "7k/8/8/8/8/8/8/K3P3 w", "e1e2", False),
     ],
 )
 def test_a_move_in_a_mix(rules, fen, move, legal):
@@ -85,6 +112,25 @@ def test_a_move_in_a_mix(rules, fen, move, legal):
 )
 def test_a_mate_in_one_has_as_many_keys_as_in_popeye(rules, men, keys):
     assert len(chesslogic.load(rules).position(men).solve("#1").lines) == keys
+
+
+@pytest.mark.parametrize(
+    ("conditions", "men", "lines"),
+    [
+        ("NoIProm", "Black Ka2 Se5 White Ke1", 61),
+        ("ReversalEinsteinChess LineChameleonChess", "Black Kg7 Qc8 White Kd4", 157),
+        ("LineChameleonChess ReversalEinsteinChess", "Black Kg7 Qc8 White Kd4", 157),
+        ("ActuatedRevolvingBoard DiagramImmunChess", "Black Bf8 Ka8 Pa6 White Kf3 Sb1", 114),
+        ("PhantomChess WhiteFollowMyLeader", "Black Ka8 Pb5 White Kg4 Rd5", 134),
+        ("PowerTransfer CentralChess", "Black Bh8 Kg5 Ph6 Rf6 White Kg8", 60),
+        ("ProteanChess MarineChess", "Black Ka7 Rc8 White Kb3 Pc7", 126),
+        ("MultiCaptures FuddledMen", "Black Kh7 Ra1 Rc7 White Ke1", 139),
+        ("CentralChess FunctionaryChess", "Black Ke8 Qe6 White Bd7 Kb6", 37),
+    ],
+)
+def test_a_problem_has_as_many_lines_as_in_popeye(conditions, men, lines):
+    text = f"BeginProblem Pieces {men} Condition {conditions} Stipulation h~1 EndProblem"
+    assert chesslogic.read_problems(text)[0].position.perft(2, native=False) == lines
 
 
 SQUARES = ["pwc", "symmetry_circe", "antipodean_circe", "equipollents_circe", "parrain_circe", "super_circe"]
@@ -129,6 +175,13 @@ def test_rival_conditions_are_an_error_that_names_both(a, b):
             "is(h8, Knight) and not white(h8)",
         ),
         ("super_circe+volage", "8/8/6k1/8/2q5/3K4/8/8 w", "d3c4,a1", "white(a1)"),
+        ("anticirce+volage", "8/1k6/8/8/7p/8/5K2/7Q w", "Qxh4", "is(d1, Queen) and black(d1)"),
+        ("alice+sentinelles", "7k/8/8/8/8/3N{second_board}4/8/K7 w", "d3f4", "second_board(d3)"),
+        ("einstein+sentinelles", "7k/8/8/8/8/8/8/K7 w", "a1b1", "is(a1, Pawn)"),
+        ("einstein+messigny", "7k/8/8/8/8/1r6/K7/3R4 w", "d1b3", "is(b3, Rook)"),
+        ("line_chameleon+einstein", "7k/8/8/8/8/8/8/K2Q4 w", "d1b3", "is(b3, Pawn)"),
+        ("castling_chess+einstein", "7k/8/8/8/3n4/8/8/K7 w", "a1c3", "is(b2, Pawn)"),
+        ("castling_chess+haaner", "7k/8/8/8/3n4/8/8/K7 w", "a1c3", "piece(d4) == hole"),
         ("mirror_circe+file_circe", KNIGHT, "Rxd3", "is(d1, Knight)"),
         ("mirror_circe+couscous_circe", KNIGHT, "Rxd3", "is(a8, Knight)"),
         ("mirror_circe+equipollents_circe", KNIGHT, "Rxd3", "is(d1, Knight)"),
@@ -164,8 +217,9 @@ def test_a_games_own_pawn_leaves_the_first_rank(name):
     assert "e1e2" in ucis(chesslogic.load(name).position("k8/9/9/9/9/9/9/9/K3P4[] w").legal_moves())
 
 
-def test_an_accident_names_shipped_files():
+def test_the_tables_name_shipped_files():
     shipped = {path.stem for path in (ROOT / "rules").rglob("*.rules")}
+    assert set((ROOT / "rules/conditions/order.tsv").read_text(encoding="utf-8").split()[1:]) <= shipped
     assert all(each.files | each.others <= shipped and not each.files & each.others for each in accidents())
 
 

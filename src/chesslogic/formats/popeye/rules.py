@@ -1,16 +1,18 @@
 """The mix of rule files that a Popeye problem's pieces and conditions call for."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from chesslogic.formats.popeye.codes import FAIRY, ORTHODOX, Codes, after_use
 from chesslogic.formats.popeye.conditions import Use, bound, uses_for
 from chesslogic.formats.popeye.hunters import hunter_text, is_hunter
-from chesslogic.language.library import Location, require_shipped
+from chesslogic.language.library import CONDITIONS, Location, require_shipped
 from chesslogic.language.linker import Recipe
 from chesslogic.model.errors import PositionError
 from chesslogic.syntax.problems import ListedPiece
 from chesslogic.syntax.tree import Word
+from chesslogic.system.files import shipped, table_rows
 
 
 def recipe_for(
@@ -18,7 +20,7 @@ def recipe_for(
 ) -> Recipe:
     """The user's files come last, so that they have the last word."""
     pieces = list(pieces)
-    mix = _of_pieces(codes, pieces) | uses_for(codes, conditions, language, defender)
+    mix = _in_order(_of_pieces(codes, pieces) | uses_for(codes, conditions, language, defender))
     own = {file: mix.pop(file, Use()) for file in codes.given if file in mix or file in codes.standing}
     roots: dict[Location, str] = {}
     texts = list(codes.texts if own or any(use.needs for use in mix.values()) else ())
@@ -45,6 +47,18 @@ def in_rules_terms(piece: ListedPiece) -> ListedPiece:
     """Without the words that only say that it lacks an attribute."""
     denials = bound("attribute")
     return piece._replace(attributes=tuple(word for word in piece.attributes if word.text not in denials))
+
+
+@cache
+def _order() -> list[str]:
+    return [f"{CONDITIONS}/{name}" for (name,) in table_rows(shipped("rules") / CONDITIONS / "order.tsv")]
+
+
+def _in_order(mix: dict[str, Use]) -> dict[str, Use]:
+    """Popeye applies the effects of conditions in one order, however a problem lists them."""
+    ranked = (file for file in _order() if file in mix)
+    files = (next(ranked) if file in _order() else file for file in mix)
+    return {file: mix[file] for file in files}
 
 
 def _of_pieces(codes: Codes, placed: Iterable[ListedPiece]) -> dict[str, Use]:
