@@ -111,6 +111,13 @@ def test_popeyes_diagram():
     ]
 
 
+def test_popeyes_diagram_with_a_neutral_piece():
+    rules = chesslogic.load("neutral")
+    position = rules.position(diagram("  h#2   1 + 1 + 1n\n   Circe", e1="K", h8="-K", a4="=R"))
+    assert position == rules.position("White Ke1 Black Kh8 Neutral Ra4")
+    assert position.warnings() == ["'Circe' is not read; conditions go in --rules"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

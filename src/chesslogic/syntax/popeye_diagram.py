@@ -7,9 +7,10 @@ from chesslogic.model.board import FILE_LETTERS, Board
 from chesslogic.model.errors import PositionError
 from chesslogic.model.source import Span
 from chesslogic.syntax.problems import ListedPiece
+from chesslogic.syntax.tree import Word
 
 _BORDER = re.compile(r"\+(?:---[a-z])+---\+")
-_COUNTS = re.compile(r"(\d{1,3}) \+ (\d{1,3})$")
+_COUNTS = re.compile(r"(\d{1,3}) \+ (\d{1,3})( \+ \d{1,3}n)?$")
 
 
 def parse_diagram(lines: list[Span], board: Board) -> tuple[list[ListedPiece], list[str]] | None:
@@ -26,9 +27,10 @@ def parse_diagram(lines: list[Span], board: Board) -> tuple[list[ListedPiece], l
     pieces = [piece for at, row in enumerate(rows) for piece in _row_pieces(row, board.ranks - at, board)]
     caption = _caption(lines[bottom:])
     if caption and (counts := _COUNTS.search(caption[0].text)):
-        black = sum(piece.side for piece in pieces)
-        if (int(counts[1]), int(counts[2])) != (len(pieces) - black, black):
-            raise PositionError(f"the diagram has {len(pieces) - black} + {black} pieces", caption[0])
+        sides = [piece.side for piece in pieces if not piece.attributes]
+        white, black = sides.count(0), sides.count(1)
+        if (int(counts[1]), int(counts[2])) != (white, black):
+            raise PositionError(f"the diagram has {white} + {black} pieces", caption[0])
         return pieces, [line.text for line in caption[1:]]
     return pieces, []
 
@@ -47,10 +49,9 @@ def _row_pieces(row: Span, rank: int, board: Board) -> list[ListedPiece]:
     pieces = []
     for file, word in zip(FILE_LETTERS, words[1:-1], strict=False):
         cell, span = word[0], row.part(*word.span())
-        if cell.startswith("="):
-            raise PositionError("neutral pieces are not supported", span)
-        if not re.fullmatch(r"\.|-?[A-Z0-9]{1,2}", cell):
+        if not re.fullmatch(r"\.|[-=]?[A-Z0-9]{1,2}", cell):
             raise PositionError("a cell of Popeye's is '.' or a code in capitals, after '-' for Black", span)
         if cell != ".":
-            pieces.append(ListedPiece(int(cell.startswith("-")), cell.lstrip("-"), f"{file}{rank}", span))
+            side, attributes = int(cell[0] == "-"), (Word("Neutral", span),) * (cell[0] == "=")
+            pieces.append(ListedPiece(side, cell.lstrip("-="), f"{file}{rank}", span, attributes))
     return pieces
