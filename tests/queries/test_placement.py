@@ -19,7 +19,7 @@ def test_known_counts(cli, pieces, query, count):
 
 
 def test_a_formula_is_kept_for_the_same_question_only(rules_of, monkeypatch):
-    monkeypatch.setattr("chesslogic.queries.formulas._WORTH_KEEPING_SECONDS", -1)
+    monkeypatch.setattr("chesslogic.queries.placement._WORTH_KEEPING_SECONDS", -1)
     rules = rules_of("use chess board 3 x 3")
     questions = [("3R", PEACE, None), ("2Q", PEACE, None), ("2R", PEACE, "R2/3/3"), ("Kq", "stalemate", None)]
     first = [list(rules.place(pieces, query, on=base)) for pieces, query, base in questions]

@@ -15,7 +15,6 @@ from chesslogic.model.board import bits, mask_of
 from chesslogic.model.errors import PositionError, TimeLimitError
 from chesslogic.model.formula import UNKNOWN, Atom, Cells, Formula, Tally, all_of, any_of, assume, negate
 from chesslogic.model.setup import EMPTY, Setup, as_victim
-from chesslogic.queries.formulas import kept_formula
 from chesslogic.queries.questions import Question
 from chesslogic.queries.variety import varied
 from chesslogic.solver.evaluator import BudgetError
@@ -23,9 +22,10 @@ from chesslogic.solver.placement import Group, Placer
 from chesslogic.solver.symbolic import Cases, OpenWorld, Symbolic
 from chesslogic.solver.world import World
 from chesslogic.syntax.problems import parse_pieces
-from chesslogic.system import cancellation
+from chesslogic.system import cache, cancellation
 
 _MOST_FAILURES = 200
+_WORTH_KEEPING_SECONDS = 0.02
 _FLAGS = ("unmoved", "marked", "promoted")
 
 
@@ -144,33 +144,43 @@ class Placements:
             raise TimeLimitError("the time limit ended the search before it was complete")
 
     def _formula(self) -> Any:
-        world = _PartWorld(self._context, self.base, list(self.counts), self._tick)
+        """Grounding a query is most of a short placement, so the cache keeps the result."""
+        ruleset, codes = self._context.ruleset, list(self.counts)
+        name = f"formula {ruleset.digest} {self._query!r} {codes} {self.base}"
+        if (grounded := cache.load(name)) is not None:
+            return grounded
+        began, world = time.perf_counter(), _PartWorld(self._context, self.base, codes, self._tick)
         try:
-            return Symbolic(self._context.ruleset, 0).value(self._node, world)
+            grounded = Symbolic(ruleset, 0).value(self._node, world)
         except BudgetError:
-            return UNKNOWN  # Too large to ground, so every placement is evaluated directly.
+            grounded = UNKNOWN  # Too large to ground, so every placement is evaluated directly.
+        if time.perf_counter() - began > _WORTH_KEEPING_SECONDS:
+            cache.save(name, grounded)
+        return grounded
 
     @cached_property
     def placer(self) -> Placer:
-        ruleset, base, board = self._context.ruleset, self.base, self._context.ruleset.board
-        grounded = kept_formula(ruleset, repr((self._query, list(self.counts), base)), self._formula)
+        base, board = self.base, self._context.ruleset.board
         spots = mask_of(
             at * board.size + square
             for at, code in enumerate(self.counts)
             for square in bits(mask_of(board.cells) & self._squares_for(code))
             if not base.piece_on(square) and not self._context.solver.misplacement(code, square)
         )
-        return Placer(board.size, self.counts, spots, grounded, self._tick)
+        return Placer(board.size, self.counts, spots, self._formula(), self._tick)
 
     @cached_property
     def _is_settled(self) -> bool:
         """Where the query may have no value, the formula only says that it doesn't hold."""
         return self.placer.is_exact and is_total(self._node)
 
+    def _satisfies(self, setup: Setup) -> bool:
+        return bool(self._question.evaluator.value(self._node, self._world_of(setup)))
+
     def holds(self, setup: Setup) -> bool:
         """Of one of the placer's placements."""
         self._tick()
-        return self._is_settled or bool(self._question.evaluator.value(self._node, self._world_of(setup)))
+        return self._is_settled or self._satisfies(setup)
 
     def _setups(self, group: Group, squares: Iterable[int]) -> Iterator[Setup]:
         others = self.base.put_all(group.placed)
@@ -179,9 +189,7 @@ class Placements:
     def all(self, seed: int | None = None) -> Iterator[Setup]:
         """Each solution once. Past the deadline it raises TimeLimitError."""
         if not self.counts.total():
-            return iter(
-                [self.base] * bool(self._question.evaluator.value(self._node, self._world_of(self.base)))
-            )
+            return iter([self.base] * self._satisfies(self.base))
         if seed is None:
             return self._swept(None)
         return varied(

@@ -1,7 +1,6 @@
 """Putting off the positions that are too like earlier ones."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from itertools import product
 from typing import TypeVar
 
 from chesslogic.model.board import Board
@@ -37,24 +36,17 @@ def varied(found: Iterable[T], board: Board, base: Setup, setup_of: Callable[[T]
 
 def _likenesses(board: Board, base: Setup, setup: Setup) -> Iterator[Hashable]:
     squares = [square for square, code in enumerate(setup.cells) if code]
-    images = []
-    for flips_x, flips_y, turns in product((False, True), (False, True), {False, board.files == board.ranks}):
-        places = (divmod(square, board.files) for square in squares)
-        places = (
-            (board.ranks - 1 - y if flips_y else y, board.files - 1 - x if flips_x else x) for y, x in places
-        )
-        images.append(
-            [
-                (*place[:: -1 if turns else 1], setup.cells[s])
-                for place, s in zip(places, squares, strict=True)
-            ]
-        )
+    pieces = [(*divmod(square, board.files), setup.cells[square]) for square in squares]
+    images = [pieces, [(board.ranks - 1 - y, x, code) for y, x, code in pieces]]
+    images += [[(y, board.files - 1 - x, code) for y, x, code in image] for image in images]
+    if board.files == board.ranks:
+        images += [[(x, y, code) for y, x, code in image] for image in images]
     yield "shape", min(map(_shape, images))
     added = [at for at, square in enumerate(squares) if not base.cells[square]]
     for at in added if added[1:] else ():
         yield min(tuple(sorted(image[:at] + image[at + 1 :])) for image in images)
 
 
-def _shape(pieces: list[tuple[int, ...]]) -> tuple[tuple[int, ...], ...]:
+def _shape(pieces: list[tuple[int, int, int]]) -> tuple[tuple[int, ...], ...]:
     top, left, _ = min(pieces)
     return tuple(sorted((y - top, x - left, code) for y, x, code in pieces))
