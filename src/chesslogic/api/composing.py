@@ -46,11 +46,8 @@ class Settings:
     ) -> None:
         if bool(add.strip()) + twins + trim != 1:
             raise ChessLogicError("ask for one of these: pieces to add, twins, or pieces to trim")
-        for name, number in {
-            "solutions": solutions,
-            "limit": 1 if limit is None else limit,
-            "jobs": jobs,
-        }.items():
+        counts = {"solutions": solutions, "limit": 1 if limit is None else limit, "jobs": jobs}
+        for name, number in counts.items():
             if type(number) is not int or not 0 < number < 1 << 30:
                 raise ChessLogicError(f"{name} is a whole number above 0, not {number!r}")
         self.report: Callable[[float, float], None] = lambda done, total: None
@@ -123,9 +120,8 @@ class Settings:
     def as_json(self, setting: Position) -> dict[str, Any]:
         stipulation, change = str(self._stipulation), self.change(setting)
         lines = [" ".join(line) for line in setting.solve(stipulation, variations=False).lines]
-        return {"fen": setting.fen(), "stipulation": stipulation, "solutions": lines} | (
-            {"change": change} if change else {}
-        )
+        data = {"fen": setting.fen(), "stipulation": stipulation, "solutions": lines}
+        return data | ({"change": change} if change else {})
 
     def require_popeye(self) -> None:
         writer.condition_words(self._sketch.context)

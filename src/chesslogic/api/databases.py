@@ -18,8 +18,7 @@ from chesslogic.search.replay.chunks import chunks, named_source
 from chesslogic.search.replay.games import search_chunk
 from chesslogic.search.replay.records import ChunkResult, Job, Match, Notice, Skipped
 from chesslogic.system.workers import process
-from chesslogic.system.workers.cluster import Cluster
-from chesslogic.system.workers.pool import Pool
+from chesslogic.system.workers.cluster import workers_for
 from chesslogic.system.workers.threads import cores
 
 _CHUNKS_FOR_A_POOL = 3
@@ -109,8 +108,7 @@ class Search:
         if self.may_fork and self.size > _LARGE_BYTES and process.CAN_FORK and not self._scheduler:
             # What the first chunk loads and compiles, the workers then have.
             forks, done = self.size // _BYTES_FOR_A_FORK, [search(first.pop(0))]
-        workers = Cluster(self._scheduler, self.on_warning) if self._scheduler else Pool(self._jobs, forks)
-        with closing(workers):
+        with closing(workers_for(self._jobs, self._scheduler, self.on_warning, forks)) as workers:
             yield from done
             try:
                 yield from workers.results(partial(search, chunk) for chunk in chain(first, stream))

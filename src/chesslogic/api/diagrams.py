@@ -70,7 +70,6 @@ def position_drawing(
 ) -> Drawing:
     """The moves of the piece on a square, or else what a side attacks."""
     context, by = position.context, side_named(side or position.turn)
-    diagram = (
-        attacks_diagram(context, position.setup, by) if attacks and not square else position.diagram(square)
-    )
-    return Drawing(context, [diagram])
+    if attacks and not square:
+        return Drawing(context, [attacks_diagram(context, position.setup, by)])
+    return Drawing(context, [position.diagram(square)])

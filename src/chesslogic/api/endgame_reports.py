@@ -1,23 +1,17 @@
 """The answers of `endgame`, each as JSON and as text."""
 
-from itertools import takewhile
 from typing import Any
 
 from chesslogic.api.endgames import Endgame
-from chesslogic.api.game import Game
 from chesslogic.api.position import Position
-from chesslogic.api.reports import Report, move_data
+from chesslogic.api.reports import Report, line_data, move_data
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.render import endgames as words
 
 
 def _best_play(table: Endgame, position: Position) -> tuple[list[dict[str, Any]], str]:
     """The clock starts again. The line stops early if a tally, which the table ignores, leaves no legal move."""
-    game, listed = Game(position.rules.position_of(position.setup._replace(clock=0))), []
-    for move in takewhile(lambda _: game.position.legal_moves(), table.line(position)):
-        listed.append(move_data(game.position, move))
-        game.play(move)
-    return listed, game.movetext()
+    return line_data(position.rules.position_of(position.setup._replace(clock=0)), table.line(position))
 
 
 def of_table(table: Endgame) -> Report:
@@ -44,14 +38,10 @@ def of_position(table: Endgame, position: Position) -> Report:
     moves = [(move_data(position, move), each) for move, each in table.moves(position).items()]
     listed = [move | each._asdict() for move, each in moves]
     data = {"fen": position.fen(), **value._asdict(), "line": line, "moves": listed}
-    lines = [words.verdict(position.turn, value), *[f"line: {movetext}"] * bool(line)]
+    lines = [f"{position.turn.capitalize()} to move: {value}", *[f"line: {movetext}"] * bool(line)]
     return Report(data, [*lines, *words.move_values([(move["san"], each) for move, each in moves])])
 
 
 def audited(report: Report, wrong: Position | None) -> Report:
-    finding = (
-        f"audit: the entry for {wrong.fen()} is wrong"
-        if wrong
-        else "audit: every entry agrees with one ply of play"
-    )
-    return Report(report.data | {"wrong": wrong and wrong.fen()}, [*report.lines, "", finding])
+    finding = f"the entry for {wrong.fen()} is wrong" if wrong else "every entry agrees with one ply of play"
+    return Report(report.data | {"wrong": wrong and wrong.fen()}, [*report.lines, "", f"audit: {finding}"])

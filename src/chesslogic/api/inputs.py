@@ -85,12 +85,8 @@ def problem_in(
         warn(warning)
     if reading.turn_given and (turn := problem.diagram().setup.turn) != reading.setup.turn:
         parsed = problem.diagram().stipulation
-        who = (
-            f"{SIDE_NAMES[1 - turn]} has just moved in"
-            if parsed.retractions
-            else f"{SIDE_NAMES[turn]} begins"
-        )
-        warn(f"{who} {parsed}, whatever the position says")
+        side, deed = (1 - turn, "has just moved in") if parsed.retractions else (turn, "begins")
+        warn(f"{SIDE_NAMES[side]} {deed} {parsed}, whatever the position says")
     return problem
 
 

@@ -52,11 +52,7 @@ def printed(
 def solved(
     problem: Solvable, solutions: int | None, seconds: float | None = None, author: str = "", source: str = ""
 ) -> PrintedProblem:
-    answers = []
-    for answer in problem.answers(intended=solutions, seconds=seconds):
-        answer.run()
-        answers.append(answer)
-    return printed(problem, answers, None, author, source)
+    return printed(problem, problem.solved(intended=solutions, seconds=seconds), None, author, source)
 
 
 def _twins(problem: Solvable, diagram: Twin, language: str | None) -> Iterator[str]:
@@ -82,8 +78,8 @@ def _remarks(problem: Solvable, diagram: Twin) -> Iterator[str]:
 class Sheet:
     """Problems to be printed together, in the order in which they are added."""
 
-    def __init__(self) -> None:
-        self.problems: list[PrintedProblem] = []
+    def __init__(self, problems: Sequence[PrintedProblem] = ()) -> None:
+        self.problems = list(problems)
 
     def add(
         self,

@@ -106,10 +106,9 @@ class Problem:
 
     def needs(self) -> Needs:
         mixes = [RuleSet(recipe) for recipe in dict.fromkeys(part.recipe for part in self.solvable.parts)]
-        warnings = dict.fromkeys(
-            [*self.solvable.warnings(), *(text for mix in mixes for text in mix.warnings())]
-        )
-        return Needs(list(warnings), [path for mix in mixes for path in mix.context.ruleset.paths])
+        warnings = [*self.solvable.warnings(), *(text for mix in mixes for text in mix.warnings())]
+        paths = [path for mix in mixes for path in mix.context.ruleset.paths]
+        return Needs(list(dict.fromkeys(warnings)), paths)
 
     def __repr__(self) -> str:
         return f"<Problem at {self._text.span.citation}>"

@@ -4,9 +4,9 @@ import io
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from chesslogic.api.game import Game, Note
 from chesslogic.api.position import Position
@@ -24,6 +24,7 @@ from chesslogic.search.replay.records import Notice, Skipped
 from chesslogic.syntax.movetext import WrittenLine, read_line
 from chesslogic.syntax.pgn import GameText, Remark, result_of, scan, scan_tags
 
+T = TypeVar("T")
 _FILE_NAME = re.compile(r"\s*\S+\s*|.*\.(pgn|epd|fen|csv|tsv|txt|gz|bz2|zst)", re.IGNORECASE)
 """What is taken for a file's name, and not for games, even if there is no such file."""
 
@@ -46,7 +47,7 @@ def read_games(
 
 def read_tags(source: str | os.PathLike[str] | IO[Any]) -> Iterator[dict[str, str]]:
     """The tags of each game, as they are written. The moves are not read, so a fault in them goes unnoticed."""
-    return _tags(_chunks(source))
+    return (tags for *_, tags in _numbered(_chunks(source), _tags_in))
 
 
 def _chunks(source: str | os.PathLike[str] | IO[Any]) -> Iterator[Chunk]:
@@ -54,55 +55,47 @@ def _chunks(source: str | os.PathLike[str] | IO[Any]) -> Iterator[Chunk]:
     return chunks(named_source(io.StringIO(str(source)) if is_text else source))
 
 
-def _tags(parts: Iterator[Chunk]) -> Iterator[dict[str, str]]:
-    number, faults = 0, _FileFaults()
+def _tags_in(chunk: Chunk) -> Iterable[dict[str, str]]:
+    return (each.tags for each in chunk.positions()) if chunk.is_position_list else scan_tags(chunk.text)
+
+
+def _games_in(chunk: Chunk) -> Iterable[GameText | Remark]:
+    return chunk.positions() if chunk.is_position_list else scan(chunk.text)
+
+
+def _numbered(
+    parts: Iterator[Chunk], items_in: Callable[[Chunk], Iterable[T]]
+) -> Iterator[tuple[Chunk, LineCounter, int, T]]:
+    """Each item with the count of games so far. It warns of a file that breaks off, and of text that holds no game."""
+    games, file_with_text = 0, ""
     for chunk in parts:
-        for tags in (
-            (each.tags for each in chunk.positions()) if chunk.is_position_list else scan_tags(chunk.text)
-        ):
-            number += 1
-            yield tags
-        faults.after(chunk, number)
-    faults.at_end(number)
-
-
-class _FileFaults:
-    """Warns of a file that breaks off, and of text that holds no game. `games` counts those read so far."""
-
-    _file_with_text = ""
-
-    def after(self, chunk: Chunk, games: int) -> None:
+        line_of = LineCounter(chunk)
+        for item in items_in(chunk):
+            games += not isinstance(item, Remark)
+            yield chunk, line_of, games, item
         if chunk.flaw:
-            line = LineCounter(chunk)(len(chunk.text))
+            line = line_of(len(chunk.text))
             warnings.warn(str(Skipped(chunk.file, games + 1, line, chunk.flaw)), stacklevel=3)
         elif chunk.text and not chunk.text.isspace():
-            self._file_with_text = chunk.file
-
-    def at_end(self, games: int) -> None:
-        if self._file_with_text and not games:
-            warnings.warn(f"{self._file_with_text}: there is no game or position in this text", stacklevel=3)
+            file_with_text = chunk.file
+    if file_with_text and not games:
+        warnings.warn(f"{file_with_text}: there is no game or position in this text", stacklevel=3)
 
 
 def _games(parts: Iterator[Chunk], rules: RuleSet, letters: str | None, only: int = 0) -> Iterator[Game]:
-    number, position_of = 0, lru_cache(1)(RuleSet.position_of)  # Most games share their first position.
-    faults = _FileFaults()
-    for chunk in parts:
-        line_of = LineCounter(chunk)
-        for item in chunk.positions() if chunk.is_position_list else scan(chunk.text):
-            reader = _Reader(chunk.text, rules, letters, position_of)
-            number += isinstance(item, GameText)
-            if only and number != only:
-                continue
-            game = reader.game(item) if isinstance(item, GameText) else None
-            remarks = item.remarks if isinstance(item, GameText) else [item]
-            errors = [str(Skipped(chunk.file, number, line_of(at), reason)) for reason, at in reader.faults]
-            for text in (*(str(Notice(chunk.file, line_of(at), said)) for said, at in remarks), *errors):
-                warnings.warn(text, stacklevel=2)
-            if game is not None:
-                game.errors = errors
-                yield game
-        faults.after(chunk, number)
-    faults.at_end(number)
+    position_of = lru_cache(1)(RuleSet.position_of)  # Most games share their first position.
+    for chunk, line_of, number, item in _numbered(parts, _games_in):
+        if only and number != only:
+            continue
+        reader = _Reader(chunk.text, rules, letters, position_of)
+        game = reader.game(item) if isinstance(item, GameText) else None
+        remarks = item.remarks if isinstance(item, GameText) else [item]
+        errors = [str(Skipped(chunk.file, number, line_of(at), reason)) for reason, at in reader.faults]
+        for text in (*(str(Notice(chunk.file, line_of(at), said)) for said, at in remarks), *errors):
+            warnings.warn(text, stacklevel=2)
+        if game is not None:
+            game.errors = errors
+            yield game
 
 
 def numbered_game(source: IO[Any], rules: RuleSet, number: int) -> Game:

@@ -1,8 +1,8 @@
 """Answers about a position, each as JSON and as text. Imports are late so that a short job pays only for what it uses."""
 
 import json
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from chesslogic.api.game import Game
@@ -10,7 +10,7 @@ from chesslogic.api.position import Position
 from chesslogic.api.rule_set import RuleSet
 from chesslogic.explain import checks
 from chesslogic.model.board import SIDE_NAMES
-from chesslogic.model.explanation import Reason
+from chesslogic.model.explanation import Explanation, Reason
 from chesslogic.model.move import Move
 from chesslogic.model.source import Source
 from chesslogic.syntax.queens import is_queens_puzzle, parse_queens
@@ -49,15 +49,24 @@ def move_data(position: Position, move: Move) -> dict[str, Any]:
     return {"uci": move.uci(), "san": position.san(move)} | ({"path": move.path} if move.stops else {})
 
 
+def line_data(position: Position, moves: Iterable[Move]) -> tuple[list[dict[str, Any]], str]:
+    """As data and as movetext, for as long as there is a legal move."""
+    game, listed = Game(position), []
+    for move in takewhile(lambda _: game.position.legal_moves(), moves):
+        listed.append(move_data(game.position, move))
+        game.play(move)
+    return listed, game.movetext()
+
+
 def square_name(position: Position, square: str) -> str:
     """As the board spells it."""
     board = position.context.ruleset.board
     return board.names[board.square(square)]
 
 
-def why(position: Position, move: str) -> Report:
-    explanation = position.why(move)
-    report = Report({"legal": explanation.holds, "answer": explanation.summary}, [])
+def explained(key: str, explanation: Explanation) -> Report:
+    """The data has whether it holds under `key`."""
+    report = Report({key: explanation.holds, "answer": explanation.summary}, [])
     return report.because(explanation.reasons)._replace(lines=[str(explanation)])
 
 
@@ -150,10 +159,8 @@ def perft(
 
 def best(game: Game, **limits: Any) -> Report:
     """The keywords are those of `Game.best`."""
-    advice, line, listed = game.best(**limits), Game(game.position), []
-    for move in advice.line:
-        listed.append(move_data(line.position, move))
-        line.play(move)
+    advice = game.best(**limits)
+    listed, movetext = line_data(game.position, advice.line)
     data = {
         **listed[0],
         "score": None if advice.plies_to_end else advice.score,
@@ -166,22 +173,14 @@ def best(game: Game, **limits: Any) -> Report:
     lines = [
         listed[0]["san"],
         f"score: {advice.score_in_words(game.position.turn)}",
-        f"line: {line.movetext()}",
+        f"line: {movetext}",
         f"depth {advice.depth}, {advice.nodes:,} nodes",
     ]
     return Report(data, lines, [f"the game is over: {outcome}"] if (outcome := game.outcome()) else [])
 
 
-class Query:
-    """A question for any number of games. It is checked once for each rule set."""
-
-    def __init__(self, text: str) -> None:
-        from chesslogic.queries.questions import Question
-
-        self.checked = cache(lambda rules: Question(rules.context, text))
-
-    def report(self, game: Game) -> Report:
-        question = self.checked(game.position.rules)
-        value, lines = game.answer(question)
-        notes = [] if lines else ["no binding satisfies the query"]
-        return Report({"bindings" if question.query.steps else "value": value}, lines, notes)
+def ask(game: Game, text: str) -> Report:
+    question = game.position.rules.question(text)
+    value, lines = game.answer(question)
+    notes = [] if lines else ["no binding satisfies the query"]
+    return Report({"bindings" if question.query.steps else "value": value}, lines, notes)

@@ -12,18 +12,9 @@ Line = Sequence[Retraction | Family]
 _FIELDS_WITH_RIGHTS, _MOST_NAMED = 4, 8
 
 
-def why(position: Position, move: str) -> Report:
-    explanation = position.why_retraction(move)
-    report = Report({"possible": explanation.holds, "answer": explanation.summary}, [])
-    return report.because(explanation.reasons)._replace(lines=[str(explanation)])
-
-
 def reachable(position: Position, time_limit: float | None) -> Report:
     found = position.reachable(time_limit)
-    game = found.game and {
-        "movetext": found.game.movetext(),
-        "uci": [move.uci() for move in found.game.moves],
-    }
+    game = found.game and {"movetext": found.game.movetext(), "uci": list(map(str, found.game.moves))}
     data = {"fen": position.fen(), "answer": found.answer, "game": game, "reason": found.reason}
     hint = "no game was found, and nothing rules one out; --time-limit may let the search go on for longer"
     return Report(data, str(found).splitlines(), [hint] * (found.answer == "unknown"))
@@ -35,16 +26,13 @@ def line_text(line: Line, with_fen: bool) -> str:
     return " ".join(map(str, line)) + fen
 
 
-def line_data(line: Line) -> list[dict[str, Any]]:
-    return [each.as_json() for each in line]
-
-
-def grouped(lines: Sequence[list[dict[str, Any]]], plies: int) -> dict[str, Any]:
+def grouped(lines: Sequence[Line], plies: int) -> dict[str, Any]:
     """One ply's moves and families apart, or else whole lines."""
     if plies > 1:
-        return {"lines": lines}
-    families = [each for (each,) in lines if "squares" in each]
-    return {"retractions": [each for (each,) in lines if "squares" not in each], "families": families}
+        return {"lines": [[each.as_json() for each in line] for line in lines]}
+    families = [each.as_json() for (each,) in lines if isinstance(each, Family)]
+    singles = [each.as_json() for (each,) in lines if isinstance(each, Retraction)]
+    return {"retractions": singles, "families": families}
 
 
 def notes(position: Position, plies: int, count: int, is_complete: bool) -> list[str]:
@@ -66,7 +54,5 @@ def notes(position: Position, plies: int, count: int, is_complete: bool) -> list
 
 def _others(position: Position) -> list[str]:
     """The last moves that are ruled out only by rights which the position's text did not state."""
-    return sorted(
-        {*map(str, retractions(position, has_rights=False).singles)}
-        - {*map(str, position.retractions().singles)}
-    )
+    with_any_rights, as_stated = retractions(position, has_rights=False), position.retractions()
+    return sorted({*map(str, with_any_rights.singles)} - {*map(str, as_stated.singles)})

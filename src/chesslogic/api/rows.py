@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from chesslogic.api.game import Game
@@ -81,9 +82,8 @@ class Rows(NamedTuple):
         reading = position.reading
         if reading.warnings or not reading.turn_given or not reading.start:
             return None
-        return (
-            None if impossible_material(position.context.ruleset, reading.start, reading.setup) else position
-        )
+        faults = impossible_material(position.context.ruleset, reading.start, reading.setup)
+        return None if faults else position
 
     def _position(self, row: "Row") -> Position:
         from chesslogic.formats.pgn.start_positions import Unreadable, start_position
@@ -134,13 +134,10 @@ def _holds_rows(head: bytes) -> bool:
 def _head(source: str) -> bytes:
     """Standard input can then be read from its start again. Whoever reads a file says why it can't be."""
     if source != "-":
-        try:
-            if not os.path.isfile(source):  # What is read from a pipe would be lost.
-                return b""
-            with open(source, "rb") as file:
+        if os.path.isfile(source):  # What is read from a pipe would be lost.
+            with suppress(OSError), open(source, "rb") as file:
                 return file.read(_HEAD_BYTES)
-        except OSError:
-            return b""
+        return b""
     if sys.stdin is None or sys.stdin.isatty():
         return b""
     head = sys.stdin.buffer.read(_HEAD_BYTES)

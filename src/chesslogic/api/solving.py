@@ -143,17 +143,22 @@ class Solvable:
             its_own = self._in_range(part, wanted._replace(seconds=left))
             yield Answer(part, label, its_own, self.language(notation), is_excused)
 
+    def solved(self, **asked: Any) -> list[Answer]:
+        """The `answers`, each of which has been run."""
+        finished = []
+        for answer in self.answers(**asked):
+            answer.run()
+            finished.append(answer)
+        return finished
+
     def _in_range(self, part: Twin, wanted: Wanted) -> Wanted:
         """A range of move numbers also leaves out the shorter lines, as in Popeye."""
         if self._options.keys().isdisjoint(RANGE):
             return wanted
         context, options = context_of(part.recipe), self._options
         start = start_of(context, part.setup, part.stipulation)
-        chosen = (
-            chosen_moves(context, start, options)
-            if is_numbered(context, start, part.stipulation, options)
-            else None
-        )
+        can_choose = is_numbered(context, start, part.stipulation, options)
+        chosen = chosen_moves(context, start, options) if can_choose else None
         return wanted._replace(first_moves=chosen, skips_short="Intelligent" not in options)
 
     def warnings(self) -> list[str]:
@@ -163,9 +168,8 @@ class Solvable:
         found = [(each, "stands after a twin, where it has no effect") for each in self.text.late_options]
         for option in (each for each in self.text.options if each.name in RANGE):
             if any(self._in_range(each, Wanted()).first_moves is None for each in self.parts):
-                found.append(
-                    (option, "counts moves in an order of Popeye's own, so every first move is tried")
-                )
+                cause = "counts moves in an order of Popeye's own, so every first move is tried"
+                found.append((option, cause))
             elif self._options[option.name][1:]:
                 found.append((option, "is followed for the first move alone"))
         return [f"{option.span.citation}: the option {option.name} {cause}" for option, cause in found]

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from pathlib import Path
 
 from chesslogic.api.rule_set import RuleSet, load
@@ -40,9 +40,8 @@ _POLL_SECONDS = 0.002
 def budget_of(given: dict[str, int], turn: int, overhead: int) -> Budget:
     """What `go` asks for. Its times are in milliseconds."""
     depth = given.get("depth", 4 * given["mate"] if "mate" in given else None)
-    limits = Budget(
-        None, depth if depth is None else max(1, depth), max(1, given["nodes"]) if "nodes" in given else None
-    )
+    depth, nodes = (None if each is None else max(1, each) for each in (depth, given.get("nodes")))
+    limits = Budget(None, depth, nodes)
     left, extra = given.get("wb"[turn] + "time"), given.get("byoyomi", 0)
     if "movetime" in given:
         asked = given["movetime"] - min(overhead, given["movetime"] // 10)
@@ -53,9 +52,8 @@ def budget_of(given: dict[str, int], turn: int, overhead: int) -> Budget:
     usual = left / min(_MOVES_AHEAD, max(1, given.get("movestogo") or _MOVES_AHEAD))
     usual += 0.7 * given.get("wb"[turn] + "inc", 0) + extra
     most = max(1, min(3 * usual, 0.6 * left + extra) - overhead)
-    return limits._replace(
-        seconds=most / 1000, enough_seconds=max(1, min(most, 0.6 * usual - overhead)) / 1000
-    )
+    enough = max(1, min(most, 0.6 * usual - overhead))
+    return limits._replace(seconds=most / 1000, enough_seconds=enough / 1000)
 
 
 @dataclass
@@ -272,9 +270,8 @@ class Server:
     def _rules(self) -> Context:
         if self._context is None:
             self._searcher = None
-            rules = (
-                self._default if self._variant.lower() == self._default_name.lower() else load(self._variant)
-            )
+            is_default = self._variant.lower() == self._default_name.lower()
+            rules = self._default if is_default else load(self._variant)
             ruleset = rules.context.ruleset
             castles = any(clause.partner for piece in ruleset.pieces.values() for clause in piece.clauses)
             is_changed = self._castles_freely and castles and not ruleset.castles_onto_partner
@@ -335,11 +332,7 @@ class Server:
         self._released.clear()
         search, mate = None, 0
         try:
-            given = {
-                word: _number(word, words[at + 1 : at + 2])
-                for at, word in enumerate(words)
-                if word in _NUMBERS
-            }
+            given = {word: _number(word, text) for word, text in pairwise([*words, ""]) if word in _NUMBERS}
             search, mate = self._new_search(words, given, began), given.get("mate", 0)
         except ChessLogicError as error:
             self._complain(error)
@@ -413,7 +406,7 @@ class Server:
         self._thread = self._search = self._pondered = self._alarm = None
 
 
-def _number(name: str, words: list[str]) -> int:
-    with suppress(ValueError, IndexError):
-        return max(-(10**15), min(10**15, int(words[0])))
+def _number(name: str, text: str) -> int:
+    with suppress(ValueError):
+        return max(-(10**15), min(10**15, int(text)))
     raise ChessLogicError(f"`{name}` takes a whole number")

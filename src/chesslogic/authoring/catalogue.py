@@ -165,19 +165,14 @@ def markdown() -> str:
     lines += ["", "## Rule sets"]
     for family, title in families().items():
         games = [[f"`{r['name']}`", r["aliases"], r["about"]] for r in rows if r["family"] == family]
-        lines += ["", f"### {title}", "", *_table(["name", "also", "what it is"], games)]
+        lines += _section(f"### {title}", ["name", "also", "what it is"], games)
     lines += ["", "## Conditions"]
     for title, part in condition_sections(rows).items():
         conditions = [
             [f"`{name}`", _codes(name).replace("<", r"\<"), _parameters(name), _text(name, "about")]
             for name in (str(row["name"]) for row in part)
         ]
-        lines += [
-            "",
-            f"### {title}",
-            "",
-            *_table(["name", "Popeye", "parameters", "what it does"], conditions),
-        ]
+        lines += _section(f"### {title}", ["name", "Popeye", "parameters", "what it does"], conditions)
     attributes = [
         [f"`{each.name.text}`", each.code, f"`{name}`", _text(name, "about")]
         for name in names(*Group)
@@ -185,15 +180,14 @@ def markdown() -> str:
         if isinstance(each, tree.StateText) and each.is_attribute
         if each.code or each.name.text not in BUILT_IN_ATTRIBUTES
     ]
-    heads = ["attribute", "Popeye", "file", "what the file does"]
-    lines += ["", "## Attributes", "", *_table(heads, attributes)]
+    lines += _section("## Attributes", ["attribute", "Popeye", "file", "what the file does"], attributes)
     libraries = [[f"`{name}`", _parameters(name), _text(name, "about")] for name in names(Group.LIBRARY)]
-    lines += ["", "## Libraries", "", *_table(["name", "parameters", "what it defines"], libraries)]
+    lines += _section("## Libraries", ["name", "parameters", "what it defines"], libraries)
     for family in filter(_defined_in, names(Group.FAMILY)):
         details = {p.name.text: {key: word.text for key, word in p.details} for p in _defined_in(family)}
         members = [[name, each.get("code"), each.get("about")] for name, each in details.items()]
-        lines += ["", f"## `{family}`", "", _text(family, "about")]
-        lines += ["", *_table(["piece", "Popeye", "movement"], members)]
+        heading = f"## `{family}`\n\n{_text(family, 'about')}"
+        lines += _section(heading, ["piece", "Popeye", "movement"], members)
     return "\n".join(lines)
 
 
@@ -202,6 +196,6 @@ def _parameters(name: str) -> str:
     return ", ".join(f"`{let.name.text}`" for let in lets)
 
 
-def _table(heads: Sequence[str], rows: Sequence[Sequence[str | None]]) -> list[str]:
-    rule = ["---"] * len(heads)
-    return ["| " + " | ".join(cell or "" for cell in row) + " |" for row in [heads, rule, *rows]]
+def _section(heading: str, heads: Sequence[str], rows: Sequence[Sequence[str | None]]) -> list[str]:
+    table = [heads, ["---"] * len(heads), *rows]
+    return ["", heading, "", *("| " + " | ".join(cell or "" for cell in row) + " |" for row in table)]

@@ -67,15 +67,14 @@ def run_test(context: Context, test: tree.TestText) -> TestResult:
             raise _Failure("this test asserts nothing")
         for step in steps:
             span = step.span
-            getattr(run, step.form)(step)
+            run.take(step)
     except _Failure as failure:
         return TestResult(test.title, span, failure.text, failure.diagrams, run.first, tuple(run.played))
     except ChessLogicError as error:
         in_file = error.span is not None and error.span.source.name.strip() == span.source.name
         place = span._replace(start=error.span.start, end=error.span.end) if error.span and in_file else span
-        return TestResult(
-            test.title, place, error.message if in_file else str(error), (), run.first, tuple(run.played)
-        )
+        message = error.message if in_file else str(error)
+        return TestResult(test.title, place, message, (), run.first, tuple(run.played))
     return TestResult(test.title, test.span)
 
 
@@ -84,21 +83,19 @@ class _Run:
 
     def __init__(self, context: Context) -> None:
         self.context, self.ruleset, self.referee = context, context.ruleset, context.referee
-        self.setup: Setup | None = None
         self.first: Setup | None = None
         self.played: list[str] = []
-        self.ply: Ply
 
     def _begin(self, setup: Setup) -> None:
         self.engine = self.context.engine(setup)
         self.setup, self.ply = setup, Ply(self.engine.state(setup))
         self.game_history, self.first, self.played = GameHistory(self.engine), setup, []
 
-    def _now(self) -> tuple[Setup, State]:
-        if self.setup is None:
+    def take(self, step: tests.TestStep) -> None:
+        """A test that gives no position of its own is about the start."""
+        if self.first is None and step.form not in ("position", "picture"):
             self._begin(self.context.reader.start.setup)
-        assert self.setup is not None
-        return self.setup, self.ply.state
+        getattr(self, step.form)(step)
 
     def _agree(
         self,
@@ -113,18 +110,17 @@ class _Run:
             if actual != expected:
                 by = "" if solver == engine else f" from the {judge}, which disagrees with the other"
                 text = f"{what}: expected {words(expected)}, got {words(actual)}{by}"
-                raise _Failure(text, Diagram(self._now()[0], signs or {}))
+                raise _Failure(text, Diagram(self.setup, signs or {}))
 
     def _find(self, text: str) -> tuple[list[Played], list[EngineMove]]:
-        setup, state = self._now()
-        pattern = pattern_of(self.ruleset, text)
-        legal = ((name, each.route.action, each) for name, each in self.referee.legal_moves(setup).items())
-        by_solver = meant(pattern, legal, lambda played: bool(played.victims))
-        return by_solver, self.context.notation(self.engine).candidates(state, pattern)
+        pattern, legal = pattern_of(self.ruleset, text), self.referee.legal_moves(self.setup)
+        named = ((name, each.route.action, each) for name, each in legal.items())
+        by_solver = meant(pattern, named, lambda played: bool(played.victims))
+        return by_solver, self.context.notation(self.engine).candidates(self.ply.state, pattern)
 
     def _ends(self, text: str) -> dict[int, Sign]:
         """A written move's target, and its piece if only one fits."""
-        setup, pattern = self._now()[0], pattern_of(self.ruleset, text)
+        setup, pattern = self.setup, pattern_of(self.ruleset, text)
         origins = [played.route.action.origin for played in self._find(text)[0]] or [
             square
             for square in setup.squares_of(setup.turn)
@@ -134,11 +130,11 @@ class _Run:
         return {square: sign for square, sign in signs.items() if square in self.ruleset.board.cells}
 
     def _play(self, text: str) -> tuple[Setup, EngineMove, State]:
-        (by_solver, by_engine), (setup, state) = self._find(text), self._now()
+        (by_solver, by_engine), setup = self._find(text), self.setup
         if len(by_solver) != 1:
             raise _Failure(str(explain_move(self.context, setup, text)), Diagram(setup, self._ends(text)))
         self._agree(f"moves that {text} may mean", 1, 1, len(by_engine))
-        after = self.engine.make(state, by_engine[0])
+        after = self.engine.make(self.ply.state, by_engine[0])
         expected, fen = by_solver[0].after, self.context.writer.fen
         self._agree(f"after {text}", expected, expected, self.engine.setup(after), fen)
         return expected, by_engine[0], after
@@ -170,7 +166,7 @@ class _Run:
             raise RuleError("the @ marks a piece, not a wall or a hole", grid.cells[origin].span)
         code = pictured.code_for(origin, is_black if side else pictured.turn)
         self._begin(pictured._replace(turn=code & 1))
-        setup, state = self._now()
+        setup, state = self.setup, self.ply.state
         expected = {square for square, cell in enumerate(grid.cells) if cell.sign == Sign.TARGET.value}
         by_solver = [played.route.action for played in self.referee.unopposed(setup).values()]
         by_engine = [move.action for move in moves_from(self.engine, state, origin)]
@@ -187,7 +183,7 @@ class _Run:
         return {self.ruleset.board.names[square] for square in squares}
 
     def moves(self, step: tests.TestStep) -> None:
-        (setup, state), origin = self._now(), step.word("NAME")
+        setup, state, origin = self.setup, self.ply.state, step.word("NAME")
         texts = split_moves(step.words["TEXT"][0].text)
         refused = [text for text in texts if not self._find(text)[0]]
         expected = {self._play(text)[1].uci() for text in texts if text not in refused}
@@ -213,12 +209,10 @@ class _Run:
             by_solver, by_engine = ("legal" if found else "illegal" for found in self._find(text))
             signs = self._ends(text) if "legal" in (by_solver, by_engine) else None
             self._agree(text, "illegal", by_solver, by_engine, signs=signs)
-            given = str(explain_move(self.context, self._now()[0], text)) if because else ""
+            given = str(explain_move(self.context, self.setup, text)) if because else ""
             if because and because.text not in given:
-                raise _Failure(
-                    f'expected the reason "{because.text}", got: {given}',
-                    Diagram(self._now()[0], self._ends(text)),
-                )
+                diagram = Diagram(self.setup, self._ends(text))
+                raise _Failure(f'expected the reason "{because.text}", got: {given}', diagram)
 
     def _some_moves(self, step: tests.TestStep) -> list[str]:
         if moves := split_moves(step.words["TEXT"][0].text):
@@ -226,7 +220,7 @@ class _Run:
         raise IllegalMoveError("name at least one move", step.span)
 
     def attackers(self, step: tests.TestStep) -> None:
-        (setup, state), board = self._now(), self.ruleset.board
+        setup, state, board = self.setup, self.ply.state, self.ruleset.board
         target, squares = board.square(step.words["NAME"][0].text), board.cells
         expected = self._names(map(board.square, step.words["TEXT"][0].text.split()))
         by_solver = self._names(s for s in squares if self.context.solver.attack(setup, s, target))
@@ -235,7 +229,7 @@ class _Run:
         self._agree("attackers", expected, by_solver, by_engine, _listed, signs)
 
     def check(self, step: tests.TestStep) -> None:
-        setup, state = self._now()
+        setup, state = self.setup, self.ply.state
         found = self.context.solver.in_check(setup, setup.turn), self.engine.in_check(state, setup.turn)
         self._agree("check", step.word("NO") is None, *found, lambda check: "check" if check else "no check")
 
@@ -251,11 +245,11 @@ class _Run:
 
     def outcome(self, step: tests.TestStep) -> None:
         """Draws that may be claimed count."""
-        (setup, _), result, reason = self._now(), step.words["TEXT"][0], step.word("TEXT", 1)
+        result, reason = step.words["TEXT"][0], step.word("TEXT", 1)
         if result.text not in RESULTS:
             raise RuleError(f"an outcome is {', '.join(DECIDED)}, or * for none", result.span)
         worlds = (
-            GameWorld(self.referee, setup, self.game_history.whole_history(self.ply)),
+            GameWorld(self.referee, self.setup, self.game_history.whole_history(self.ply)),
             EndingWorld(self.context, self.engine, self.ply, self.game_history),
         )
         found = (self.referee.outcome(world, claim=True) for world in worlds)
@@ -263,14 +257,14 @@ class _Run:
         self._agree("outcome", result.text + (f" ({reason.text})" if reason else ""), texts[0], texts[1])
 
     def perft(self, step: tests.TestStep) -> None:
-        (setup, state), (depth, expected) = self._now(), (int(word.text) for word in step.words["INT"])
+        depth, expected = (int(word.text) for word in step.words["INT"])
         count = 1
         for plies in range(1, depth + 1):
-            count = sum(leaves for _, leaves in divide(self.engine, state, plies))
+            count = sum(leaves for _, leaves in divide(self.engine, self.ply.state, plies))
             if count > max(expected, 1) * 100 and plies < depth:
                 raise _Failure(f"perft {depth}: expected {expected}, but depth {plies} already has {count}")
             if plies == 1 or (count <= SOLVER_PERFT_NODES and plies <= 6):
-                self._agree(f"perft {plies}", count, self._solver_perft(setup, plies), count)
+                self._agree(f"perft {plies}", count, self._solver_perft(self.setup, plies), count)
             if not count:
                 break
         self._agree(f"perft {depth}", expected, count, count)
@@ -280,7 +274,6 @@ class _Run:
         return len(moves) if depth == 1 else sum(self._solver_perft(each.after, depth - 1) for each in moves)
 
     def expect(self, step: tests.TestStep) -> None:
-        self._now()
         text, span = step.words["TEXT"][0]
         question = Question(self.context, check_query(self.ruleset, span.source, (span.start, span.end)))
         world = SolvingWorld(self.context, self.engine, self.ply, self.game_history)

@@ -14,9 +14,8 @@ from chesslogic.cli import arguments, options, output
 @options.json
 def command(given: arguments.Given, text: str) -> None:
     """Ask a position a question in the rule language."""
-    query = reports.Query(text)
     if rows := given.rows():
-        query.checked(given.rules)  # A bad query fails before any row.
-        output.stream(rows.answers("answer", query.report))
+        given.rules.question(text)  # A bad query fails before any row.
+        output.stream(rows.answers("answer", lambda game: reports.ask(game, text)))
     else:
-        output.answer(given.as_json, *query.report(given.game()))
+        output.answer(given.as_json, *reports.ask(given.game(), text))

@@ -49,11 +49,8 @@ def command(given: arguments.Given, every: bool, limit: int | None, popeye: bool
     if popeye + given.as_json + printing.takes_output > 1:
         raise click.UsageError("--popeye, --json and a sheet can't share standard output")
     rules = given.rules
-    sketch = (
-        rules.empty
-        if given.position == "empty"
-        else inputs.first_position(rules, given.source(), output.warn)
-    )
+    is_empty = given.position == "empty"
+    sketch = rules.empty if is_empty else inputs.first_position(rules, given.source(), output.warn)
     settings = sketch.compose(limit=None if every else limit or 1, **wanted)
     if popeye:
         settings.require_popeye()

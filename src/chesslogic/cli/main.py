@@ -102,8 +102,6 @@ def _status(arguments: list[str] | None) -> int:
 def main() -> None:
     # Starting up makes many objects and frees none, so the collector would only slow it.
     gc.set_threshold(300_000, 20, 100)
-    # Lark imports this whenever it is installed, for a check that only the tests ask for.
-    sys.modules.setdefault("interegular", None)  # type: ignore[arg-type]
     streams.prepare()
     status = run()
     gc.freeze()

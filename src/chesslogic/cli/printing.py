@@ -47,8 +47,7 @@ class Printing:
             return
         from chesslogic.api.printing import Sheet
 
-        sheet = Sheet()
-        sheet.problems += problems
+        sheet = Sheet(problems)
         for name, file in self._files.items():
             if file == "-":
                 sys.stdout.buffer.write(getattr(sheet, name)().encode(errors="replace"))

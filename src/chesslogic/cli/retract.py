@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from chesslogic.api import retro
+from chesslogic.api import reports, retro
 from chesslogic.cli import arguments, options, output
 from chesslogic.cli.progress import progress
 from chesslogic.model import limits
@@ -44,7 +44,7 @@ def command(
             report = retro.reachable(position, time_limit)
         output.answer(given.as_json, *report)
     elif why is not None:
-        output.answer(given.as_json, *retro.why(position, why))
+        output.answer(given.as_json, *reports.explained("possible", position.why_retraction(why)))
     else:
         _list(position, plies, limit, fen, given.as_json)
 
@@ -54,7 +54,7 @@ def _list(position: "Position", plies: int, limit: int | None, fen: bool, as_jso
     count, listed = 0, []
     for count, line in enumerate(islice(lines, limit), 1):  # noqa: B007 - the count is wanted afterwards
         if as_json:
-            listed.append(retro.line_data(line))
+            listed.append(line)
         else:
             output.say(retro.line_text(line, fen))
     is_complete = not limit or next(lines, None) is None

@@ -38,8 +38,13 @@ class _Form(NamedTuple):
 class _Console:
     """Where a problem's answer goes as it is found."""
 
-    def __init__(self) -> None:
+    def __init__(self, collection: "Collection | None" = None) -> None:
+        self._collection = collection
         self.printed: list[PrintedProblem] = []
+
+    def warn_of(self, needs: "Needs") -> None:
+        if self._collection:
+            output.warn(*self._collection.new_warnings(needs))
 
     def write(self, call: Callable[..., None], *arguments: object) -> None:
         call(*arguments)
@@ -63,10 +68,13 @@ class _Transcript(_Console):
     def progress(self, job: str) -> AbstractContextManager[Callable[..., None]]:
         return nullcontext(lambda done, total: None)
 
-    def replayed(self, console: _Console, warn: "Callable[[Needs], None]") -> str:
+    def warn_of(self, needs: "Needs") -> None:
+        self.needs.append(needs)
+
+    def replayed(self, console: _Console) -> str:
         console.printed += self.printed
         for needs in self.needs:
-            warn(needs)
+            console.warn_of(needs)
         for call in self.calls:
             call()
         return self.verdict
@@ -137,10 +145,8 @@ def command(
     )
     if form.printing.takes_output and (form.uci or form.as_json):
         raise click.UsageError("a sheet can't share standard output with --uci or --json")
-    wanted |= {
-        "variations": not form.uci or form.as_json or form.printing.is_wanted,
-        "depth": wanted["depth"] - 1,
-    }
+    wanted["variations"] = not form.uci or form.as_json or form.printing.is_wanted
+    wanted["depth"] -= 1
     if inputs.is_problem_file(source):
         return _solve_all(Collection(source, own, chosen, stipulation, twins), form, bool(chosen), scheduler)
     if stipulation is None or chosen or scheduler:
@@ -161,10 +167,7 @@ def _solve_all(collection: "Collection", form: _Form, are_chosen: bool, schedule
     form.wanted["jobs"] = jobs if scheduler else max(1, jobs // count)
     transcripts = collection.shared(partial(_transcribed, form, of_all), jobs, scheduler, output.warn)
 
-    console = _Console()
-
-    def warn(needs: "Needs") -> None:
-        output.warn(*collection.new_warnings(needs))
+    console = _Console(collection)
 
     try:
         for number, problem in collection.problems.items():
@@ -172,11 +175,10 @@ def _solve_all(collection: "Collection", form: _Form, are_chosen: bool, schedule
                 transcript = next(transcripts) if is_shared else None
             if form.is_prose or (form.uci and not form.as_json and (are_chosen or count > 1)):
                 output.say(*[""] * bool(verdicts), *problem.heading(number, form.is_prose))
-            verdicts.append(
-                transcript.replayed(console, warn)
-                if transcript
-                else _attempt(form, of_all, number, problem, console, warn)
-            )
+            if transcript:
+                verdicts.append(transcript.replayed(console))
+            else:
+                verdicts.append(_attempt(form, of_all, number, problem, console))
         if "refused" not in verdicts:
             output.warn(*collection.last_warnings())
     finally:
@@ -188,21 +190,14 @@ def _solve_all(collection: "Collection", form: _Form, are_chosen: bool, schedule
 
 def _transcribed(form: _Form, of_all: str, number: int, problem: "Problem") -> _Transcript:
     transcript = _Transcript()
-    transcript.verdict = _attempt(form, of_all, number, problem, transcript, transcript.needs.append)
+    transcript.verdict = _attempt(form, of_all, number, problem, transcript)
     return transcript
 
 
-def _attempt(
-    form: _Form,
-    of_all: str,
-    number: int,
-    problem: "Problem",
-    console: _Console,
-    warn: "Callable[[Needs], None]",
-) -> str:
+def _attempt(form: _Form, of_all: str, number: int, problem: "Problem", console: _Console) -> str:
     about = problem.as_json(number)
     try:
-        warn(problem.needs())
+        console.warn_of(problem.needs())
         return _solve(problem.solvable, form, f"problem {number}{of_all}", about, console)
     except ChessLogicError as error:
         failure = failures.failure_of(error)
@@ -236,9 +231,8 @@ def _solve(problem: "Solvable", form: _Form, job: str, about: dict[str, Any], co
         if form.as_json:
             records.append(answer.as_json())
         elif not form.printing.takes_output:
-            console.write(
-                output.say, *answer.label, *(map(" ".join, solution.lines) if form.uci else answer.lines())
-            )
+            lines = map(" ".join, solution.lines) if form.uci else answer.lines()
+            console.write(output.say, *answer.label, *lines)
         if answer.objection and answer.is_excused:
             console.write(output.warn, f"{job}: {answer.objection.message}")
         else:

@@ -13,4 +13,4 @@ from chesslogic.cli import arguments, options, output
 @options.json
 def command(given: arguments.Given, move: str) -> None:
     """Say why a move is legal or not, citing the rule."""
-    output.answer(given.as_json, *reports.why(given.game().position, move))
+    output.answer(given.as_json, *reports.explained("legal", given.game().position.why(move)))

@@ -9,10 +9,11 @@ from typing import NamedTuple, TypeGuard
 
 from chesslogic.explain.effects import SquareChange, landed, side_effects
 from chesslogic.formats.context import Context
+from chesslogic.formats.fen.pieces import field_of
 from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits, mask_of
 from chesslogic.model.errors import RuleError
 from chesslogic.model.formula import VACANT, Cells, Formula, all_of, assume, conjuncts, leaves
-from chesslogic.model.setup import EMPTY, FIRST_PLANE_SHIFT, PROMOTED_BIT, Setup, as_victim, code_of
+from chesslogic.model.setup import EMPTY, PROMOTED_BIT, Setup, as_victim, code_of
 from chesslogic.model.ways import Onto, Way
 from chesslogic.runtime.engine import Engine
 from chesslogic.runtime.moves import EngineMove
@@ -82,7 +83,7 @@ def moves_diagram(context: Context, setup: Setup, origin: int, caption: str = ""
 def crosses(context: Context, setup: Setup, move: EngineMove, effect: SquareChange) -> bool:
     """Whether an effect only takes the mover to the other board, which goes without saying."""
     second, added = context.ruleset.second_board, (effect.piece ^ landed(setup, move.action)) & ~PROMOTED_BIT
-    return bool(second and effect.square == effect.target and added == 1 << FIRST_PLANE_SHIFT + second.plane)
+    return bool(second and effect.square == effect.target and added == field_of(second))
 
 
 def squares_depended_on(context: Context, setup: Setup, origin: int) -> int:

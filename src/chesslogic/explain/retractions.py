@@ -9,7 +9,7 @@ from chesslogic.explain.reasons import misplaced, no_such_move
 from chesslogic.explain.why import explain_move
 from chesslogic.formats.context import Context
 from chesslogic.formats.san.retractions import read_retraction
-from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits
+from chesslogic.model.board import NOWHERE, SIDE_NAMES, bits, mask_of
 from chesslogic.model.explanation import Explanation, Reason
 from chesslogic.model.setup import Setup, code_of
 from chesslogic.model.ways import Action
@@ -54,15 +54,11 @@ class _Explainer:
                 for each in found[:_MOST_TOLD]
             ]
             return Explanation(True, f"{text} may have been the last move", reasons)
-        faults = [self._faults(attempt) for attempt in islice(self._attempts(), _MOST_TOLD)] or [
-            [self._misfit()]
-        ]
+        faults = [self._faults(each) for each in islice(self._attempts(), _MOST_TOLD)] or [[self._misfit()]]
         reasons = list(dict.fromkeys(reason for each in faults for reason in each))
-        if any(family.size > _MOST_TRIED for family in large):
-            return Explanation(
-                False, f"{text} was not the last move in the simplest earlier positions", reasons
-            )
-        return Explanation(False, f"{text} was not the last move", reasons)
+        is_partial = any(family.size > _MOST_TRIED for family in large)
+        summary = f"{text} was not the last move" + " in the simplest earlier positions" * is_partial
+        return Explanation(False, summary, reasons)
 
     def _is_meant(self, unmove: Unmove) -> bool:
         """What the text leaves out, such as the victim, may be anything."""
@@ -76,9 +72,8 @@ class _Explainer:
         return (is_silent or bool(kinds) == written.takes) and self.victim in (0, *kinds)
 
     def _action(self, family: Family) -> Action:
-        return Action(
-            family.code or self.side, family.origin, family.move.target, family.code, family.move.partner, ()
-        )
+        code, move = family.code, family.move
+        return Action(code or self.side, family.origin, move.target, code, move.partner, ())
 
     def _attempts(self) -> Iterator[_Attempt]:
         """The earlier positions that the text suggests: those that were proposed, or else the move simply undone."""
@@ -107,12 +102,10 @@ class _Explainer:
             return 0
         kind = setup.cells[pattern.target] >> 1
         mover = pattern.kind or kind
-        may_promote = kind in (code >> 1 for code in self._promotions(code_of(mover, self.side)))
+        promotions = self.retractor.index.rules.promotions(code_of(mover, self.side), pattern.target)
+        may_promote = kind in (code >> 1 for code in promotions)
         fits = pattern.promotion in (0, kind) and (kind == mover or pattern.promotion or may_promote)
         return code_of(mover, self.side) if fits else 0
-
-    def _promotions(self, code: int) -> list[int]:
-        return self.retractor.index.rules.promotions(code, self.pattern.target)
 
     def _origins(self, code: int) -> list[int]:
         origins, target = self.pattern.origins, self.pattern.target
@@ -120,10 +113,8 @@ class _Explainer:
             return list(bits(origins & ~(1 << target)))
         arrivals = self.retractor.index.rules.arrivals(code)[target]
         found = [origin for origin in sorted(arrivals) if origins >> origin & 1]
-        return sorted(found, key=lambda origin: all(way.clear & self._occupied() for way in arrivals[origin]))
-
-    def _occupied(self) -> int:
-        return sum(1 << square for square in self.ruleset.board.cells if self.setup.piece_on(square))
+        occupied = mask_of(filter(self.setup.piece_on, self.ruleset.board.cells))
+        return sorted(found, key=lambda origin: all(way.clear & occupied for way in arrivals[origin]))
 
     def _simply_undone(self) -> Iterator[_Attempt]:
         setup, target, rules = self.setup, self.pattern.target, self.retractor.index.rules
@@ -132,41 +123,34 @@ class _Explainer:
         kinds = (kind for kind, piece in self.ruleset.pieces.items() if not piece.royal)
         victims = [code_of(kind, 1 - self.side) for kind in ([self.victim] if self.victim else kinds)]
         victims.sort(key=lambda victim: not rules.stands(victim, target))
+        victim = victims[0] if self.pattern.written.takes and victims else 0
+        lands = setup.code_for(target, self.side)
+        piece = setup.piece_on(target) if lands == code else code
+        undone = setup._replace(turn=self.turn, marked=0)
         for origin in self._origins(code):
             if not setup.piece_on(origin):
-                piece = setup.piece_on(target) if setup.code_for(target, self.side) == code else code
-                before = setup._replace(turn=self.turn, marked=0).with_piece(origin, piece)
-                before = before.with_piece(
-                    target, victims[0] if self.pattern.written.takes and victims else 0
-                )
-                yield _Attempt(
-                    Action(code, origin, target, setup.code_for(target, self.side), NOWHERE, ()), before
-                )
+                before = undone.with_piece(origin, piece).with_piece(target, victim)
+                yield _Attempt(Action(code, origin, target, lands, NOWHERE, ()), before)
 
     def _misfit(self) -> Reason:
         pattern, setup, side = self.pattern, self.setup, SIDE_NAMES[self.turn]
         if pattern.written.passes:
             return Reason(f"{side} can't have passed")
+        lead = f"{side} moved last, and"
         if pattern.target == NOWHERE:
-            return Reason(f"{side} moved last, and its pieces don't stand as that move would have left them")
+            return Reason(f"{lead} its pieces don't stand as that move would have left them")
         if self.is_elsewhere:
-            return Reason(
-                f"{side} moved last, and the pieces don't stand as that capture would have left them"
-            )
+            return Reason(f"{lead} the pieces don't stand as that capture would have left them")
         if pattern.written.drop:
-            return Reason(
-                f"{side} moved last, and can't have dropped that piece on {self.names[pattern.target]}"
-            )
+            return Reason(f"{lead} can't have dropped that piece on {self.names[pattern.target]}")
         if not (code := self._mover()):
             kind = pattern.promotion or pattern.kind
             noun = self.ruleset.pieces[kind].noun if kind else "piece"
-            return Reason(f"{side} moved last, and has no {noun} on {self.names[pattern.target]}")
+            return Reason(f"{lead} has no {noun} on {self.names[pattern.target]}")
         if not (origins := self._origins(code)):
             return no_such_move(self.ruleset.piece_of(code))
         squares = tuple(self.names[origin] for origin in origins)
-        held = (
-            f"{self.names[s]} holds {with_article(noun_on(self.ruleset, setup, s, True))}" for s in origins
-        )
+        held = (f"{self.names[s]} holds {self._piece_on(setup, s)}" for s in origins)
         return Reason(f"it would have left its square empty, but {' and '.join(held)}", squares=squares)
 
     def _faults(self, attempt: _Attempt) -> list[Reason]:
@@ -175,11 +159,8 @@ class _Explainer:
         for square in (action.origin, action.target):
             code = before.cells[square] if square != NOWHERE else 0
             if code and square == action.target != action.origin and self.ruleset.is_royal(code):
-                return [
-                    Reason(
-                        f"{with_article(self.ruleset.piece_of(code).noun)} is royal, and is never captured"
-                    )
-                ]
+                victim = with_article(self.ruleset.piece_of(code).noun)
+                return [Reason(f"{victim} is royal, and is never captured")]
             if code and not self.retractor.index.may_stand(before.piece_on(square), square):
                 reason = misplaced(solver, code, square)
                 return [reason._replace(text=start + reason.text)] if reason else []
@@ -188,10 +169,8 @@ class _Explainer:
         if not results and not (legality := explain_move(context, before, move)):
             return [Reason(f"{start}it would be illegal in {context.writer.fen(before)}"), *legality.reasons]
         if solver.in_check(before, waiting):
-            heading = (
-                f"{start}{SIDE_NAMES[waiting]} would have been in check on {SIDE_NAMES[before.turn]}'s turn"
-            )
-            return [Reason(heading), *explain_check(solver, Subject(before, (waiting,))).reasons]
+            heading = f"{SIDE_NAMES[waiting]} would have been in check on {SIDE_NAMES[before.turn]}'s turn"
+            return [Reason(start + heading), *explain_check(solver, Subject(before, (waiting,))).reasons]
         if before.marked and any(self.retractor.reaches(after, self.last_moves.goal) for after in results):
             needed = f"it needs {self._named(before.marked)} as the en passant square"
             return [Reason(f"{start}{needed}, and no move of {SIDE_NAMES[waiting]}'s can have left that")]
@@ -202,6 +181,9 @@ class _Explainer:
         difference = self._difference(after)
         return [Reason(start + difference), Reason(result)] if difference else [Reason(start + result)]
 
+    def _piece_on(self, setup: Setup, square: int) -> str:
+        return with_article(noun_on(self.ruleset, setup, square, True))
+
     def _named(self, squares: int) -> str:
         return " and ".join(self.names[square] for square in bits(squares))
 
@@ -210,7 +192,7 @@ class _Explainer:
         setup, marked = self.setup, self.context.reader.marks.live(after)
         for square in self.ruleset.board.cells:
             if after.cells[square] != setup.cells[square]:
-                left = after.cells[square] and with_article(noun_on(self.ruleset, after, square, True))
+                left = after.cells[square] and self._piece_on(after, square)
                 return f"it would have left {left or 'nothing'} on {self.names[square]}"
         if moved := [described(self.ruleset, setup, s) for s in bits(setup.unmoved & ~after.unmoved)]:
             return f"the position's rights say that {moved[0]} has never moved"

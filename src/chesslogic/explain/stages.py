@@ -5,12 +5,13 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from chesslogic.explain.reasons import citing, unmet
+from chesslogic.formats.fen.pieces import field_of
 from chesslogic.language.analysis import conjuncts_of
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import EffectRule, StageRule
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.explanation import Reason
-from chesslogic.model.setup import FIRST_PLANE_SHIFT, UNMOVED_BIT, Setup
+from chesslogic.model.setup import UNMOVED_BIT, Setup
 from chesslogic.model.ways import Change, Effect
 from chesslogic.solver.actions import changes_in
 from chesslogic.solver.blame import Cause, described, fault_in, noun_on, obstacle_on, shown, with_article
@@ -134,7 +135,7 @@ class Story(StagedMove):
         if change.value == UNMOVED_BIT:
             is_changed = (before.unmoved ^ after.unmoved) >> square & 1
             return f"{subject} counts as {'unmoved' if gains else 'moved'}" * is_changed
-        names = {1 << FIRST_PLANE_SHIFT + each.plane: each.name for each in self.ruleset.attributes.values()}
+        names = {field_of(each): each.name for each in self.ruleset.attributes.values()}
         text = f"{subject} is {'now' if gains else 'no longer'} {names.get(change.value, 'promoted')}"
         return text * (before.piece_on(square) != after.piece_on(square))
 

@@ -41,9 +41,8 @@ class _Inquiry:
         self.setup, self.pattern, self.names = setup, pattern, context.ruleset.board.names
         self.grounder = context.grounder
         self.mover = SIDE_NAMES[setup.turn]
-        self.legal = self.referee.legal_to(
-            setup, filter(self._may_move, self.referee.movers(setup)), pattern.target
-        )
+        movers = filter(self._may_move, self.referee.movers(setup))
+        self.legal = self.referee.legal_to(setup, movers, pattern.target)
         self.objections = Objections(self.referee, setup, self.legal)
 
     def _may_move(self, mover: tuple[int, int]) -> bool:
@@ -141,15 +140,15 @@ class _Inquiry:
         if reasons:
             return reasons
         misses = self._misses(origins)
-        return [
-            r for r in self._remarks(origins) if not any(m.text.startswith(r.text) for m in misses)
-        ] + misses
+        return self._remarks(origins, misses) + misses
 
-    def _remarks(self, origins: list[tuple[int, int]]) -> list[Reason]:
+    def _remarks(self, origins: list[tuple[int, int]], misses: list[Reason]) -> list[Reason]:
         """What a player would say first, before any clause is quoted."""
         pattern, starts = self.pattern, {origin for _, origin in origins}
         if pattern.written.takes and not (self.setup.piece_on(pattern.target) or self.ruleset.has_paths):
-            return [Reason(f"there is nothing to capture on {self.names[pattern.target]}")]
+            name = self.names[pattern.target]
+            is_told = any(each.squares == (name,) and not each.failed for each in misses)
+            return [] if is_told else [Reason(f"there is nothing to capture on {name}")]
         routes = (played.route for played in self.legal.values())
         return [
             Reason(f"castling is written {pattern.castlings.name(action)}", clause.span)

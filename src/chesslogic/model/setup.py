@@ -94,6 +94,10 @@ class Setup(NamedTuple):
         planes = sum((mask >> square & 1) << at for at, mask in enumerate(self.attributes, FIRST_PLANE_SHIFT))
         return self.cells[square] | PROMOTED_BIT * (self.promoted >> square & 1) | planes
 
+    def pieces(self) -> dict[int, int]:
+        """By square, without the walls and holes."""
+        return {square: self.piece_on(square) for square, code in enumerate(self.cells) if code}
+
     def with_piece(self, square: int, packed: int) -> "Setup":
         """Whatever stood on the square goes, and its flags with it."""
 

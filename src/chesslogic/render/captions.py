@@ -4,7 +4,6 @@ from chesslogic.formats.context import context_of
 from chesslogic.formats.popeye.problems import Twin
 from chesslogic.formats.popeye.writer import conditions_in
 from chesslogic.language.linker import Recipe
-from chesslogic.model.setup import CODE_FIELD
 from chesslogic.render.problem_moves import Lettering
 
 _MOST_SQUARES = 4
@@ -42,10 +41,6 @@ def twin_caption(diagram: Twin, twin: Twin, language: str | None) -> str:
 
 
 def _pieces(twin: Twin, language: str | None) -> dict[str, str]:
-    context, setup = context_of(twin.recipe), twin.setup
+    context = context_of(twin.recipe)
     letters, names = Lettering(context, language), context.ruleset.board.names
-    return {
-        names[at]: letters.full(setup.piece_on(at))
-        for at, code in enumerate(setup.cells)
-        if code & CODE_FIELD
-    }
+    return {names[square]: letters.full(piece) for square, piece in twin.setup.pieces().items()}

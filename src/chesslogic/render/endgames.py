@@ -13,15 +13,9 @@ _MOST_BARS, _WIDEST_BAR = 12, 40
 
 def share(part: float) -> str:
     """Only all is 100%, and only none is 0%."""
-    return (
-        f"{part:.0%}"
-        if part in (0, 1)
-        else "<0.1%"
-        if part < 0.001
-        else ">99.9%"
-        if part > 0.999
-        else f"{part:.1%}"
-    )
+    if part in (0, 1):
+        return f"{part:.0%}"
+    return "<0.1%" if part < 0.001 else ">99.9%" if part > 0.999 else f"{part:.1%}"
 
 
 def _turns(ruleset: CheckedRules, plies: int) -> tuple[int, str]:
@@ -35,19 +29,16 @@ def length(ruleset: CheckedRules, plies: int) -> str:
 
 
 def totals(counts: Mapping[Value, int]) -> dict[str, int]:
-    return {
-        result: sum(n for value, n in counts.items() if value.result == result)
-        for result in ("win", "draw", "loss")
-    }
+    results = ("win", "draw", "loss")
+    return {each: sum(n for value, n in counts.items() if value.result == each) for each in results}
 
 
 def shares(counts: Sequence[Mapping[Value, int]]) -> Iterator[str]:
     rows = [["", "positions", "won", "drawn", "lost"]]
     for side, own in zip(SIDE_NAMES, counts, strict=True):
         total = sum(own.values())
-        rows.append(
-            [f"{side} to move", f"{total:,}", *(share(n / max(1, total)) for n in totals(own).values())]
-        )
+        parts = (share(count / max(1, total)) for count in totals(own).values())
+        rows.append([f"{side} to move", f"{total:,}", *parts])
     return aligned(rows)
 
 
@@ -70,10 +61,6 @@ def distances(ruleset: CheckedRules, side: str, wins: Mapping[int, int]) -> Iter
         rows.append([f"{low}-{high}" if low < high else str(high), f"{bars[at]:,}"])
         lengths.append(-(-_WIDEST_BAR * bars[at] // highest))
     return (f"{row} {'#' * width}".rstrip() for row, width in zip(aligned(rows), lengths, strict=True))
-
-
-def verdict(turn: str, value: Value) -> str:
-    return f"{turn.capitalize()} to move: {value}"
 
 
 def move_values(moves: Sequence[tuple[str, Value]]) -> list[str]:

@@ -48,9 +48,8 @@ def distinct_glyphs(wanted: dict[int, Glyph], spared: Iterable[int] = ()) -> dic
 
 def needs_key(piece: Piece, glyph: Glyph) -> bool:
     """Whether its figurine leaves a reader in doubt."""
-    return bool(glyph.figurines) and (
-        glyph != Glyph((name := piece.name.lower(),)) or name not in ORTHODOX.values()
-    )
+    is_orthodox = (name := piece.name.lower()) in ORTHODOX.values() and glyph == Glyph((name,))
+    return bool(glyph.figurines) and not is_orthodox
 
 
 @cache

@@ -84,13 +84,12 @@ def _mating(ruleset: CheckedRules, mating: Mating) -> str:
 
 
 def matings(findings: Findings) -> list[str]:
-    ruleset = findings.ruleset
-    return [
-        f"{ruleset.pieces[kind].name} {_mating(ruleset, each)}" for kind, each in findings.matings.items()
-    ]
+    ruleset, found = findings.ruleset, findings.matings
+    return [f"{ruleset.pieces[kind].name} {_mating(ruleset, each)}" for kind, each in found.items()]
 
 
 def summary(findings: Findings) -> list[str]:
+    mates = [f"  {each}" for each in matings(findings)]
     unused = [f"  {each.what} ({each.span.citation})" for each in findings.unused()]
     return [
         f"{findings.ruleset.name}: {conditions(findings)}. Ranges are 95% confidence intervals.",
@@ -105,10 +104,6 @@ def summary(findings: Findings) -> list[str]:
         "",
         *aligned(pieces_table(findings)),
         "",
-        *(
-            [f"{MATING_HEADING}:", *(f"  {each}" for each in matings(findings)), ""]
-            if findings.matings
-            else []
-        ),
+        *([f"{MATING_HEADING}:", *mates, ""] if mates else []),
         *(["Never came into play:", *unused] if unused else ["Every piece and rule came into play."]),
     ]

@@ -55,19 +55,16 @@ def is_chequered(ruleset: CheckedRules) -> bool:
 
 def ground(ruleset: CheckedRules, layout: BoardLayout, palette: Palette) -> Markup:
     """From the origin, with cells of the usual size."""
+    places = [place for line in layout.lines for place in line]
     if is_chequered(ruleset):
         cell = shapes.hexagon if ruleset.board.is_hexagonal else shapes.square
-        places = sorted(place for line in layout.lines for place in line)
-        return Markup().join(
-            cell(round(p.x * CELL), round(p.y * CELL), palette.shades[p.shade]) for p in places
-        )
+        cells = (cell(round(p.x * CELL), round(p.y * CELL), palette.shades[p.shade]) for p in sorted(places))
+        return Markup().join(cells)
     zones, drawn = zones_of(ruleset), []
     for which, (left, right) in enumerate(layout.boards):
         size = {"width": round((right - left) * CELL), "height": round(layout.height * CELL)}
         drawn.append(element("rect", x=round(left * CELL), **size, fill=palette.plain))
-        centres = {
-            p.square: (p.x * CELL, p.y * CELL) for line in layout.lines for p in line if p.board == which
-        }
+        centres = {p.square: (p.x * CELL, p.y * CELL) for p in places if p.board == which}
         lines = (_between_points if ruleset.style == "points" else _around_cells)(ruleset, zones, centres)
         drawn.append(element("path", d="".join(lines), fill="none", stroke=palette.line))
     return Markup().join(drawn)

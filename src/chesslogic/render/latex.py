@@ -2,6 +2,7 @@ r"""Problems as a LaTeX document for the `diagram` package, whose letters are Ge
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from chesslogic.formats.fen.pieces import attribute_texts, side_of
 from chesslogic.model.errors import ChessLogicError
@@ -45,8 +46,8 @@ def _command(name: str, items: Sequence[str], between: str = "; ") -> list[str]:
     return [f"\\{name}{{{between.join(items)}}}"] * bool(items)
 
 
-def _texts(name: str, items: Sequence[str]) -> list[str]:
-    return _command(name, [f"{{{_text(each)}}}" for each in items if each])
+def _texts(name: str, items: Sequence[str], between: str = "; ") -> list[str]:
+    return _command(name, [f"{{{_text(each)}}}" for each in items if each], between)
 
 
 def _symbol(glyph: Glyph) -> str:
@@ -62,48 +63,37 @@ def _diagram(problem: PrintedProblem, setup: Setup) -> Iterator[str]:
     if board.is_hexagonal:
         raise ChessLogicError("LaTeX's diagram package has no hexagonal board; --html and --svg do")
     at = [name if len(name) == 2 else f"{name[0]}{{{name[1:]}}}" for name in board.names]
-    pieces = {square: setup.piece_on(square) for square, code in enumerate(setup.cells) if code}
+    placed: list[str] = []
     marked: dict[str, list[str]] = {}
-    for square, piece in pieces.items():
+    for square, piece in setup.pieces().items():
+        placed.append(f"{_COLOURS[side_of(piece)]}{_symbol(glyphs[setup.cells[square] >> 1])}{at[square]}")
         for each in set(attribute_texts(ruleset, piece, initial.piece_on(square))) - {"neutral"}:
             marked.setdefault(each, []).append(board.names[square])
-    placed = [
-        f"{_COLOURS[side_of(p)]}{_symbol(glyphs[setup.cells[s] >> 1])}{at[s]}" for s, p in pieces.items()
-    ]
     yield f"\\begin{{diagram}}[{board.files}x{board.ranks}]"
     yield from _texts("author", [problem.author])
-    yield from _command(
-        "source", [r"\\ ".join(f"{{{_text(each)}}}" for each in problem.credits)] * bool(problem.credits)
-    )
+    yield from _texts("source", problem.credits, r"\\ ")
     yield from _command("pieces", placed, ", ")
     signs = {WALL: r"\rule{1.1em}{1.1em}", HOLE: r"$\bigcirc$"}
     obstacles = ((signs.get(setup.piece_on(square)), square) for square in board.cells)
     yield from _command("fieldtext", [f"{{{sign}}}{at[square]}" for sign, square in obstacles if sign], ", ")
-    yield from (
-        f"\\{name}cylinder"
-        for name, wraps in zip(("vertical", "horizontal"), board.wraps, strict=True)
-        if wraps
-    )
+    yield from compress((r"\verticalcylinder", r"\horizontalcylinder"), board.wraps)
     if setup is not problem.setups[-1]:
         yield from (r"\stipulation{A}", r"\end{diagram}\hspace{7mm}")
         return
     yield from _texts("stipulation", ["B: " * bool(problem.setups[1:]) + problem.stipulation])
     yield from _texts("condition", problem.conditions)
     yield from _texts("twins", problem.twins)
-    keys = (
-        ("".join(_COLOURS[side] for side in sides), kind, name) for kind, sides, name in problem.key(glyphs)
-    )
-    yield from _command(
-        "piecedefs", [f"{{{c}}}{{{_symbol(glyphs[k])}}}{{{_text(name)}}}" for c, k, name in keys]
-    )
-    yield from _texts(
-        "remark", [*problem.remarks, *(f"{a}: {' '.join(on)}" for a, on in sorted(marked.items()))]
-    )
+    keys = [
+        f"{{{''.join(_COLOURS[side] for side in sides)}}}{{{_symbol(glyphs[kind])}}}{{{_text(name)}}}"
+        for kind, sides, name in problem.key(glyphs)
+    ]
+    yield from _command("piecedefs", keys)
+    attributes = (f"{name}: {' '.join(squares)}" for name, squares in sorted(marked.items()))
+    yield from _texts("remark", [*problem.remarks, *attributes])
     yield r"\Co+" if problem.is_sound else r"\nocomputer"
-    lines = (
-        rf"\hspace*{{{(len(line) - len(line.lstrip())) / 4:g}em}}{_text(line)}" for line in problem.solution
-    )
-    yield from _command("solution", list(lines), "\\newline\n")
+    indents = [(len(line) - len(line.lstrip()), line) for line in problem.solution]
+    lines = [rf"\hspace*{{{spaces / 4:g}em}}{_text(line)}" for spaces, line in indents]
+    yield from _command("solution", lines, "\\newline\n")
     yield r"\end{diagram}\hspace{7mm}"
 
 

@@ -11,7 +11,7 @@ from chesslogic.formats.fen.pieces import side_of
 from chesslogic.language.linker import Recipe
 from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model.glyphs import Glyph
-from chesslogic.model.setup import Setup
+from chesslogic.model.setup import CODE_FIELD, Setup
 from chesslogic.render import shapes
 from chesslogic.render.boards import layout_of, on_one_board, on_second
 from chesslogic.render.elements import INK, element, scaled, text, tiled
@@ -50,12 +50,8 @@ class PrintedProblem(NamedTuple):
         return context_of(self.recipe).ruleset
 
     def sides_by_kind(self) -> dict[int, list[int]]:
-        pieces = {
-            (code >> 1, side_of(setup.piece_on(square)))
-            for setup in self.setups
-            for square, code in enumerate(setup.cells)
-            if code
-        }
+        shown = (piece for setup in self.setups for piece in setup.pieces().values())
+        pieces = {((piece & CODE_FIELD) >> 1, side_of(piece)) for piece in shown}
         return {kind: sorted(side for each, side in pieces if each == kind) for kind, _ in sorted(pieces)}
 
     def glyphs(self, figurines: Sequence[str] = ()) -> dict[int, Glyph]:
@@ -63,9 +59,8 @@ class PrintedProblem(NamedTuple):
         ruleset = self.ruleset
         wanted = {kind: glyph_of(ruleset, ruleset.pieces[kind]) for kind in self.sides_by_kind()}
         if figurines:
-            spared = [
-                k for k, each in wanted.items() if each.figurines not in [(name,) for name in figurines]
-            ]
+            drawable = [(name,) for name in figurines]
+            spared = [k for k, each in wanted.items() if each.figurines not in drawable]
         else:
             spared = [k for k, each in wanted.items() if ruleset.style == "squares" and not each.figurines]
         return distinct_glyphs(wanted, spared)
@@ -87,21 +82,16 @@ class _Diagram:
         self._width = max(round(self._layout.width * CELL), 7 * CELL)
         name = " ".join([f"{number}."] * bool(number) + [problem.author]).strip()
         self.heading = [(line, "bold", "normal") for line in self._wrapped(name, 1.12)]
-        self.heading += [
-            (line, "normal", "italic") for each in problem.credits for line in self._wrapped(each)
-        ]
+        credits = (line for each in problem.credits for line in self._wrapped(each))
+        self.heading += [(line, "normal", "italic") for line in credits]
 
     def _wrapped(self, words: str, wider: float = 1, spare: int = 0) -> list[str]:
         return textwrap.wrap(words, max(8, int((self._width - spare) / _LETTER / wider)))
 
     def _board(self, setup: Setup) -> Markup:
         ruleset, layout = self._ruleset, self._layout
-        parts, initial, second = (
-            [ground(ruleset, layout, PRINT)],
-            unspoken(ruleset, setup),
-            on_second(ruleset, setup),
-        )
-        flat = on_one_board(ruleset, setup)
+        initial, second = unspoken(ruleset, setup), on_second(ruleset, setup)
+        parts, flat = [ground(ruleset, layout, PRINT)], on_one_board(ruleset, setup)
         for square, which, x, y, _ in (place for line in layout.lines for place in line):
             if (piece := flat.piece_on(square)) and second >> square & 1 == which:
                 picture = self._artist.piece(piece, initial.piece_on(square), square)
@@ -112,11 +102,8 @@ class _Diagram:
 
     def _frame(self, left: float, right: float, gap: int, weight: float) -> Markup:
         """An edge that is joined to the opposite one is left open."""
-        x, wide, tall = (
-            left * CELL - gap,
-            (right - left) * CELL + 2 * gap,
-            self._layout.height * CELL + 2 * gap,
-        )
+        x = left * CELL - gap
+        wide, tall = (right - left) * CELL + 2 * gap, self._layout.height * CELL + 2 * gap
         down, across = ("m" if wraps else "l" for wraps in self._ruleset.board.wraps)
         edges = f"M{x:g} {-gap}{across}{wide:g} 0{down}0 {tall:g}{across}{-wide:g} 0{down}0 {-tall:g}"
         return element("path", d=edges, fill="none", stroke=INK, stroke_width=weight, stroke_linecap="square")
@@ -145,12 +132,9 @@ class _Diagram:
         for words in (*problem.twins, *problem.conditions, *problem.remarks):
             write(self._wrapped(words))
         artist = self._artist
-        keys = [
-            ([artist.token(k, side) for side in sides], name) for k, sides, name in problem.key(artist.glyphs)
-        ]
-        keys += [
-            ([scaled(shapes.badge(*badge, 0, 0), 0, 0, 2)], name) for name, badge in artist.badges.items()
-        ]
+        keys = [([artist.token(k, s) for s in sides], name) for k, sides, name in problem.key(artist.glyphs)]
+        for name, badge in artist.badges.items():
+            keys.append(([scaled(shapes.badge(*badge, 0, 0), 0, 0, 2)], name))
         for pictures, name in keys:
             y += 4
             parts += (scaled(each, 14 + 30 * at, y + _LINE - 7, 0.62) for at, each in enumerate(pictures))

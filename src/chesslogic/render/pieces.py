@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from chesslogic.formats.fen.pieces import attribute_texts, side_of
+from chesslogic.formats.fen.pieces import NEUTRAL_BIT, attribute_texts, side_of
 from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model.glyphs import Glyph
 from chesslogic.model.setup import CODE_FIELD, HOLE, WALL
@@ -35,15 +35,12 @@ class PieceArtist:
             return self.obstacle(packed)
         ruleset, side = self._ruleset, side_of(packed)
         piece = ruleset.piece_of(packed & CODE_FIELD)
-        title = (
-            f"{(*ruleset.side_names, 'neutral')[side].lower()} {piece.name} on {ruleset.board.names[square]}"
-        )
+        owner = (*ruleset.side_names, "neutral")[side].lower()
+        title = f"{owner} {piece.name} on {ruleset.board.names[square]}"
         picture = element("title", title) + self.token(piece.kind, side)
         if letter := gloss(self.glyphs[piece.kind], piece.letter):
             picture += text(23, -15, letter, 9, anchor="end")
-        for at, each in enumerate(
-            each for each in attribute_texts(ruleset, packed, implied) if each != "neutral"
-        ):
+        for at, each in enumerate(attribute_texts(ruleset, packed & ~NEUTRAL_BIT, implied & ~NEUTRAL_BIT)):
             name, _, value = each.partition("=")
             letter, colour = self.badges[name] = self._all_badges[name]
             picture += shapes.badge(value or letter, colour, at // 3 * 16 - 16, 16 - at % 3 * 15)

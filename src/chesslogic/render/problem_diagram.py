@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from chesslogic.formats.context import Context
-from chesslogic.formats.fen.pieces import side_of
+from chesslogic.formats.fen.pieces import field_of, side_of
 from chesslogic.formats.popeye import imitators
 from chesslogic.model.board import FILE_LETTERS, Board
 from chesslogic.model.setup import HOLE, WALL, Setup
@@ -16,7 +16,7 @@ _SIGNS = ("", "-", "=")
 
 
 def piece_count(setup: Setup) -> str:
-    counts = Counter(side_of(setup.piece_on(square)) for square, code in enumerate(setup.cells) if code)
+    counts = Counter(map(side_of, setup.pieces().values()))
     return f"{counts[0]} + {counts[1]}" + f" + {counts[2]}n" * bool(counts[2])
 
 
@@ -49,12 +49,11 @@ def diagram_lines(
     context: Context, setup: Setup, language: str | None, stipulation: str, remarks: Sequence[str] = ()
 ) -> list[str]:
     """Under the board are the stipulation, the count of pieces, the pieces with attributes, and `remarks`."""
-    letters, board = Lettering(context, language), context.ruleset.board
-    pieces = {square: setup.piece_on(square) for square, code in enumerate(setup.cells) if code}
+    letters, board, pieces = Lettering(context, language), context.ruleset.board, setup.pieces()
     drawn = _hexagon(context, setup) if board.is_hexagonal else _framed(board, letters, setup)
     count = piece_count(setup)
     flags = (flag for flag in letters.flags if flag.name != "neutral")
-    marked = {f.code: [board.names[s] for s, piece in pieces.items() if letters.has(piece, f)] for f in flags}
+    marked = {f.code: [board.names[s] for s, piece in pieces.items() if piece & field_of(f)] for f in flags}
     return [
         *drawn,
         f"  {stipulation}  ".ljust(max(map(len, drawn)) - len(count) - 2) + count,

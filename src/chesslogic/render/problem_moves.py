@@ -12,17 +12,16 @@ from typing import NamedTuple
 
 from chesslogic.explain.effects import changed_squares, landed
 from chesslogic.formats.context import Context
-from chesslogic.formats.fen.pieces import NEUTRAL_BIT
+from chesslogic.formats.fen.pieces import NEUTRAL_BIT, field_of
 from chesslogic.formats.popeye import imitators, underworld
 from chesslogic.formats.san.patterns import CastlingNames
 from chesslogic.kernel.move_encoding import way_of
-from chesslogic.language.ruleset import Attribute, Piece
+from chesslogic.language.ruleset import Piece
 from chesslogic.model.board import NOWHERE, bits, mask_of
 from chesslogic.model.setup import (
     BUILT_IN_ATTRIBUTES,
     CODE_FIELD,
     FIRST_KIND,
-    FIRST_PLANE_SHIFT,
     HOLE,
     PROMOTED_BIT,
     WALL,
@@ -69,19 +68,16 @@ class Lettering:
     def colour(self, piece: int) -> str:
         return self._colours[2 if piece & NEUTRAL_BIT else piece & 1]
 
-    def has(self, piece: int, flag: Attribute) -> bool:
-        return bool(piece >> FIRST_PLANE_SHIFT + flag.plane & 1)
-
     def board(self, piece: int) -> str:
         """Which of two boards it is on."""
         flag = self.ruleset.second_board
-        return "" if flag is None else "AB"[self.has(piece, flag)]
+        return "" if flag is None else "AB"[bool(piece & field_of(flag))]
 
     def marks(self, piece: int) -> str:
         """The initials of its attributes."""
         implied = ("neutral", "royal" if self.ruleset.piece_of(piece & CODE_FIELD).royal else "")
         shown = (f for f in self.flags if f.name not in implied and f != self.ruleset.second_board)
-        words = (self._words.get(f.code, f.code) for f in shown if self.has(piece, f))
+        words = (self._words.get(f.code, f.code) for f in shown if piece & field_of(f))
         return "".join(re.sub("(?<=.)[^A-Z]", "", word).lower() for word in words)
 
     def mover(self, piece: int) -> str:

@@ -57,9 +57,8 @@ def _verdict_and_count(solution: Solution) -> str:
     if verdict == "unsolvable":
         return f"{solution.stipulation}: {verdict} (no solution{narrowed})"
     details = [found + narrowed if solution.complete else f"{found} at least"]
-    details += [f"fewer than the {solution.intended} intended"] * (
-        solution.complete and solution.count < solution.intended
-    )
+    if solution.complete and solution.count < solution.intended:
+        details.append(f"fewer than the {solution.intended} intended")
     details += [f"with duals after {_counted(solution.duals, 'defence')}"] * bool(solution.duals)
     details += ["and it can be done in fewer moves"] * solution.short
     return f"{solution.stipulation}: {'too few' if verdict == 'fewer' else verdict} ({', '.join(details)})"
@@ -138,9 +137,8 @@ class _PlayWriter:
     def _after(self, path: Path, number: int, depth: int) -> Iterator[str]:
         for threat in path[-1].threats[:1]:
             yield from self._defences((*path, threat), threat.replies, number + 1, depth + 2)
-        yield from self._defences(
-            path, [each for each in path[-1].replies if not each.refutes], number, depth + 1
-        )
+        met = [each for each in path[-1].replies if not each.refutes]
+        yield from self._defences(path, met, number, depth + 1)
 
     def _defences(self, before: Path, plays: Sequence[Play], number: int, depth: int) -> Iterator[str]:
         """Defences that meet the same answer share a line."""

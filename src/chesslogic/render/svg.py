@@ -56,9 +56,8 @@ class _Picture:
         self.top = _LINE * (len(self.caption) + bool(has_heading)) + _MARGIN // 2 + 4
         self.places = {(place.square, place.board): place for line in self.layout.lines for place in line}
         pieces = [*map(self.setup.piece_on, ruleset.board.cells), *(each.piece for each in diagram.effects)]
-        self.kinds = {
-            (p & CODE_FIELD) >> 1: p for p in sorted(pieces, reverse=True) if p not in (0, WALL, HOLE)
-        }
+        pieces = sorted(set(pieces) - {0, WALL, HOLE}, reverse=True)
+        self.kinds = {(piece & CODE_FIELD) >> 1: piece for piece in pieces}
         """For each kind that is drawn, one of its pieces."""
         wanted = {kind: glyph_of(ruleset, ruleset.pieces[kind]) for kind in sorted(self.kinds)}
         self.artist = PieceArtist(ruleset, distinct_glyphs(wanted), flipped)
@@ -96,9 +95,8 @@ class _Picture:
             left = (each.piece & ~fields for each in effects if each.square == square)
             (x, y), piece = self._centre(square), next(filter(None, left), 0)
             if piece:
-                body = shapes.mark(Sign.CHANGED, True, 0, 0, PAPER) + scaled(
-                    self.artist.piece(piece, 0, square), 0, 0
-                )
+                picture = scaled(self.artist.piece(piece, 0, square), 0, 0)
+                body = shapes.mark(Sign.CHANGED, True, 0, 0, PAPER) + picture
                 is_free = self.diagram.signs.get(square) is Sign.CHANGED and not self.setup.piece_on(square)
                 yield scaled(body, x, y, 0.75) if is_free else scaled(body, x + 13, y - 13, 0.5)
 
@@ -136,9 +134,8 @@ class _Picture:
             side, each = side_of(self.kinds[kind]), self.ruleset.pieces[kind]
             keys += [(scaled(self.artist.token(kind, side), 0, 0, 0.45), each.noun)] * needs_key(each, glyph)
         for square in list(bits(setup.neutral))[:1]:
-            keys.append(
-                (scaled(self.artist.token(setup.cells[square] >> 1, NEUTRAL_SIDE), 0, 0, 0.45), "neutral")
-            )
+            halved = self.artist.token(setup.cells[square] >> 1, NEUTRAL_SIDE)
+            keys.append((scaled(halved, 0, 0, 0.45), "neutral"))
         for piece, word, mask in ((WALL, "wall", setup.walls), (HOLE, "hole", setup.holes)):
             keys += [(scaled(self.artist.obstacle(piece), 0, 0, 0.4), word)] * bool(mask)
         keys += [(shapes.seam((-9, 0), (9, 0)), words) for words in joins(self.ruleset)]

@@ -36,9 +36,8 @@ def _token(style: str, glyph: Glyph, side: int, ink: str, flipped: bool) -> Mark
         is_dark = side and not ink
         body, ink = (INK, PAPER) if is_dark else (PAPER, ink or INK)
         ring = element("circle", r=38, fill="none", stroke=ink, stroke_width=2)
-        return (
-            element("circle", r=45, fill=body, stroke=INK, stroke_width=2.5) + ring + _face(glyph, side, ink)
-        )
+        disc = element("circle", r=45, fill=body, stroke=INK, stroke_width=2.5)
+        return disc + ring + _face(glyph, side, ink)
     body, ink = (INK, PAPER) if side else (PAPER, ink or INK)
     return element("circle", r=37, fill=body, stroke=INK, stroke_width=3.4) + _face(glyph, side, ink, 0.88)
 

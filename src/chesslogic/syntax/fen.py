@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from chesslogic.model.errors import PositionError
@@ -96,10 +97,5 @@ def braces_of(rank: Word, cell: FenCell) -> Word | None:
 
 def print_rank(symbols: list[str]) -> str:
     """One rank of a FEN, from a symbol for each square and "" for an empty one."""
-    text, gap = "", 0
-    for symbol in symbols:
-        if symbol:
-            text, gap = f"{text}{gap or ''}{symbol}", 0
-        else:
-            gap += 1
-    return f"{text}{gap or ''}"
+    runs = groupby(symbols, bool)
+    return "".join(["".join(run) if is_filled else str(len(list(run))) for is_filled, run in runs])

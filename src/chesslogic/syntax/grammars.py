@@ -107,28 +107,21 @@ def made_tables(grammar: str, start: str) -> dict[str, list[Any]]:
 def _rule(rule: Any) -> tuple[str, str, bool, tuple[int, ...]]:
     assert not rule.options.empty_indices, "write (part)? for an optional part"
     keeps_all, symbol = rule.options.keep_all_tokens, str(rule.origin.name)
-    fates = (
-        (DROP if part.filter_out and not keeps_all else KEEP)
-        if part.is_term
-        else SPLICE
-        if part.name[0] == "_"
-        else KEEP
-        for part in rule.expansion
-    )
-    return symbol, str(rule.alias or symbol), rule.options.expand1 and not rule.alias, tuple(fates)
+
+    def fate(part: Any) -> int:
+        if part.is_term:
+            return DROP if part.filter_out and not keeps_all else KEEP
+        return SPLICE if part.name[0] == "_" else KEEP
+
+    may_vanish = rule.options.expand1 and not rule.alias
+    return symbol, str(rule.alias or symbol), may_vanish, tuple(map(fate, rule.expansion))
 
 
 def _terminal(terminal: Any, others: list[Any]) -> Terminal:
-    pattern, written, is_literal = (
-        terminal.pattern.to_regexp(),
-        terminal.pattern.value,
-        terminal.pattern.type == "str",
-    )
-    is_plain = not terminal.pattern.flags and re.fullmatch(
-        "[!-~].*" if is_literal else "[a-z]{2}[^|]*", written
-    )
+    pattern, written = terminal.pattern.to_regexp(), terminal.pattern.value
+    is_literal = terminal.pattern.type == "str"
+    plain_form = "[!-~].*" if is_literal else "[a-z]{2}[^|]*"
+    is_plain = not terminal.pattern.flags and re.fullmatch(plain_form, written)
     rivals = (each for each in others if each.pattern.type == "str" and each.priority == terminal.priority)
-    literals = (
-        str(each.name) for each in rivals if not is_literal and re.fullmatch(pattern, each.pattern.value)
-    )
+    literals = [] if is_literal else [str(r.name) for r in rivals if re.fullmatch(pattern, r.pattern.value)]
     return Terminal(pattern, written, is_literal, written[0] if is_plain else "", tuple(literals))

@@ -77,11 +77,8 @@ class Parser:
             kind, at = END, end
         token = Token(text[at:end])
         for literal in tables.terminals[kind].literals if token else ():
-            if (
-                literal in tables.states[state]
-                and (match := self.matcher(literal)(token, 0))
-                and match[0] == token
-            ):
+            match = self.matcher(literal)(token, 0) if literal in tables.states[state] else None
+            if match and match[0] == token:
                 kind = literal
         token.type, token.start_pos, token.end_pos = kind, at, end
         return token
@@ -119,12 +116,8 @@ class Parser:
             else:
                 made = Parsed(name, children, min(start, end), end)
             state = rows[states[first]][symbol]
-            states[first + 1 :], values[first:], starts[first:], ends[first + 1 :] = (
-                [state],
-                [made],
-                [start],
-                [end],
-            )
+            states[first + 1 :], values[first:] = [state], [made]
+            starts[first:], ends[first + 1 :] = [start], [end]
         tree: Parsed = values[0]
         return tree
 

@@ -2,7 +2,7 @@
 
 import re
 
-from chesslogic.model.errors import suggestion
+from chesslogic.model.errors import series, suggestion
 from chesslogic.model.source import Span
 from chesslogic.syntax import hints
 from chesslogic.syntax.grammars import END
@@ -76,9 +76,7 @@ def _hint(found: str, expected: list[str]) -> str:
     near = suggestion(found, keywords) if found.isalpha() and found not in keywords else ""
     if near or not expected:
         return near
-    if len(expected) > _MOST_EXPECTED:
-        expected = _likeliest(expected)
-    return "; expected " + " or ".join(filter(None, [", ".join(expected[:-1]), expected[-1]]))
+    return "; expected " + series(_likeliest(expected) if len(expected) > _MOST_EXPECTED else expected, "or")
 
 
 def _likeliest(expected: list[str]) -> list[str]:

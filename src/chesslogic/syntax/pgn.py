@@ -323,12 +323,8 @@ def last_boundary(text: str) -> int:
             before = text[max(0, at - 300) : at].rstrip()
             ending = scanners().result.search(before, len(before) - len("1/2-1/2"))
             ended = ending and ending.end() == len(before) and not _is_aside(before.rpartition("\n")[2])
-            tagged = (
-                marker == "\n["
-                and TAG_LINE.match(text, at)
-                and not before.endswith(("]", "}", '"'))
-                and text.startswith("[Event ", at + 1)
-            )
+            is_tag = marker == "\n[" and text.startswith("[Event ", at + 1) and TAG_LINE.match(text, at)
+            tagged = is_tag and not before.endswith(("]", "}", '"'))
             if (ended or tagged or _parts_bare_games(text, at)) and not _in_comment(text, at):
                 return at + 1
     return 0

@@ -118,9 +118,8 @@ class _TreeBuilder:
         for used in branches(part):
             name, *letter = tokens(used)
             if letter:
-                raise RuleError(
-                    'a letter goes with a piece, as in: use Grasshopper "G" from fairy', self.span(letter[0])
-                )
+                message = 'a letter goes with a piece, as in: use Grasshopper "G" from fairy'
+                raise RuleError(message, self.span(letter[0]))
             found.append(tree.Use(self.word(name), name.type == "STRING", ()))
             for argument in map(self.let, branches(used)):
                 found.append(argument._replace(modifier="redefine", argument_of=self.word(name)))
@@ -128,9 +127,8 @@ class _TreeBuilder:
 
     def pick(self, used: Parsed) -> tuple[Word, Word | None]:
         if branches(used) or tokens(used)[0].type == "STRING":
-            raise RuleError(
-                "before 'from' come the names of pieces, each with a letter if you like", self.span(used)
-            )
+            message = "before 'from' come the names of pieces, each with a letter if you like"
+            raise RuleError(message, self.span(used))
         return self.word(tokens(used)[0]), self.quoted(used)
 
     def parts(self, part: Parsed, *forms: str) -> tree.Loops:

@@ -167,10 +167,8 @@ class Stipulation(NamedTuple):
     def ending_side(self) -> int:
         """0 if the side that makes the first ply also makes the last, and else 1."""
         if self.structure:
-            sides = (
-                side for goal, side in structured.aims(self.structure.expression) if goal.name == self.goal
-            )
-            return next(sides, 1) ^ 1 ^ self.lacks_key
+            aims = structured.aims(self.structure.expression)
+            return next((side for goal, side in aims if goal.name == self.goal), 1) ^ 1 ^ self.lacks_key
         return (bool(self.introduction) + self.coda if self.series else self.plies + 1) % 2 ^ self.lacks_key
 
     @property
@@ -216,11 +214,8 @@ def parse_stipulation(text: str) -> Stipulation:
         ) from None
     said = {each.type: each.lower() for each in tokens(parsed)}
     kind, goal = "help" if "RECIPROCAL" in said else KINDS[said.get("PLAY", "")], _goal(parsed)
-    moves, series, parry = (
-        float(said["LENGTH"]),
-        "SERIES" in said,
-        said.get("SERIES", "").removesuffix("ser-"),
-    )
+    moves, series = float(said["LENGTH"]), "SERIES" in said
+    parry = said.get("SERIES", "").removesuffix("ser-")
     introduction = int(said.get("INTRODUCTION", "0->")[:-2])
     retractions = -int(said.get("RETRACTIONS", "0->")[:-2])
     has_target = goal.name in (DIAGRAM, A_TO_B)
@@ -272,8 +267,6 @@ def _structured(whole: Span) -> Stipulation:
     # One that is only denied, as in [!#], is no chief goal.
     chief, *_ = (*targets, *(goal for goal, _ in structured.aims(expression)), Goal("~"))
     first, side = structured.opening(expression), (tokens(parsed)[0].lower() == "black") ^ is_inverted
-    plies, structure = (
-        first.most if isinstance(first, Branch) else 0,
-        Structure(text, side, is_inverted, expression),
-    )
+    plies = first.most if isinstance(first, Branch) else 0
+    structure = Structure(text, side, is_inverted, expression)
     return Stipulation(STRUCTURED, chief.name, plies, argument=chief.argument, structure=structure)

@@ -1,6 +1,7 @@
 """Reading text however it was saved, and finding the files that ship with the package."""
 
 import codecs
+import os
 import sys
 from functools import cache
 from importlib import import_module
@@ -61,10 +62,7 @@ def tidy(text: str) -> str:
 
 def is_file(path: str | Path) -> bool:
     """Whether something readable has this name. A FEN may be too long to be one at all."""
-    try:
-        return Path(path).exists() and not Path(path).is_dir()
-    except (OSError, ValueError):
-        return False
+    return os.path.exists(path) and not os.path.isdir(path)
 
 
 def read_text(

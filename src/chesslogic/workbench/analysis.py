@@ -48,8 +48,7 @@ def solve_view(choice: Choice, request: Json) -> Json:
     answers = solutions.solved(
         problem, _SOLVING_SECONDS, most=_MOST_SOLUTIONS, intended=_intended(request), **wanted
     )
-    sheet = Sheet()
-    sheet.problems.append(printed(problem, answers))
+    sheet = Sheet([printed(problem, answers)])
     shown = [solutions.shown(choice, answer) for answer in answers]
     return {"twins": shown, "sheet": sheet.html(), "named": PlayedMove(position).texts["named"]}
 

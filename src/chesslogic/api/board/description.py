@@ -79,11 +79,8 @@ class _Pictures:
 
     def _by_side(self, piece: Piece, glyph: Glyph) -> dict[str, int]:
         sides = ("white", "black", "neutral")[: 2 + ("neutral" in self._ruleset.attributes)]
-        tokens = (token(self._ruleset, glyph, side, piece.is_promoted) for side in range(len(sides)))
-        return {
-            side: self.drawn.setdefault(each, len(self.drawn))
-            for side, each in zip(sides, tokens, strict=True)
-        }
+        tokens = {name: token(self._ruleset, glyph, at, piece.is_promoted) for at, name in enumerate(sides)}
+        return {side: self.drawn.setdefault(each, len(self.drawn)) for side, each in tokens.items()}
 
     def of(self, piece: Piece) -> dict[str, Any]:
         """A gloss tells it from another piece with its picture. `lettered` is for a system that lacks its font."""

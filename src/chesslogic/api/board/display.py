@@ -7,7 +7,7 @@ from chesslogic.api.authoring import RuleTest
 from chesslogic.api.board.setups import flags_on
 from chesslogic.api.game import Game
 from chesslogic.api.position import Position
-from chesslogic.api.reports import Query
+from chesslogic.api.reports import ask
 from chesslogic.authoring.rule_tests import TestResult
 from chesslogic.explain.diagrams import Diagram, Sign, squares_depended_on
 from chesslogic.formats.fen.pieces import attribute_texts
@@ -70,7 +70,7 @@ def selection_shown(position: Position, selected: str | None) -> Json:
 
 def answer_shown(game: Game, query: str, most: int) -> Json:
     """The first rows of a query's answer, each with the squares that it names."""
-    report, known = Query(query).report(game), game.position.context.ruleset.board.by_name
+    report, known = ask(game, query), game.position.context.ruleset.board.by_name
 
     def squares(part: Any) -> list[str]:
         if isinstance(part, dict | list):
@@ -99,12 +99,7 @@ def failure_shown(test: RuleTest, result: TestResult) -> Json:
 def _differing(diagrams: tuple[Diagram, ...]) -> list[int]:
     """A lone diagram marks what differs. Of two, one is what was expected and the other what was found."""
     if len(diagrams) != 2:
-        return sorted(
-            square
-            for diagram in diagrams
-            for square, sign in diagram.signs.items()
-            if sign is not Sign.SUBJECT
-        )
+        return sorted(at for each in diagrams for at, sign in each.signs.items() if sign is not Sign.SUBJECT)
     return [
         square
         for square in range(len(diagrams[0].setup.cells))

@@ -63,15 +63,11 @@ class PlayedMove:
         before, move = self.before, self.move
         if not (before and move) or move.action.origin == NOWHERE:
             return []
-        ruleset, setup = before.context.ruleset, before.setup
-        changes = (
-            each
-            for each in side_effects(*before.playable(), move)
-            if not crosses(before.context, setup, move, each)
-        )
+        context, setup = before.context, before.setup
         return [
-            ruleset.board.names[each.square]
-            for each in changes
+            context.ruleset.board.names[each.square]
+            for each in side_effects(*before.playable(), move)
+            if not crosses(context, setup, move, each)
             if not (move.wall and WALL in (each.piece, setup.piece_on(each.square)))
         ]
 

@@ -23,11 +23,8 @@ def _single_pieces(sketch: Position) -> list[str]:
 
 
 def _answer(position: Position, stipulation: str, solutions: int, seconds: float | None = None) -> Answer:
-    (answer,) = position.problem(stipulation).answers(
-        intended=solutions, most=solutions + 1, variations=False, seconds=seconds
-    )
-    answer.run()
-    return answer
+    problem = position.problem(stipulation)
+    return problem.solved(intended=solutions, most=solutions + 1, variations=False, seconds=seconds)[0]
 
 
 def _row(sketch: Position, setting: Position, answer: Answer) -> Json:

@@ -3,19 +3,11 @@
 from typing import Any
 
 from chesslogic.api.position import Position
-from chesslogic.formats.fen.pieces import NEUTRAL_BIT, square_fields
+from chesslogic.formats.fen.pieces import NEUTRAL_BIT, field_of, square_fields
 from chesslogic.language.ruleset import CheckedRules
 from chesslogic.model.board import bits, mask_of
 from chesslogic.model.errors import PositionError
-from chesslogic.model.setup import (
-    CODE_FIELD,
-    EMPTY,
-    FIRST_PLANE_SHIFT,
-    HOLE,
-    PROMOTED_BIT,
-    WALL,
-    code_of,
-)
+from chesslogic.model.setup import CODE_FIELD, EMPTY, HOLE, PROMOTED_BIT, WALL, code_of
 from chesslogic.solver.effects import replaced
 
 HAND = "hand"
@@ -43,7 +35,7 @@ def castling_rights(position: Position) -> list[dict[str, Any]]:
 def _flag_bits(ruleset: CheckedRules) -> dict[str, int]:
     """The bit of a piece for each thing that a piece has or lacks, and that the palette doesn't choose."""
     flags = {
-        name: 1 << FIRST_PLANE_SHIFT + each.plane
+        name: field_of(each)
         for name, each in ruleset.attributes.items()
         if not each.initial and name != "neutral" and each != ruleset.second_board
     }
@@ -111,7 +103,7 @@ def rearranged(
     is_piece = piece not in (EMPTY, WALL, HOLE)
     to = board.square(target) if target not in ("", HAND) else None
     if ruleset.second_board and on_board is not None and is_piece:
-        bit = 1 << FIRST_PLANE_SHIFT + ruleset.second_board.plane
+        bit = field_of(ruleset.second_board)
         piece = piece & ~bit | bit * bool(on_board)
     if to is not None:
         pieces[to] = piece

@@ -18,14 +18,6 @@ _OMISSION = "There is too much play to show, so some lines stop short. Use solve
 _DEEPENING_SECONDS = 5
 
 
-def _run(problem: Solvable, seconds: float, **wanted: Any) -> list[Answer]:
-    answers = []
-    for answer in problem.answers(seconds=seconds / len(problem.parts), **wanted):
-        answer.run()
-        answers.append(answer)
-    return answers
-
-
 def _stops_short(plays: Sequence[Play]) -> bool:
     """Duals aside, whether some line ends before its goal."""
     for play in plays:
@@ -52,12 +44,13 @@ def _outline(rows: list[str]) -> list[str]:
 def solved(problem: Solvable, seconds: float, **wanted: Any) -> list[Answer]:
     """The play is written out down to the goal, unless that takes too long or makes too much to read."""
     began, depth = time.monotonic(), 4
-    answers = _run(problem, seconds, depth=depth, **wanted)
+    answers = problem.solved(seconds=seconds / len(problem.parts), depth=depth, **wanted)
     deadline = began + min(seconds, _DEEPENING_SECONDS + 3 * (time.monotonic() - began))
     while (left := deadline - time.monotonic()) > 0:
         if not any(_is_unfinished(each.solution) for each in answers):
             break
-        deeper = _run(problem, left, depth=(depth := depth + depth // 2), **wanted)
+        depth += depth // 2
+        deeper = problem.solved(seconds=left / len(problem.parts), depth=depth, **wanted)
         if any(each.verdict == "incomplete" or len(each.lines()) > _MOST_ROWS for each in deeper):
             break
         if [each.lines() for each in deeper] == [each.lines() for each in answers]:

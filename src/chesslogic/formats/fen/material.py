@@ -11,6 +11,7 @@ from typing import NamedTuple
 from chesslogic.compiler.piece_set import PieceSet, promotable
 from chesslogic.language.ruleset import CheckedRules, EffectRule
 from chesslogic.model.board import SIDE_NAMES
+from chesslogic.model.errors import series
 from chesslogic.model.setup import Setup, code_of
 from chesslogic.model.ways import Effect
 
@@ -32,15 +33,10 @@ class Allowance(NamedTuple):
 def allowance(ruleset: CheckedRules, start: Setup | None) -> Allowance:
     if start is None or _allows_anything(ruleset):
         return Allowance({}, {}, [0, 0], None)
-    armies, sources, recruits = (
-        [_army(start, side) for side in (0, 1)],
-        _sources(ruleset),
-        bool(_takes(ruleset)),
-    )
+    armies = [_army(start, side) for side in (0, 1)]
+    sources, recruits = _sources(ruleset), bool(_takes(ruleset))
     limited = [piece.kind for piece in ruleset.pieces.values() if piece.royal or not recruits]
-    royals = [
-        piece.kind for piece in ruleset.pieces.values() if piece.royal and not _royals_may_fall(ruleset)
-    ]
+    royals = [] if _royals_may_fall(ruleset) else [p.kind for p in ruleset.pieces.values() if p.royal]
     firsts = {kind for kind in limited if sources[kind] == {kind} and not recruits}
     return Allowance(
         {code_of(kind, side): army[kind] for kind in limited for side, army in enumerate(armies)},
@@ -154,5 +150,5 @@ def _total_surplus(ruleset: CheckedRules, start: Setup, setup: Setup) -> Iterato
 
 def _plurals(ruleset: CheckedRules, kinds: Iterable[int]) -> str:
     nouns = [ruleset.pieces[kind].noun for kind in kinds]
-    *others, last = (noun + ("es" if noun.endswith(("s", "x", "z", "ch", "sh")) else "s") for noun in nouns)
-    return f"{', '.join(others)} and {last}" if others else last
+    plurals = [noun + ("es" if noun.endswith(("s", "x", "z", "ch", "sh")) else "s") for noun in nouns]
+    return series(plurals, "and")

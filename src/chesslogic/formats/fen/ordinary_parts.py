@@ -1,6 +1,7 @@
 """What the parts of a FEN mean in one compiled game, as the reader and the writer have them, for `ordinary`."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -45,16 +46,11 @@ class Parts:
         self._reader, self._writer, self._engine, self._ruleset = reader, writer, engine, engine.ruleset
         self._piece_set, self._castling = engine.compiled.piece_set, reader.castling
         self._empty = reader.setup((EMPTY,) * engine.ruleset.board.size, 0)
-        names = [
-            "piece_named",
-            "piece_text",
-            "square_named",
-            "square_text",
-            "castle_together",
-            "marking_origin",
-        ]
-        names += ["is_diagram", "implies_diagram"] * engine.ruleset.reads_diagram
-        self._functions = {name: lru_cache(_MOST_KEPT)(getattr(self, name)) for name in names}
+        functions: list[Callable[..., object]] = [self.piece_named, self.square_named, self.marking_origin]
+        functions += [self.piece_text, self.square_text, self.castle_together]
+        if engine.ruleset.reads_diagram:
+            functions += [self.is_diagram, self.implies_diagram]
+        self._functions = {each.__name__: lru_cache(_MOST_KEPT)(each) for each in functions}
 
     def piece_named(self, text: str) -> int:
         ruleset, word = self._ruleset, Word(text, Source("", text).whole)

@@ -59,15 +59,18 @@ def square_text(ruleset: CheckedRules, number: int) -> str:
     return ruleset.board.names[number - 1] if number else NONE
 
 
-def _field(attribute: Attribute) -> tuple[int, int]:
-    """The bits of a piece that hold an attribute, and the place of the lowest."""
-    shift = FIRST_PLANE_SHIFT + attribute.plane
-    return (1 << attribute.planes) - 1 << shift, shift
+def field_of(attribute: Attribute) -> int:
+    """The bits of a piece that hold an attribute: just one, unless it holds a square."""
+    return (1 << attribute.planes) - 1 << _shift(attribute)
+
+
+def _shift(attribute: Attribute) -> int:
+    return FIRST_PLANE_SHIFT + attribute.plane
 
 
 def square_fields(ruleset: CheckedRules) -> int:
     """The bits of a piece for all the attributes that hold a square."""
-    return sum(_field(attribute)[0] for attribute in ruleset.attributes.values() if attribute.initial)
+    return sum(field_of(attribute) for attribute in ruleset.attributes.values() if attribute.initial)
 
 
 def _attribute(ruleset: CheckedRules, name: Word) -> Attribute:
@@ -83,11 +86,11 @@ def _attribute(ruleset: CheckedRules, name: Word) -> Attribute:
 def _bits(ruleset: CheckedRules, item: AttributeText) -> tuple[int, int]:
     """The bits of a piece that an item speaks of, and what it makes them."""
     attribute = None if item.name.text == _UNMOVED else _attribute(ruleset, item.name)
-    field, shift = _field(attribute) if attribute else (UNMOVED_BIT, 0)
+    field = field_of(attribute) if attribute else UNMOVED_BIT
     if attribute and attribute.initial:
         if item.value is None:
             raise PositionError(f"{attribute.name} holds a square: write {attribute.name}=a1", item.name.span)
-        return field, square_named(ruleset, item.value) << shift
+        return field, square_named(ruleset, item.value) << _shift(attribute)
     if item.value:
         raise PositionError(f"'{item.name.text}' takes no value: a piece has it or lacks it", item.value.span)
     return field, 0 if item.denied else field
@@ -108,7 +111,7 @@ def attribute_texts(ruleset: CheckedRules, piece: int, implied: int = 0) -> list
     """What must be said of a piece to one who would take it for `implied`. Either may have `UNMOVED_BIT`."""
     texts = []
     for attribute in sorted(ruleset.attributes.values(), key=lambda attribute: attribute.plane):
-        field, shift = _field(attribute)
+        field, shift = field_of(attribute), _shift(attribute)
         if (piece ^ implied) & field:
             value = f"={square_text(ruleset, (piece & field) >> shift)}" if attribute.initial else ""
             texts.append(attribute.name + value)
@@ -140,7 +143,7 @@ class Placement:
         self.cells[square] = 0 if piece in (WALL, HOLE) else piece & CODE_FIELD
 
     def put_on_second_board(self, squares: int) -> None:
-        bit = _field(self.ruleset.second_board)[0] if self.ruleset.second_board else 0
+        bit = field_of(self.ruleset.second_board) if self.ruleset.second_board else 0
         for square in bits(squares):
             piece, spoken_of = self.stated.get(square, (0, 0))
             self.stated[square] = piece | bit, spoken_of | bit

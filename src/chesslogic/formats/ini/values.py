@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from chesslogic.formats.ini.options import ANY, CHOICES, EVERYWHERE
 from chesslogic.model import limits
 from chesslogic.model.board import FILE_LETTERS, Pair
-from chesslogic.model.errors import RuleError
+from chesslogic.model.errors import RuleError, series
 from chesslogic.syntax.tree import Word
 
 _MOST = 9999
@@ -27,7 +27,7 @@ class OptionText:
 
     def _one_of(self, choices: list[str]) -> str:
         if self.text not in choices:
-            raise self.refusal(f"{', '.join(choices[:-1])} or {choices[-1]}")
+            raise self.refusal(series(choices, "or"))
         return self.text
 
     def flag(self) -> bool:

@@ -135,13 +135,9 @@ def _changes_the_game(program: Program, file: File) -> bool:
     """A user's file that only adds definitions for queries leaves the game that it uses as it is."""
     if file.location.is_shipped:
         return False
-    games = (each for each in program.files.values() if each.location.is_shipped)
-    texts = (
-        each
-        for game in games
-        if _name(game.location) not in library.QUERY_LIBRARIES
-        for each in game.statements
-    )
+    shipped_files = (each for each in program.files.values() if each.location.is_shipped)
+    games = (each for each in shipped_files if _name(each.location) not in library.QUERY_LIBRARIES)
+    texts = (each for game in games for each in game.statements)
     taken = {let.name.text for let in texts if isinstance(let, tree.Let) and let.modifier != "private"}
 
     def changes(statement: tree.Statement) -> bool:

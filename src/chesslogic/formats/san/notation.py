@@ -70,12 +70,8 @@ class MoveNotation:
         written, kinds = pattern.written, self.engine.compiled.piece_set.own_kinds
         if number or self.engine.moves.naming.has_parts or written.via or written.promotes or written.demotes:
             return number
-        if (
-            (self.ruleset.passes and pattern.may_pass)
-            or pattern.otherwise
-            or pattern.alias_kinds
-            or pattern.alias_promotions
-        ):
+        has_aliases = pattern.alias_kinds or pattern.alias_promotions
+        if pattern.may_pass or pattern.otherwise or has_aliases:
             return 0
         # The kernel tells castlings apart by their wings alone.
         if written.castles and not (written.promotion or pattern.castlings.by_length):

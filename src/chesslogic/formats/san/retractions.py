@@ -52,17 +52,12 @@ def retraction_text(
         text = f"{written(code)}@{names[target]}"
     elif partner != NOWHERE:
         text = CastlingNames.of(ruleset).name(action)
-        landed = (
-            s for s, cell in enumerate(after.cells) if cell == before.cells[partner] and s not in (target,)
-        )
-        expected |= {
-            s: before.piece_on(partner) for s in landed if s in (origin, partner) or not before.cells[s]
-        }
+        landed = (s for s, cell in enumerate(after.cells) if cell == before.cells[partner] and s != target)
+        was_free = (s for s in landed if s in (origin, partner) or not before.cells[s])
+        expected |= dict.fromkeys(was_free, before.piece_on(partner))
     else:
-        is_bare, is_passing = (
-            _letters(ruleset, mover) == ruleset.bare,
-            bool(before.marked) and victims.bit_count() == 1,
-        )
+        is_bare = _letters(ruleset, mover) == ruleset.bare
+        is_passing = bool(before.marked) and victims.bit_count() == 1
         taken = target if victims >> target & 1 else victims.bit_length() - 1 if is_passing else NOWHERE
         joint = "-" if taken == NOWHERE else f"x{victim(taken)}"
         text = f"{written(mover) * (not is_bare)}{names[origin]}{joint}{names[target]}"
@@ -91,6 +86,5 @@ def read_retraction(ruleset: CheckedRules, text: str) -> RetractionPattern:
     text, victim, is_elsewhere = text.strip(), _VICTIM.search(text), bool(_ELSEWHERE.search(text))
     move = pattern_of(ruleset, _REMARKS.sub("", _VICTIM.sub("", text, 1)))
     move = move._replace(text=text, written=move.written._replace(takes=move.written.takes or is_elsewhere))
-    return RetractionPattern(
-        move, ruleset.find(victim[1], MalformedMoveError).kind if victim else 0, is_elsewhere
-    )
+    kind = ruleset.find(victim[1], MalformedMoveError).kind if victim else 0
+    return RetractionPattern(move, kind, is_elsewhere)

@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -109,6 +110,8 @@ class Cluster:
         return result_of(*pickle.loads(answer))
 
 
-def workers_for(jobs: int, scheduler: str | None, warn: Callable[[str], None]) -> Pool | Cluster:
+def workers_for(
+    jobs: int, scheduler: str | None, warn: Callable[[str], None], most_forks: int = sys.maxsize
+) -> Pool | Cluster:
     """The cluster at an address, or else so many processes, which are forked where they can be."""
-    return Cluster(scheduler, warn) if scheduler else Pool(jobs, jobs * process.CAN_FORK)
+    return Cluster(scheduler, warn) if scheduler else Pool(jobs, most_forks * process.CAN_FORK)

@@ -213,7 +213,6 @@ def serve(source: int, sink: int, preload: str = "") -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     gc.set_threshold(100_000, 20, 100)  # Grounding makes many objects and frees few.
-    sys.modules.setdefault("interegular", None)  # type: ignore[arg-type]
     requests = SimpleQueue[bytes]()
     threading.Thread(target=_listen, args=(jobs, requests.put, lambda: os._exit(0)), daemon=True).start()
     if preload:
