@@ -244,6 +244,9 @@ class MoveWriter:
         arrival = rest = target
         if target in changes and len(changes) > 1 and self._context.ruleset.stages:
             arrival, rest, *_ = trail()
+            other = before.piece_on(rest)
+            if arrival == target and changes[target] == other and is_royal(mover) and is_royal(other):
+                rest = target  # Two kings change places, which is written as one effect.
         vacated = victims | 1 << action.origin | (1 << action.partner if action.partner != NOWHERE else 0)
         gone = {s: before.piece_on(s) for s in {*changes, rest} - {target} if not vacated >> s & 1}
         come = {
