@@ -24,7 +24,10 @@ def leaves_a_second(position):
     """The tables are filled and the code compiled before the clock starts."""
     leaves, seconds = [], []
     for depth in range(2, DEEPEST):
-        position.perft(depth, native=True)
+        try:
+            position.perft(depth, native=True)
+        except chesslogic.RuleError:  # Some line has more choices than the limit allows.
+            break
         began = time.process_time()
         leaves.append(position.perft(depth, native=True))
         seconds.append(time.process_time() - began)
@@ -39,7 +42,7 @@ def leaves_a_second(position):
 def speed(name):
     rules = chesslogic.load(name)
     for positions in ([rules.start, rules.position(MIDDLEGAME)], [rules.position(ENDGAME)]):
-        if speeds := [*filter(None, (leaves_a_second(each) for each in positions if each.perft(2)))]:
+        if speeds := [*filter(None, (leaves_a_second(each) for each in positions if each.legal_moves()))]:
             return statistics.harmonic_mean(speeds)
     return None
 

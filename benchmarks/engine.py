@@ -1,6 +1,6 @@
 """The Python interface against other libraries, and perft with no machine code, in processor time.
 
-    python benchmarks/engine.py [calls] [first] [games] [random] [questions] [perft] [fens]
+    python benchmarks/engine.py [calls] [first] [games] [random] [names] [questions] [perft] [fens]
 
 A peer that is not installed is left out. bulletchess needs Python 3.13.
 """
@@ -207,6 +207,27 @@ def random_play(plies=100_000):
     print()
 
 
+def with_names(rules, plies):
+    choose, position = random.Random(1).choice, rules.start
+    for _ in range(plies):
+        position = rules.start if position.outcome() else position
+        position = position.play(choose([move.uci() for move in position.legal_moves()]))
+
+
+def names():
+    """Games in which a move's name depends on the position. They have no peer."""
+    for name, plies in [("duck", 2000), ("janggi", 20_000), ("checkers", 20_000), ("seirawan", 20_000)]:
+        rules = chesslogic.load(name)
+        by_positions(rules, 3 * plies)
+        for what, job, count in [
+            ("random play", by_positions, plies),
+            ("with names", with_names, plies // 100),
+        ]:
+            (seconds,) = timed(partial(job, rules, count), rounds=3)
+            print(f"a ply of {name}, {what}: {statistics.median(seconds) / count * 1e6:.1f} µs")
+    print()
+
+
 def questions():
     """These have no peer, so each is set against python-chess's listing of the same position's moves."""
     rules, plies = chesslogic.load("chess"), random_plies("chess", 300)
@@ -257,6 +278,7 @@ PARTS = {
     "first": first,
     "games": games,
     "random": random_play,
+    "names": names,
     "questions": questions,
     "perft": perft_in_python,
     "fens": from_fens,

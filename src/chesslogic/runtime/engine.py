@@ -8,6 +8,7 @@ from typing import Any
 from chesslogic.compiler.game import CompiledGame
 from chesslogic.kernel.entry_points import SIGNS, Entries
 from chesslogic.kernel.scratch import FIRST_SITE, HALTED, HAND_FULL, STACK_FULL
+from chesslogic.kernel.state import WALLS
 from chesslogic.language.ops import Op
 from chesslogic.language.ruleset import Clause, StageRule
 from chesslogic.model.board import NOWHERE
@@ -195,7 +196,12 @@ class Engine:
 
     def _renamed(self, state: State, before: Setup, moves: list[EngineMove]) -> list[EngineMove]:
         actions = [move.action for move in moves]
-        return self.moves.named(moves, actions, before, lambda at: self._after(state, moves[at]))
+
+        def walls(at: int) -> int:
+            after = self.make(state, moves[at])
+            return self.states.number(after, "obstacles", WALLS) if self.game.obstacle_count else 0
+
+        return self.moves.named(moves, actions, before, lambda at: self._after(state, moves[at]), walls)
 
     def _routes(self, state: State, origins: set[str | None]) -> list[EngineMove]:
         """The moves from some squares, once for each path. A move has the same name by any of them."""

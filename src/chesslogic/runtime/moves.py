@@ -9,7 +9,7 @@ from chesslogic.model.board import NOWHERE
 from chesslogic.model.move import Move
 from chesslogic.model.setup import Setup
 from chesslogic.model.ways import Action
-from chesslogic.solver.coordinates import Name, Naming, coordinates
+from chesslogic.solver.coordinates import Name, Naming, Results, Walls, coordinates
 
 CHOICE_SHIFT = 64
 """A move's number is the kernel's word for it, with its choices above."""
@@ -99,10 +99,15 @@ class Moves(dict[int, EngineMove]):
         )
 
     def named(
-        self, plain: list[EngineMove], actions: list[Action], before: Setup, after: Callable[[int], Setup]
+        self,
+        plain: list[EngineMove],
+        actions: list[Action],
+        before: Setup,
+        after: Results,
+        walls: Walls | None = None,
     ) -> list[EngineMove]:
         """A position's moves with their whole actions and names. With each move, `plain` must have its namesakes."""
-        names = self.naming.names(before, actions, after)
+        names = self.naming.names(before, actions, after, walls)
         return [
             move
             if name.text == move.uci() and not name.via and action == move.action

@@ -13,6 +13,9 @@ from chesslogic.model.ways import Action, Effect
 
 NULL_MOVE = "0000"
 """A pass with no piece to lend it a square."""
+Results = Callable[[int], Setup]
+Walls = Callable[[int], int]
+"""By a move's index, the position after it, or just its walls."""
 
 
 class Name(NamedTuple):
@@ -95,9 +98,13 @@ class Naming:
         """Whether a move from this position may have a wall or a gate."""
         return self._walls or (self._gates and bool(before.hands))
 
-    def names(self, before: Setup, actions: Sequence[Action], after: Callable[[int], Setup]) -> list[Name]:
-        """`after` gives the result of the move at an index, and is asked only where that matters."""
+    def names(
+        self, before: Setup, actions: Sequence[Action], after: Results, walls: Walls | None = None
+    ) -> list[Name]:
+        """`after` is asked only where that matters. `walls` is a quicker way to that part of its answer."""
         names = [self._alone(before, action, after, at) for at, action in enumerate(actions)]
+        for at, action in enumerate(actions) if self._walls else ():
+            names[at] = self._with_wall(names[at], before, action, walls(at) if walls else after(at).walls)
         alike: dict[str, list[int]] = {}
         for at, name in enumerate(names):
             alike.setdefault(name.text, []).append(at)
@@ -109,14 +116,10 @@ class Naming:
                 names[at] = name._replace(text=name.text + suffix, via=name.via + suffix)
         return names
 
-    def _alone(self, before: Setup, action: Action, after: Callable[[int], Setup], at: int) -> Name:
+    def _alone(self, before: Setup, action: Action, after: Results, at: int) -> Name:
         name = Name(self._passing(before) if action.is_pass else coordinates(self.ruleset, action))
         may_gate = self._gates and before.hands and action.origin != NOWHERE and action.lands == action.code
-        if not (may_gate or self._walls):
-            return name
-        result = after(at)
-        name = self._with_gate(name, before, action, result) if may_gate else name
-        return self._with_wall(name, before, action, result) if self._walls else name
+        return self._with_gate(name, before, action, after(at)) if may_gate else name
 
     def _passing(self, before: Setup) -> str:
         own = before.squares_of(before.turn)
@@ -134,8 +137,8 @@ class Naming:
                 return Name(text, f"/{self.ruleset.symbols[code].upper()}{where}", gate=gate, gated=code)
         return name
 
-    def _with_wall(self, name: Name, before: Setup, action: Action, after: Setup) -> Name:
-        walls, names = list(bits(after.walls & ~before.walls)), self._names
+    def _with_wall(self, name: Name, before: Setup, action: Action, walls_after: int) -> Name:
+        walls, names = list(bits(walls_after & ~before.walls)), self._names
         if not action.is_pass:
             text, start = name.text, names[naming_square(self.ruleset, action)]
         elif walls:
@@ -146,7 +149,9 @@ class Naming:
         if not walls:  # Fairy-Stockfish's text names the first square where a move has no wall.
             return name._replace(text=f"{text},{start}{names[0]}") if self._always_walls else name
         text += "".join(f",{start}{names[wall]}" for wall in walls)
-        return name._replace(text=text, via=name.via + "".join(f",{names[s]}" for s in walls), wall=walls[0])
+        return Name(
+            text, name.via + "".join([f",{names[s]}" for s in walls]), walls[0], name.gate, name.gated
+        )
 
 
 def _suffixes(ruleset: CheckedRules, before: Setup, namesakes: dict[Setup, Action]) -> dict[Setup, str]:
