@@ -90,7 +90,7 @@ def _their_lines(output):
     """A whole line is indented by two, and a key by three. After a key, they are the refutations."""
     theirs = re.findall(r"^  1\.(?!.*\?!\?).*|^   1\.[^.].* !(?= |$)", output, re.MULTILINE)
     theirs += re.findall(r"^ +1\.\.\..*(?=\n +refutes|\n +widerlegt)", output, re.MULTILINE)
-    return map(_moves, theirs)
+    return filter(None, map(_moves, theirs))  # A line such as `1. Preis` has none.
 
 
 def output_differences(output, solutions):

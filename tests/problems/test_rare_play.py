@@ -41,6 +41,11 @@ def lines(text):
         ("White Pd2h3 Black Pe4 Stip ser-zd53 Cond Madrasi", ["d2-d4 h3-h4 d4-d5"]),
         ("White Kh5 Bh2 Black Pa4 Stip zh31 Cond CastlingChess HaanerChess", ["Kh5-h3/wBh2-h4"]),
         ("White Pa6 Kf4 Black Pf5 Stip ~1 Cond LostPieces Circe Option StartMoveNumber 9", ["a6-a7[-bPf5]"]),
+        # Two pieces that change places have gone no way at all.
+        (
+            "White Pa2 Black Ph7 Stip zh71 Cond MessignyChess Parrain LastCapture Black Sg4",
+            ["Pa2<->Ph7[+bSg4]"],
+        ),
         # How effects are written.
         ("White Sd5 Black Pe3 Stip x1 Cond EquipollentsCirce PromOnly Q", ["Sd5*e3[+bPf1=Q]"]),
         ("White Rh7 Black Pa7 Stip x1 Cond Circe Assassin", ["Rh7*a7[+bPa7]"]),

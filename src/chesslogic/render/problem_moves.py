@@ -21,7 +21,6 @@ from chesslogic.model.board import NOWHERE, bits, mask_of
 from chesslogic.model.setup import (
     BUILT_IN_ATTRIBUTES,
     CODE_FIELD,
-    FIRST_KIND,
     HOLE,
     PROMOTED_BIT,
     WALL,
@@ -168,27 +167,18 @@ class MoveWriter:
     def _woken(self, part: _Part) -> str:
         """The long move. A pawn that was waiting on its last rank promotes first, and that is written first."""
         action, before, after, _, _ = part
-        ruleset, letters, view = (
-            self._context.ruleset,
-            self._letters,
-            self._context.ruleset.board.views[before.turn],
-        )
-        for square in before.squares_of(before.turn):
-            old, is_mover = before.piece_on(square), square == action.origin
-            if view.pairs[square][1] == ruleset.board.ranks and ruleset.piece_of(old & CODE_FIELD).promotions:
-                new = after.piece_on(action.target if is_mover else square)
-                is_its_own = action.lands == action.code if is_mover else square != action.target
-                if (
-                    is_its_own
-                    and new & CODE_FIELD >= 2 * FIRST_KIND
-                    and (old ^ new) & CODE_FIELD
-                    and not (old ^ new) & 1
-                ):
-                    action = (
-                        action._replace(code=new & CODE_FIELD, lands=new & CODE_FIELD) if is_mover else action
-                    )
-                    woken = part._replace(action=action, before=replaced(ruleset, before, square, new))
-                    return f"[{self._names[square]}={letters.mover(new)}]{self._long(woken, self._effects(woken))}"
+        ruleset = self._context.ruleset
+        last_rank = ruleset.board.rank_mask((ruleset.board.ranks - 1) * (1 - before.turn))
+        for square in (s for s in bits(last_rank & ~(1 << action.target)) if before.belongs(s, before.turn)):
+            is_mover, old = square == action.origin, before.cells[square]
+            end = action.target if is_mover else square
+            new = after.cells[end]
+            has_changed = after.belongs(end, before.turn) and new != (action.lands if is_mover else old)
+            if has_changed and ruleset.piece_of(old).promotions:
+                piece = after.piece_on(end)
+                moved = action._replace(code=new, lands=new) if is_mover else action
+                woken = part._replace(action=moved, before=replaced(ruleset, before, square, piece))
+                return f"[{self._names[square]}={self._letters.mover(piece)}]{self._long(woken, self._effects(woken))}"
         return self._long(part, self._effects(part))
 
     def _long(self, part: _Part, effects: _Effects) -> str:
@@ -204,7 +194,7 @@ class MoveWriter:
         piece, target = letters.mover(packed), names[action.target]
         if effects.swaps:
             ends = sorted((action.origin, action.target), key=lambda s: self._is_royal(before.cells[s]))
-            return "<->".join(letters.mover(before.piece_on(s)) + names[s] for s in ends)
+            return "<->".join(letters.mover(before.piece_on(s)) + names[s] for s in ends) + effects.others
         is_bare = self._context.ruleset.symbols[action.code].upper() == self._context.ruleset.bare
         aside = [names[square] for square in bits(victims) if square != action.target]
         in_passing = bool(aside and before.marked >> action.target & 1 and self._needs_mark(action, before))
@@ -237,10 +227,14 @@ class MoveWriter:
         action, before, after, victims, trail = part
         letters, names, is_royal = self._letters, self._names, self._is_royal
         mover, target = landed(before, action), action.target
-        if changes == {action.origin: before.piece_on(target)} and not victims:
-            return _Effects(
-                others=self._brackets(part, {target: before.piece_on(target)}, changes), swaps=True
+        other = before.piece_on(target)
+        if other and changes.get(action.origin) == other and target not in changes and not victims:
+            come = {s: piece for s, piece in changes.items() if s != action.origin}
+            others = self._brackets(part, {s: before.piece_on(s) for s in come}, come)
+            exchange = (
+                "" if letters.language else self._brackets(part, {target: other}, {action.origin: other})
             )
+            return _Effects(others=exchange + others, swaps=True)
         arrival = rest = target
         if target in changes and len(changes) > 1 and self._context.ruleset.stages:
             arrival, rest, *_ = trail()
@@ -274,14 +268,18 @@ class MoveWriter:
 
     def _crossed(self, action: Action, gone: dict[int, int], come: dict[int, int]) -> str:
         """A piece that comes from further on to the square that the mover crosses. It is taken out of the rest."""
-        step, is_odd = divmod(action.target - action.origin, 2)
-        crossed = action.origin + step
-        for start in (
-            ()
-            if is_odd or not step
-            else [s for s in gone if (s - action.target) / step in range(1, len(self._names))]
-        ):
-            if gone[start] and gone[start] == come.get(crossed):
+        board = self._context.ruleset.board
+        pairs, index = board.views[0].pairs, board.views[0].index
+        (x, y), (to_x, to_y) = pairs[action.origin], pairs[action.target]
+        if (to_x - x) % 2 or (to_y - y) % 2 or action.origin == action.target:
+            return ""
+        steps = (
+            (x + n * (to_x - x) // 2, y + n * (to_y - y) // 2)
+            for n in range(1, max(board.files, board.ranks))
+        )
+        crossed, *line = [index[pair] for pair in steps if pair in index]
+        for start in line:
+            if gone.get(start) and gone[start] == come.get(crossed):
                 come.pop(start, None)
                 del come[crossed]
                 return f"/{self._letters.full(gone.pop(start))}{self._names[start]}-{self._names[crossed]}"
