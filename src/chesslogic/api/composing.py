@@ -17,7 +17,8 @@ from chesslogic.queries.variety import varied
 from chesslogic.search.composing.additions import addition_tasks
 from chesslogic.search.composing.changes import trim_tasks, twin_tasks
 from chesslogic.search.composing.composer import Composer, Request
-from chesslogic.search.composing.tasks import Setting, before, settings_of
+from chesslogic.search.composing.tasks import Setting, settings_of
+from chesslogic.system.cancellation import before
 from chesslogic.system.workers.cluster import workers_for
 
 

@@ -1,6 +1,5 @@
 """Loading rules, and what can be asked of them without a position."""
 
-import math
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -232,13 +231,16 @@ class RuleSet:
         A `seed` picks a varied order. If `time_limit` seconds pass first, the iterator raises TimeLimitError.
         """
         from chesslogic.queries.placement import Placements
+        from chesslogic.queries.questions import Question
+        from chesslogic.system.cancellation import timed
 
         base = (self.empty if on is None else self.own(on)).setup
         if turn is not None and side_named(turn) != base.turn:
             base = base._replace(turn=1 - base.turn, marked=0)
-        deadline = math.inf if time_limit is None else time.monotonic() + time_limit
-        found = Placements(self.context, pieces, query, base, lambda s: self.position_of(s).world(), deadline)
-        return map(self.position_of, found.all(seed))
+        question = Question(self.context, query)
+        placements = Placements(self.context, pieces, question, base, lambda s: self.position_of(s).world())
+        found = placements.all(seed)
+        return map(self.position_of, found if time_limit is None else timed(time.time() + time_limit, found))
 
     def search(
         self,

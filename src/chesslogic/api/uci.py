@@ -273,7 +273,7 @@ class Server:
             is_default = self._variant.lower() == self._default_name.lower()
             rules = self._default if is_default else load(self._variant)
             ruleset = rules.context.ruleset
-            castles = any(clause.partner for piece in ruleset.pieces.values() for clause in piece.clauses)
+            castles = any(piece.castles for piece in ruleset.pieces.values())
             is_changed = self._castles_freely and castles and not ruleset.castles_onto_partner
             self._context = context_of(with_castling(rules.recipe)) if is_changed else rules.context
         return self._context

@@ -205,7 +205,7 @@ class _Rules:
 
     def _might_fit(self, parts: list[Node], piece: Piece, side: int, turn: int) -> bool:
         """A first look, which spares solving the clauses of a piece that the rule is not about."""
-        possible = (True, self.ruleset.drops, piece.promotions, any(c.partner for c in piece.clauses))
+        possible = (True, self.ruleset.drops, piece.promotions, piece.castles)
         read = {name for part in parts for name in part.free}
         choices = [{False, bool(can) and flag in read} for flag, can in zip(_FLAGS, possible, strict=True)]
         world = _World(self.ruleset, turn)

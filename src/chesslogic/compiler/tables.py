@@ -94,7 +94,7 @@ class TableFiller:
             "moving_as": own >> 1,
             "passing": False,
         }
-        castles = any(clause.partner for clause in self.piece_set.pieces[code >> 1].clauses)
+        castles = self.piece_set.pieces[code >> 1].castles
         for condition in (rule.condition for rule in self.piece_set.tabled_restraints):
             for target in bits(targets) if settled(condition, evaluator, known) is not False else ():
                 facts = facts_of(Action(own, origin, target, own, NOWHERE, ()), evaluator.view)

@@ -70,8 +70,7 @@ class Succession:
         pattern, piece = self.previous, self.ruleset.piece_of(code)
         setup = self._alone(code, origin)._replace(unmoved=-1, hands=(code,) * (origin == NOWHERE))
         if pattern.written.castles:
-            can_castle = any(clause.partner for clause in piece.clauses)
-            for way in self.context.grounder.routes(code, origin) if can_castle else ():
+            for way in self.context.grounder.routes(code, origin) if piece.castles else ():
                 if pattern.fits(way.action):
                     yield self._plain(setup, Route(way.action, piece.clauses[way.clause], {}))
             return

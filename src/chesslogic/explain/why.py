@@ -50,7 +50,7 @@ class _Inquiry:
         (code, origin), pattern = mover, self.pattern
         if (pattern.written.castles or pattern.written.is_coordinates) and not pattern.otherwise:
             is_named = pattern.written.castles or pattern.target == origin
-            castles = is_named and any(c.partner for c in self.ruleset.piece_of(code).clauses)
+            castles = is_named and self.ruleset.piece_of(code).castles
             return bool(castles) or (origin != NOWHERE and pattern.origins == 1 << origin)
         return pattern.may_mean(code >> 1) or bool(pattern.otherwise)
 
@@ -170,7 +170,7 @@ class _Inquiry:
             return [], Reason(f"{self.mover} has no {spent.noun if spent else noun} in hand")
         own = self.referee.board_movers(setup)
         if pattern.written.castles:
-            found = [each for each in own if any(c.partner for c in self.ruleset.piece_of(each[0]).clauses)]
+            found = [each for each in own if self.ruleset.piece_of(each[0]).castles]
             return found, None if found else Reason(f"no such piece: {self.mover} has none that castles")
         found = [(code, at) for code, at in own if pattern.may_mean(code >> 1) and pattern.origins >> at & 1]
         if found:

@@ -242,6 +242,10 @@ class Piece(NamedTuple):
         return self.span._replace(end=self.span.source.text.index("{", self.span.start))
 
     @property
+    def castles(self) -> bool:
+        return any(clause.partner for clause in self.clauses)
+
+    @property
     def is_promoted(self) -> bool:
         """Whether its letter says that it is another piece's promoted form."""
         return (self.letter or "").startswith("+")

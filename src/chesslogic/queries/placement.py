@@ -4,7 +4,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from math import inf
 from random import Random
 from typing import Any
 
@@ -12,7 +11,7 @@ from chesslogic.formats.context import Context
 from chesslogic.language.analysis import is_total
 from chesslogic.model import formula
 from chesslogic.model.board import bits, mask_of
-from chesslogic.model.errors import PositionError, TimeLimitError
+from chesslogic.model.errors import PositionError
 from chesslogic.model.formula import UNKNOWN, Atom, Cells, Formula, Tally, all_of, any_of, assume, negate
 from chesslogic.model.setup import EMPTY, Setup, as_victim
 from chesslogic.queries.questions import Question
@@ -32,9 +31,9 @@ _FLAGS = ("unmoved", "marked", "promoted")
 class _PartWorld(OpenWorld):
     """A position whose empty squares may each gain one of some codes."""
 
-    def __init__(self, context: Context, base: Setup, codes: list[int], tick: Callable[[], None]) -> None:
+    def __init__(self, context: Context, base: Setup, codes: list[int]) -> None:
         super().__init__(context.ruleset, base.turn)
-        self.grounder, self.base, self.codes, self.tick = context.grounder, base, codes, tick
+        self.grounder, self.base, self.codes = context.grounder, base, codes
         self.possible = mask_of([EMPTY, *codes])
         self.known = mask_of(square for square, code in enumerate(base.cells) if code)
         self._attacks: dict[tuple[int, int], Formula] = {}
@@ -59,7 +58,7 @@ class _PartWorld(OpenWorld):
 
     def attacks(self, origin: int, target: int, viewer: int = 0) -> Formula:
         if (origin, target) not in self._attacks:
-            self.tick()
+            cancellation.check()
             ways = (self._attack(code, origin, target) for code in self._options(origin))
             self._attacks[origin, target] = any_of(ways)
         return self._attacks[origin, target]
@@ -120,10 +119,9 @@ class Placements:
         self,
         context: Context,
         pieces: str,
-        query: str,
+        question: Question,
         base: Setup,
         world_of: Callable[[Setup], World],
-        deadline: float = inf,
         squares_for: Callable[[int], int] = lambda code: -1,
     ) -> None:
         self.counts, room = Counter[int](), base.cells.count(EMPTY)
@@ -133,23 +131,16 @@ class Placements:
             raise PositionError(f"{self.counts.total()} pieces don't fit on {room} empty squares")
         if context.ruleset.reads_diagram:
             base = base._replace(diagram=tuple(sorted({*base.diagram, *(code >> 1 for code in self.counts)})))
-        self._context, self._query, self.base, self._world_of = context, query, base, world_of
-        self._question, self._deadline = Question(context, query), deadline
-        self._squares_for = squares_for
-        self._node = self._question.query.as_condition()
-
-    def _tick(self) -> None:
-        cancellation.check()
-        if time.monotonic() > self._deadline:
-            raise TimeLimitError("the time limit ended the search before it was complete")
+        self._context, self._question, self.base, self._world_of = context, question, base, world_of
+        self._squares_for, self._node = squares_for, question.query.as_condition()
 
     def _formula(self) -> Any:
         """Grounding a query is most of a short placement, so the cache keeps the result."""
         ruleset, codes = self._context.ruleset, list(self.counts)
-        name = f"formula {ruleset.digest} {self._query!r} {codes} {self.base}"
+        name = f"formula {ruleset.digest} {self._question.query.node.span.source.text!r} {codes} {self.base}"
         if (grounded := cache.load(name)) is not None:
             return grounded
-        began, world = time.perf_counter(), _PartWorld(self._context, self.base, codes, self._tick)
+        began, world = time.perf_counter(), _PartWorld(self._context, self.base, codes)
         try:
             grounded = Symbolic(ruleset, 0).value(self._node, world)
         except BudgetError:
@@ -167,7 +158,7 @@ class Placements:
             for square in bits(mask_of(board.cells) & self._squares_for(code))
             if not base.piece_on(square) and not self._context.solver.misplacement(code, square)
         )
-        return Placer(board.size, self.counts, spots, self._formula(), self._tick)
+        return Placer(board.size, self.counts, spots, self._formula())
 
     @cached_property
     def _is_settled(self) -> bool:
@@ -179,7 +170,7 @@ class Placements:
 
     def holds(self, setup: Setup) -> bool:
         """Of one of the placer's placements."""
-        self._tick()
+        cancellation.check()
         return self._is_settled or self._satisfies(setup)
 
     def _setups(self, group: Group, squares: Iterable[int]) -> Iterator[Setup]:
@@ -187,7 +178,7 @@ class Placements:
         return filter(self.holds, (others.put(square, group.code) for square in squares))
 
     def all(self, seed: int | None = None) -> Iterator[Setup]:
-        """Each solution once. Past the deadline it raises TimeLimitError."""
+        """Each solution once."""
         if not self.counts.total():
             return iter([self.base] * self._satisfies(self.base))
         if seed is None:

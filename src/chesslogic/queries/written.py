@@ -42,6 +42,6 @@ def _actions(ruleset: CheckedRules, target: int) -> Iterator[Action]:
             arrivals = [code_of(each, side) for each in (ruleset.pieces if piece.promotions else [kind])]
             for origin, lands in product((*cells, NOWHERE), arrivals):
                 yield Action(code, origin, target, lands, NOWHERE, ())
-            for origin in cells if any(clause.partner for clause in piece.clauses) else ():
+            for origin in cells if piece.castles else ():
                 rank = range(origin - origin % files, origin - origin % files + files)
                 yield from (Action(code, origin, to, code, partner, ()) for to in rank for partner in rank)

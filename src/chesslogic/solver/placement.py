@@ -25,6 +25,7 @@ from constraint import Constraint
 from chesslogic.model.board import bits, mask_of
 from chesslogic.model.formula import VACANT, Cells, Formula, Tally, conjuncts, leaves, negate
 from chesslogic.solver.constraints import satisfying
+from chesslogic.system import cancellation
 
 Verdict = Callable[[int, int], bool | None]
 """A formula's value, given the spots taken and those still open."""
@@ -49,11 +50,9 @@ class _Partial(NamedTuple):
 
 
 class Placer(Constraint):  # type: ignore[misc]
-    def __init__(
-        self, size: int, counts: dict[int, int], spots: int, formula: Formula, tick: Callable[[], None]
-    ) -> None:
+    def __init__(self, size: int, counts: dict[int, int], spots: int, formula: Formula) -> None:
         """`counts` is how many of each code to place, and `spots` where they may stand."""
-        self.size, self.codes, self.tick = size, list(counts), tick
+        self.size, self.codes = size, list(counts)
         self.layers = [((1 << size) - 1) << at * size for at in range(len(counts))]
         self.spots = 0 if formula is False else spots
         self.conflicts = [self._spots(-1, 1 << spot % size) for spot in range(size * len(counts))]
@@ -184,7 +183,7 @@ class Placer(Constraint):  # type: ignore[misc]
         return self._narrowed(taken | bit, open_, left, [cover for cover in covers if not cover & bit])
 
     def __call__(self, variables: Any, domains: Any, assignments: Any, forwardcheck: Any = False) -> bool:
-        self.tick()
+        cancellation.check()
         step = len(assignments)
         spot, earlier = assignments[step - 1], self.stack[step - 1]
         partial = self._extended(earlier, spot, earlier.branches & (1 << spot) - 1)

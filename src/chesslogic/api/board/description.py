@@ -37,7 +37,7 @@ def described(rules: RuleSet) -> dict[str, Any]:
         "joins": joins(ruleset),
         "passes": ruleset.passes,
         "hands": ruleset.has_hands or bool(ruleset.drops),
-        "castles": any(clause.partner for piece in pieces for clause in piece.clauses),
+        "castles": any(piece.castles for piece in pieces),
         "neutrals": "neutral" in ruleset.attributes,
         "obstacles": ["wall"] * ruleset.has_walls + ["hole"] * ruleset.has_holes,
         "style": "squares" if is_chequered(ruleset) else ruleset.style,

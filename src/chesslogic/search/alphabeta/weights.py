@@ -134,8 +134,7 @@ class WeightFinder:
         along = _centrality(rank, game.ranks, game.wraps_ranks)
         central = (across + along) / 2 - 0.45
         if self._is_king(code):
-            castles = any(clause.partner for clause in piece.clauses)
-            return -30 * min(3, rank - 1) - 45 * castles * (across > 0.6), 70 * central
+            return -30 * min(3, rank - 1) - 45 * piece.castles * (across > 0.6), 70 * central
         if self.flips:  # A piece with few neighbours is likely to stay its side's.
             safety = weights.worth * (9 - self.near[square].bit_count()) ** 3 / 20
             return safety, safety

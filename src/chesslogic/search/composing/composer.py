@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
-from math import inf
 from typing import NamedTuple
 
 from chesslogic.formats.context import context_of
@@ -54,10 +53,8 @@ class Composer:
 
     @cached_property
     def placements(self) -> Placements:
-        request, query = self.request, self.request.query or "true"
-        return Placements(
-            self.context, request.pieces, query, request.base, self._world, inf, self.squares_for
-        )
+        pieces, base = self.request.pieces, self.request.base
+        return Placements(self.context, pieces, self._query, base, self._world, self.squares_for)
 
     def require_fit(self) -> None:
         """Refuse at once a request that no setting can meet."""

@@ -1,9 +1,8 @@
 """Composing in shares, which give the same settings in the same order whichever workers do them."""
 
 import threading
-import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import partial
 from itertools import islice, tee
 from random import Random
@@ -14,7 +13,7 @@ from chesslogic.model.errors import TimeLimitError
 from chesslogic.model.setup import Setup
 from chesslogic.search.composing.composer import Composer, Request
 from chesslogic.solver.placement import Group
-from chesslogic.system import cancellation
+from chesslogic.system.cancellation import INCOMPLETE, timed
 from chesslogic.system.workers.cluster import Cluster
 from chesslogic.system.workers.pool import Pool
 
@@ -22,7 +21,6 @@ T = TypeVar("T")
 _BRIEF_PLIES, _GROUPS_A_TASK, _SQUARES_A_PART = 3, 16, 8
 _GRACE_SECONDS = 1.0
 """How long after the deadline the workers have to send what they found."""
-_INCOMPLETE = "the time limit ended the search before it was complete"
 _thread = threading.local()
 
 
@@ -49,32 +47,10 @@ def batched(composer: Composer, items: Iterable[T]) -> Iterator[list[T]]:
     return iter(lambda: list(islice(rest, size)), [])
 
 
-@contextmanager
-def before(deadline: float) -> Iterator[None]:
-    """Work within this raises TimeLimitError once the wall clock has passed the deadline."""
-    try:
-        with cancellation.until(lambda: time.time() > deadline):
-            cancellation.check()
-            yield
-    except TimeoutError:
-        raise TimeLimitError(_INCOMPLETE) from None
-
-
-def _timed(deadline: float, items: Iterable[T]) -> Iterator[T]:
-    """The caller's own work, between items, is not to be cancelled."""
-    rest = iter(items)
-    while True:
-        with before(deadline):
-            following = list(islice(rest, 1))
-        if not following:
-            return
-        yield following[0]
-
-
 def _until(deadline: float, task: Task, composer: Composer) -> Iterator[Setting | None]:
     """None says that the time is up, so that a worker can send what it found before."""
     try:
-        yield from _timed(deadline, task.run(composer))
+        yield from timed(deadline, task.run(composer))
     except TimeLimitError:
         yield None
 
@@ -95,7 +71,7 @@ def settings_of(
     report: Callable[[float], None],
 ) -> Iterator[Setting]:
     """Each once. `report` gets the weight of the tasks that are done, and `deadline` is by the wall clock."""
-    tasks, submitted = tee(_timed(deadline + _GRACE_SECONDS, tasks))
+    tasks, submitted = tee(timed(deadline + _GRACE_SECONDS, tasks))
     seen, done = set[Setup](), 0.0
 
     def results() -> Generator[Iterable[Setting | None], None, None]:
@@ -104,13 +80,13 @@ def settings_of(
         else:
             with closing(workers()) as shared:
                 jobs = (partial(_in_worker, composer.request, deadline, task) for task in submitted)
-                yield from _timed(deadline + _GRACE_SECONDS, shared.results(jobs))
+                yield from timed(deadline + _GRACE_SECONDS, shared.results(jobs))
 
     with closing(results()) as found:
         for task, settings in zip(tasks, found, strict=True):
             for setting in settings:
                 if setting is None:
-                    raise TimeLimitError(_INCOMPLETE)
+                    raise TimeLimitError(INCOMPLETE)
                 if setting.setup not in seen:
                     seen.add(setting.setup)
                     yield setting
