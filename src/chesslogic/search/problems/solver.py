@@ -49,12 +49,11 @@ def require_solvable(
     kingless: bool = False,
 ) -> None:
     """`kingless` lets a mate be asked for of a side that has nothing to be mated."""
-    start = start_of(context, setup, stipulation)
+    solver, start = context.solver, start_of(context, setup, stipulation)
     if not kingless:
         require_victim(context, start, stipulation, where, span)
     first = setup if stipulation.retractions else start
-    engine = context.engine(first)  # The search mostly has the same one, so its tables are needed anyway.
-    if not context.ruleset.may_begin_exposed and engine.in_check(engine.state(first), 1 - first.turn):
+    if not context.ruleset.may_begin_exposed and solver.in_check(first, 1 - first.turn):
         cause = "has just moved in" if stipulation.retractions else "the other side begins"
         raise PositionError(
             f"{where}{SIDE_NAMES[1 - first.turn]} is in check, but {cause} {stipulation}", span
