@@ -27,7 +27,7 @@ from chesslogic.model.source import Source
 from chesslogic.model.ways import Effect
 from chesslogic.solver import operations
 from chesslogic.syntax.epd import operations_of
-from chesslogic.syntax.grammars import parser
+from chesslogic.syntax.grammars import parser, shipped_tables
 from chesslogic.syntax.moves import MoveText, parse_move
 from chesslogic.syntax.tree import Word
 
@@ -39,6 +39,11 @@ STARTS = [(grammar, start) for grammar, starts in SAMPLES.items() for start in s
 
 def accepted(grammar, start):
     return [text.replace("\\u000a", "\n") for text in SAMPLES[grammar][start]["accept"]]
+
+
+def test_the_shipped_tables_are_those_of_the_grammars():
+    """Else each first run would have Lark make them, which takes longer than most answers do."""
+    assert [each for each in STARTS if not shipped_tables(*each)] == [], "run python grammar/write_tables.py"
 
 
 @pytest.mark.parametrize(("grammar", "start"), STARTS)
