@@ -50,8 +50,8 @@ def reaches_plainly(position, kind, plies, mate=True):
         placed = victim and engine.in_check(state, state[engine.turn_at]) == mate
         if engine.is_stopped(state):
             outcome = position.rules.position_of(engine.setup(state)).outcome()
-            other = ("black", "white")[state[engine.turn_at]]
-            return mate and victim and outcome.winner == other
+            winner = ("white", "black")[state[engine.turn_at] ^ victim]  # The loser's own move may end it.
+            return mate and (victim or kind != "help") and outcome.winner == winner
         moves = engine.unopposed(state)
         if not moves or not plies:
             return placed and not moves
