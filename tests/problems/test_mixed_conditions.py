@@ -128,6 +128,18 @@ def test_a_mate_in_one_has_as_many_keys_as_in_popeye(rules, men, keys):
         ("ProteanChess AntipodeanCirce", "Black Bf5 Kf3 White Ka3 Pe4", 165),
         ("MultiCaptures FuddledMen", "Black Kh7 Ra1 Rc7 White Ke1", 139),
         ("CentralChess FunctionaryChess", "Black Ke8 Qe6 White Bd7 Kb6", 37),
+        ("Bicolores FaceToFace", "Black Ke8 White Ka2 Rc1", 75),
+        ("CirceAssassin KoeKo", "Black Ke8 Rh5 White Ka1 Ph2 Pg4", 9),
+        ("PowerTransfer AntiMarsMirrorCirce", "Black Ke8 Rh8 White Ka2 Sf5", 59),
+        ("AnnanChess BlackMaximummer Ultra", "Black Ke8 Sc6 Rc7 White Kh1", 9),
+        ("AntiMarsCirce BlackConsequentForcedSquare d4e5c3f6", "Black Be3 Ke8 Sa4 White Ke1", 3),
+        ("PhantomChess BlackConsequentForcedSquare a6f6h6", "Black Ke8 Sc5 White Kh1", 3),
+        ("TransmutedKings BlackConsequentForcedSquare a8", "Black Ke8 Sc5 White Kh1 Re2", 17),
+        ("PowerTransfer BlackConsequentForcedSquare c2h5", "Black Ke8 Sc5 Rb8 White Kh1", 6),
+        ("LostPieces AntipodeanImmunChess", "Black Bd3 Bd6 Ke8 White Ke1 Sa6", 154),
+        ("#C AMU", "Black Ka8 Qa7 Rb2 White Ke1", 75),
+        ("#C Take&MakeChess", "Black Bf3 Kg8 Pe3 Ph2 White Ke1", 82),
+        ("WhiteSuperTransmutingKing ProteanChess", "Black Kd4 Qa1 Sc2 White Ke6", 199),
     ],
 )
 def test_a_problem_has_as_many_lines_as_in_popeye(conditions, men, lines):
