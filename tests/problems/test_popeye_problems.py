@@ -7,8 +7,7 @@ from support import EXHAUSTIVE, needs_data
 import chesslogic
 
 KNOWN_DIFFERENCES = {
-    *("EXAMPLES/maketake.inp:13", "TESTS/maketake.inp:6", "REGRESSIONS/4_85_to_4_87.inp:14"),
-    *("REGRESSIONS/4_89_to_4_91.inp:8", "REGRESSIONS/4_63_to_4_65.inp:25"),
+    *("TESTS/maketake.inp:6", "REGRESSIONS/4_85_to_4_87.inp:14"),
     *("TESTS/help_play.inp:11", "TESTS/exclusive.inp:2"),
     *("REGRESSIONS/4_69_to_4_71.inp:19", "REGRESSIONS/4_63_to_4_65.inp:16"),
 }
