@@ -290,9 +290,11 @@ class ClauseSolver:
         staged = setup if victim is None else setup.with_victim(victim, code & 1)
         world, is_quiet = self.lifted(staged, start, 1), victim is None
         routes = self._source_routes(world, MoveSource(code, start, is_quiet, not is_quiet), victim)
-        actions = [route.action for route in routes if not route.clause.partner]
+        own = [route for route in routes if not route.clause.partner]
         if victim is None:
-            return sorted({action.target for action in actions if not staged.cells[action.target]} - {start})
+            targets = {route.action.target for route in own if not route.clause.has_effect(Effect.REMOVE)}
+            return sorted(target for target in targets - {start} if not staged.cells[target])
+        actions = [route.action for route in own]
         return [each.target for each in actions if victim in victims_of(each, each.changes, world.setup)]
 
     def arrivals(self, world: BoardWorld, action: Action) -> list[int]:
