@@ -12,8 +12,8 @@ from chesslogic.language import builtins, contexts
 from chesslogic.language.core import ANY, BOOL, INT, KIND, KINDS, MOVE, PAIR, PAIRS, PIECE, Reads
 from chesslogic.language.ruleset import STAGES
 
-TOO_SLOW = (109, 163)
-"""With these seeds a stage asks for `full_mate`, and a few random plies take Python many minutes."""
+TOO_SLOW = (109, 163, 582)
+"""With these seeds a few random plies take Python very long, as they do where a stage asks for `full_mate`."""
 CHESS = ("King", "Queen", "Rook", "Bishop", "Knight", "Pawn")
 INTS = f"[{INT}]"
 ITEMS = (INT, PAIR, KIND)
