@@ -3,7 +3,7 @@
 They are found without the rules that themselves ask about moves, so that no rule leads back to itself.
 """
 
-from chesslogic.kernel.board import obstacles, replace
+from chesslogic.kernel.board import replace
 from chesslogic.kernel.choices import choose
 from chesslogic.kernel.game_data import GameData
 from chesslogic.kernel.make import attempt
@@ -15,8 +15,8 @@ from chesslogic.kernel.movegen.trial_moves import is_legal
 from chesslogic.kernel.python_subset import bit, rare
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
+from chesslogic.kernel.trial_attacks import can_hold
 from chesslogic.model.limits import MATE_LEVELS
-from chesslogic.model.setup import FIRST_KIND
 
 
 @rare
@@ -33,8 +33,7 @@ def _list_moves_from(game: GameData, work: Work, state: State, square: int) -> N
 
 def could_move(game: GameData, work: Work, state: State, code: int, square: int) -> bool:
     """Whether a piece that stood on a square would have a legal move that is no capture."""
-    is_piece = 2 * FIRST_KIND <= code < game.code_count
-    if not is_piece or square == game.size or obstacles(game, state) & bit(square):
+    if not can_hold(game, state, code, square):
         return False
     first, level, placed, found = work.listed, work.level, state.clone(), False
     replace(game, work, placed, square, code)

@@ -177,14 +177,14 @@ def any_captures(
     return False
 
 
-def _can_hold(game: GameData, state: State, code: int, square: int) -> bool:
+def can_hold(game: GameData, state: State, code: int, square: int) -> bool:
     is_piece = 2 * FIRST_KIND <= code < game.code_count
     return is_piece and square != game.size and not obstacles(game, state) & bit(square)
 
 
 def strikes(game: GameData, work: Work, state: State, code: int, start: int, target: int) -> bool:
     """Whether a piece that stood on `start` would capture on `target`, by its own ways and whatever the rules."""
-    if start == target or not (_can_hold(game, state, code, start) and _can_hold(game, state, code, target)):
+    if start == target or not (can_hold(game, state, code, start) and can_hold(game, state, code, target)):
         return False
     ensure_table(game, work, code, start)
     occupied, needs_trial = (occupancy(game, state) | bit(target)) & ~bit(start), False
@@ -205,7 +205,7 @@ def strikes(game: GameData, work: Work, state: State, code: int, start: int, tar
 
 def quiet_reach(game: GameData, work: Work, state: State, code: int, start: int) -> Mask:
     """The empty squares that a piece on `start` could go to without capturing, likewise."""
-    if not _can_hold(game, state, code, start):
+    if not can_hold(game, state, code, start):
         return 0
     ensure_table(game, work, code, start)
     table, occupied = game.tables[code * game.stride + start], occupancy(game, state) & ~bit(start)
@@ -251,7 +251,7 @@ def list_paths(
 ) -> int:
     """A list with the squares of each way by which a piece on `start` would land on an enemy on `target`."""
     first = work.pending_top
-    if start != target and _can_hold(game, state, code, start) and _can_hold(game, state, code, target):
+    if start != target and can_hold(game, state, code, start) and can_hold(game, state, code, target):
         ensure_table(game, work, code, start)
         occupied = (occupancy(game, state) | bit(target)) & ~bit(start)
         path, times = _path_after(game, code, start, target, occupied, game.everywhere & 0)

@@ -304,9 +304,9 @@ def _prefetch(
     for at in range(first, first if then.is_last and then.is_contested else work.listed):
         after = state.clone()
         make(game, work, state, after, work.moves[at], choice_at(game, work, at), 0)
-        after.clock, after.number = 0, 0
         if after.turn != then.side:
-            after.turn, after.marked = then.side, 0
+            skip_turn(game, after)
+        after.clock, after.number = 0, 0
         prefetch_entry(tt, after.fingerprint() ^ then.salt)
 
 
