@@ -231,13 +231,12 @@ class RuleSet:
         A `seed` picks a varied order. If `time_limit` seconds pass first, the iterator raises TimeLimitError.
         """
         from chesslogic.queries.placement import Placements
-        from chesslogic.queries.questions import Question
         from chesslogic.system.cancellation import timed
 
         base = (self.empty if on is None else self.own(on)).setup
         if turn is not None and side_named(turn) != base.turn:
             base = base._replace(turn=1 - base.turn, marked=0)
-        question = Question(self.context, query)
+        question = self.question(query)
         placements = Placements(self.context, pieces, question, base, lambda s: self.position_of(s).world())
         found = placements.all(seed)
         return map(self.position_of, found if time_limit is None else timed(time.time() + time_limit, found))
