@@ -17,6 +17,8 @@ class Allowed:
     """Draws by material are not compared."""
     fields: int | None = None
     """Only so many fields of a FEN are compared."""
+    rights: bool = False
+    """pyffish may claim a repetition of positions whose FENs differ in their rights."""
 
 
 def result_of(value, white_to_move):
@@ -41,6 +43,13 @@ class Peer:
             return result_of(self.ask("game_result"), white_to_move)
         over, value = self.ask("is_optional_game_end")
         return result_of(value, white_to_move) if over else None
+
+    def repeats_only_without_rights(self):
+        """Whether its own FENs have this position three times, but not with the same rights."""
+        lines = (self.played[:plies] for plies in range(len(self.played) + 1))
+        *earlier, now = (self.pyffish.get_fen(self.name, self.start, line).split() for line in lines)
+        rights = [fen[2] for fen in earlier if fen[:2] == now[:2]]
+        return rights.count(now[2]) < 2 <= len(rights)
 
     def loses_by_mating(self, move):
         """It lists a mating pawn drop, and scores it as a loss. We ban it."""
@@ -69,6 +78,8 @@ def _difference(game, peer, allowed):
         agreed = allowed.material or ours == result or all(peer.ask("has_insufficient_material"))
     elif moves and not (ours or result or allowed.material):
         agreed, result = not all(peer.ask("has_insufficient_material")), f"a draw by {BY_MATERIAL}"
+    elif allowed.rights and (ours, result) == (None, DRAW):
+        agreed = peer.repeats_only_without_rights()
     else:
         agreed = ours == result
     return None if agreed else f"the result is {outcome}, against {result}"

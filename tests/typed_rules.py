@@ -422,6 +422,10 @@ def typed_query(chance, pieces=CHESS, kind=None):
     return writer.expression(kind or chance.choice([BOOL] * 4 + [INT, INT, PAIR, KIND, PAIRS]), place, 3)
 
 
+def typed_seeds(count):
+    return [seed for seed in range(count) if seed not in TOO_SLOW]
+
+
 def typed_rules(chance, sizes=((5, 5), (6, 4), (4, 6))):
     """A whole rule file and its board's size. Its pieces are those of `inventions.invented_position`."""
     writer, (files, ranks) = Writer(chance, "KABC"), chance.choice(sizes)

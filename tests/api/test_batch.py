@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from inventions import invented_position, invented_rules
 from support import EXHAUSTIVE, ROOT, needs_llvm
-from typed_rules import TOO_SLOW, typed_rules
+from typed_rules import typed_rules, typed_seeds
 
 import chesslogic
 from chesslogic import ChessLogicError, IllegalMoveError, PositionError, RuleError
@@ -75,7 +75,7 @@ def test_random_games(name):
         assert all(len(texts) == 1 for texts in meanings.values())
 
 
-@pytest.mark.parametrize("seed", [seed for seed in range(200 if EXHAUSTIVE else 1) if seed not in TOO_SLOW])
+@pytest.mark.parametrize("seed", typed_seeds(200 if EXHAUSTIVE else 1))
 def test_invented_rules(rules_of, seed):
     chance = random.Random(seed)
     text, size = typed_rules(chance) if seed % 2 else invented_rules(chance, conditions=seed % 4 // 2)

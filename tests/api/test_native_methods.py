@@ -13,7 +13,7 @@ from contextlib import suppress
 import pytest
 from inventions import invented_position, invented_rules
 from support import EXHAUSTIVE, ROOT, needs_llvm
-from typed_rules import TOO_SLOW, typed_rules
+from typed_rules import typed_rules, typed_seeds
 
 import chesslogic
 from chesslogic import ChessLogicError, Game, Position, RuleSet
@@ -151,7 +151,7 @@ def test_rights_rivals_and_endings(standard, fen):
     assert_play_alike(in_machine_code(standard.position(fen)), random.Random(fen), 16)
 
 
-@pytest.mark.parametrize("seed", [seed for seed in range(200 if EXHAUSTIVE else 2) if seed not in TOO_SLOW])
+@pytest.mark.parametrize("seed", typed_seeds(200 if EXHAUSTIVE else 2))
 def test_invented_rules(rules_of, seed):
     chance = random.Random(seed)
     text, size = typed_rules(chance) if seed % 2 else invented_rules(chance, conditions=seed % 4 // 2)

@@ -6,7 +6,7 @@ import pytest
 from agreement import assert_agrees, reaches_plainly
 from inventions import invented_position, invented_rules, with_attributes
 from support import EXHAUSTIVE, GAMES, HAS_LLVM, ROOT, needs_llvm, random_game, ucis
-from typed_rules import TOO_SLOW, typed_rules
+from typed_rules import typed_rules, typed_seeds
 
 import chesslogic
 
@@ -35,7 +35,7 @@ def test_on_invented_rules(seed, rules_of):
             assert sorted(found) == reaches_plainly(position, kind, plies, "#" in aim), (position.fen(), aim)
 
 
-@pytest.mark.parametrize("seed", [seed for seed in range(600 if EXHAUSTIVE else 18) if seed not in TOO_SLOW])
+@pytest.mark.parametrize("seed", typed_seeds(600 if EXHAUSTIVE else 18))
 def test_on_rules_with_every_operator(seed, rules_of):
     chance = random.Random(seed)
     text, size = typed_rules(chance)

@@ -76,6 +76,7 @@ OTHER_MATERIAL = (  # noqa: SIM905
     "bughouse supply janggi janggimodern"
 ).split()
 ALLOWED = {name: Allowed(material=True) for name in OTHER_MATERIAL}
+ALLOWED |= {name: Allowed(rights=True) for name in ("seirawan", "shouse", "cambodian", "karouk")}
 SHUFFLED = ("fischerandom", "caparandom")
 SAMPLE = [*GAMES, "duck", "seirawan", "janggi", "kyotoshogi", "cambodian", "sittuyin", "flipello", "spartan"]
 
