@@ -2,10 +2,13 @@
 
 import csv
 import os
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+
+import chesslogic
 
 ROOT = Path(__file__).parent.parent
 OWN_DATA = ROOT / "tests" / "data"
@@ -33,6 +36,17 @@ needs_data = pytest.mark.skipif(OUTSIDE is None, reason="CHESSLOGIC_DATA names n
 HAS_LLVM = find_spec("llvmlite") is not None
 needs_llvm = pytest.mark.skipif(not HAS_LLVM, reason="llvmlite has no wheel for this platform")
 BACK_ENDS = [pytest.param(False, id="python"), pytest.param(True, id="native", marks=needs_llvm)]
+
+
+@contextmanager
+def within_limits():
+    """Random rules may repeat a leg past the stated limit, and there is then nothing to compare."""
+    try:
+        yield
+    except chesslogic.RuleError as error:
+        if "repeats past the limit" not in str(error):
+            raise
+        pytest.skip("a rule repeats past the limit")
 
 
 def table(name, folder=OUTSIDE):

@@ -5,7 +5,7 @@ import random
 import pytest
 from agreement import assert_agrees, reaches_plainly
 from inventions import invented_position, invented_rules, with_attributes
-from support import EXHAUSTIVE, GAMES, HAS_LLVM, ROOT, needs_llvm, random_game, ucis
+from support import EXHAUSTIVE, GAMES, HAS_LLVM, ROOT, needs_llvm, random_game, ucis, within_limits
 from typed_rules import typed_rules, typed_seeds
 
 import chesslogic
@@ -46,12 +46,8 @@ def test_on_rules_with_every_operator(seed, rules_of):
 def test_on_invented_conditions(seed, rules_of):
     chance = random.Random(seed)
     text, size = invented_rules(chance, conditions=1 + seed % 3)
-    try:
+    with within_limits():
         walk(rules_of(text), chance, size, HAS_LLVM and seed % 10 == 2)
-    except chesslogic.RuleError as error:
-        if "on continue while" not in str(error):
-            raise
-        pytest.skip("a leg repeats past the limit")
 
 
 def test_reach_leaves_out_a_clause_that_may_remove_a_piece(rules_of):

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 from inventions import CONDITION_RULES, invented_position, with_attributes
-from support import EXHAUSTIVE, ROOT, random_game, ucis
+from support import EXHAUSTIVE, ROOT, random_game, ucis, within_limits
 
 import chesslogic
 from chesslogic import PositionError
@@ -136,7 +136,8 @@ def random_mix(chance):
 @pytest.mark.parametrize("seed", range(400 if EXHAUSTIVE else 3))
 def test_a_fen_holds_the_state_of_a_random_mix(seed):
     chance = random.Random(seed)
-    assert_fen_holds_the_state(random_mix(chance), chance, 60)
+    with within_limits():
+        assert_fen_holds_the_state(random_mix(chance), chance, 60)
 
 
 @pytest.mark.parametrize("name", ["almost+kobul_kings", "kobul_kings+almost", "seirawan+kobul_kings"])
