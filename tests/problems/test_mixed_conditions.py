@@ -25,6 +25,10 @@ KNIGHT = "7k/8/8/8/8/3n4/8/K2R4 w"
         # The knight on h2 moves as the rook behind it, so it guards that rook.
         ("annan+patrol", "k7/8/8/8/8/8/7N/K2n3R w - - 0 1", "h1d1", True),
         ("annan+superguards", "k6r/7n/8/8/8/8/1B6/K7 w - - 0 1", "b2h8", False),
+        # The rook and its king guard each other, so neither guard counts.
+        ("woozles+anti_guards", "4k2K/8/5N2/8/4r3/8/8/8 b", "e4e7", True),
+        ("woozles+superguards", "k7/8/8/3r1r2/8/8/8/K2R4 w", "d1d5", True),
+        ("woozles+superguards", "k7/8/5n2/3r1r2/8/8/8/K2R4 w", "d1d5", False),
         # The pawn on f5 attacks as a queen, so it doesn't paralyse a knight.
         ("annan+eiffel", "k7/8/8/5P2/5Q2/8/7K/1n6 b - - 0 1", "b1c3", True),
         # The pawn on c2 would attack a knight as a knight.
@@ -139,6 +143,13 @@ def test_a_mate_in_one_has_as_many_keys_as_in_popeye(rules, men, keys):
         ("LostPieces AntipodeanImmunChess", "Black Bd3 Bd6 Ke8 White Ke1 Sa6", 154),
         ("#C AMU", "Black Ka8 Qa7 Rb2 White Ke1", 75),
         ("#C Take&MakeChess", "Black Bf3 Kg8 Pe3 Ph2 White Ke1", 82),
+        ("LostPieces OWU", "Black Bf7 Ke8 Rh8 White Kg5 Pe6", 77),
+        ("CirceTake&Make BichromChess", "Black Kc8 Rf1 White Ke6", 40),
+        ("CirceTake&Make GridChess", "Black Kb3 White Bb2 Ke3", 38),
+        ("CirceTake&Make BlackEdgeMover", "Black Kc8 Rf1 White Kg7 Ra6", 224),
+        ("#C MAFF", "Black Kc3 Rh2 White Kb1", 59),
+        ("#C OWU", "Black Kb3 Rh2 White Kb1 Pg4", 52),
+        ("LostPieces MAFF", "Black Kh8 Ra4 White Kd1 Ph3", 89),
         ("WhiteSuperTransmutingKing ProteanChess", "Black Kd4 Qa1 Sc2 White Ke6", 199),
     ],
 )
