@@ -114,6 +114,12 @@ def assert_fen_holds_the_state(position, chance, plies):
         position, copy = position.play(move), copy.play(move.uci())
 
 
+def test_a_mark_that_no_piece_can_use_is_nothing_to_an_ending_that_looks_back():
+    rules = chesslogic.load("xiangqi+gothic")
+    after = rules.start.play("b2b4")
+    assert rules.position(after.fen()) == after
+
+
 def random_mix(chance):
     """A position of a game with a condition or two, and now and then a second game."""
     games = catalogue.names(catalogue.Group.GAME)

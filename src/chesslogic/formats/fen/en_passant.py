@@ -77,8 +77,9 @@ class Marks:
         referee, evaluator = self.runtime.referee, self.runtime.solver.evaluators[setup.turn]
         worlds = [GameWorld(referee, each) for each in (setup, setup._replace(marked=0))]
         return any(
-            ending.condition.reads & Reads.HISTORY
-            or len({evaluator.value(ending.condition, world) for world in worlds}) > 1
+            self.are_read_elsewhere or self._usable(setup)
+            if ending.condition.reads & Reads.HISTORY
+            else len({evaluator.value(ending.condition, world) for world in worlds}) > 1
             for ending in self.ruleset.endings_on_marks
         )
 
