@@ -1,9 +1,12 @@
 """Rare corners of single conditions, each with the lines that Popeye gives."""
 
 import pytest
+from support import ROOT
 
 import chesslogic
+from chesslogic.language import library
 from chesslogic.search.problems.solutions import paths
+from chesslogic.system.files import table_rows
 
 
 def lines(text):
@@ -81,3 +84,9 @@ def test_two_orders_of_the_same_captures_are_two_series():
     assert {"Ra2*a3*a1*a4-a2", "Ra2*a3*a4*a1-a2"} <= set(
         lines("White Ra2 Black Ba1 Pa3a4 Stip ~1 Cond SeriesCapture")
     )
+
+
+def test_each_condition_that_popeye_numbers_otherwise_is_shipped():
+    names = [name for name, _ in table_rows(ROOT / "rules" / "conditions" / "numbering.tsv")]
+    assert len(names) > 5
+    assert [name for name in names if not library.find_shipped(name)] == []

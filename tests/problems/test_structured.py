@@ -156,6 +156,7 @@ def test_a_narrowed_search_says_so(cli, write):
     [
         ("Twin move b1 a1 Option HalfDuplex", "HalfDuplex stands after a twin"),
         ("Condition Annan Option StartMoveNumber 99", "every first move is tried"),
+        ("Condition Brunner Option StartMoveNumber 99", "every first move is tried"),
     ],
 )
 def test_an_option_that_has_no_effect_is_warned_of(cli, write, more, warning):

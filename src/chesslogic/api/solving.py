@@ -11,6 +11,7 @@ from chesslogic.formats.popeye.options import RANGE, number_of, options_of
 from chesslogic.formats.popeye.problems import Twin
 from chesslogic.model.board import SIDE_NAMES
 from chesslogic.model.errors import PositionError
+from chesslogic.model.setup import Setup
 from chesslogic.render.problem_moves import Lettering, MoveWriter
 from chesslogic.render.solutions import Link, solution_json, solution_lines, verdict_line, verdict_of
 from chesslogic.search.problems.solutions import Solution, Wanted
@@ -155,11 +156,15 @@ class Solvable:
         """A range of move numbers also leaves out the shorter lines, as in Popeye."""
         if self._options.keys().isdisjoint(RANGE):
             return wanted
-        context, options = context_of(part.recipe), self._options
-        start = start_of(context, part.setup, part.stipulation)
-        can_choose = is_numbered(context, start, part.stipulation, options)
-        chosen = chosen_moves(context, start, options) if can_choose else None
+        start, options = self._numbered_start(part), self._options
+        chosen = chosen_moves(context_of(part.recipe), start, options) if start else None
         return wanted._replace(first_moves=chosen, skips_short="Intelligent" not in options)
+
+    def _numbered_start(self, part: Twin) -> Setup | None:
+        """Where play begins, if Popeye's numbers for its moves are known."""
+        context = context_of(part.recipe)
+        start = start_of(context, part.setup, part.stipulation)
+        return start if is_numbered(context, start, part.stipulation, self._options) else None
 
     def warnings(self) -> list[str]:
         """About the options that don't do what they say."""
@@ -167,7 +172,7 @@ class Solvable:
             return []
         found = [(each, "stands after a twin, where it has no effect") for each in self.text.late_options]
         for option in (each for each in self.text.options if each.name in RANGE):
-            if any(self._in_range(each, Wanted()).first_moves is None for each in self.parts):
+            if not all(map(self._numbered_start, self.parts)):
                 cause = "counts moves in an order of Popeye's own, so every first move is tried"
                 found.append((option, cause))
             elif self._options[option.name][1:]:

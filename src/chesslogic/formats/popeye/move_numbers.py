@@ -9,6 +9,7 @@ from chesslogic.model.setup import Setup
 from chesslogic.model.ways import Action
 from chesslogic.solver.stages import Played
 from chesslogic.syntax.stipulations import Stipulation
+from chesslogic.system.files import shipped, table_rows
 
 _DIRECTIONS = (
     *((-1, -1), (1, -1), (1, 1), (-1, 1), (0, -1), (-1, 0), (0, 1), (1, 0)),
@@ -17,6 +18,7 @@ _DIRECTIONS = (
 _PROMOTIONS = "PQSRB"
 _CODES = ("K", *_PROMOTIONS)
 _ANY_MOVE = "~"
+_NUMBERED_OTHERWISE = "conditions/numbering.tsv"
 Chosen = frozenset[tuple[int, int, int]]
 """For each move, its two squares and the code that lands."""
 
@@ -26,6 +28,8 @@ def is_numbered(context: Context, setup: Setup, stipulation: Stipulation, option
     ruleset = context.ruleset
     lists_all = stipulation.plies > 1 or stipulation.goal == _ANY_MOVE
     if not lists_all or stipulation.retractions or "Intelligent" in options:
+        return False
+    if any(file in ruleset.shipped_files for file, _ in table_rows(shipped("rules") / _NUMBERED_OTHERWISE)):
         return False
     selects = any(map(ruleset.rules_of, ("prefer", "forbid several", "overlook")))
     goes_on = any(rule.plays for rule in ruleset.stages)
