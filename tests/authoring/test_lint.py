@@ -207,6 +207,11 @@ def test_warnings_alone_exit_with_zero(cli, write):
     assert cli("lint", write("use chess let spare = 1")).status == 0
 
 
+def test_an_extension_that_only_a_mix_will_read_is_not_unused(cli, write):
+    path = write("use chess, meetings\nextend let may_be_reborn_on(s) = s != e4\nforbid if to == e4")
+    assert cli("lint", path).out == "no problems\n"
+
+
 def test_all_that_is_shipped_is_clean(cli):
     """Each condition has a test of its own."""
     paths = [path for path in (ROOT / "rules").rglob("*.rules") if path.parent.parent.name != "conditions"]

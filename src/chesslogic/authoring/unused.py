@@ -36,7 +36,7 @@ def unused_names(ruleset: CheckedRules) -> Warnings:
         return
     used = ruleset.used_lets | (ruleset.query_lets if only_defines(program) else set())
     in_tests = {word for test in own_test_texts(program) for word in re.findall(r"\w+", test.body.text)}
-    standing = {definition.span for definition in program.names.definitions()}
+    unused = {definition.span for definition in program.names.definitions()} - used
     nodes = list(nodes_in(ruleset.expressions()))
     read = {node.value.name for node in nodes if node.op == Op.FLAG}
     read |= {ruleset.variables[node.value[0]].name for node in nodes if node.op == Op.VARIABLE}
@@ -47,8 +47,8 @@ def unused_names(ruleset: CheckedRules) -> Warnings:
         if not program.is_users(span) and _serves_others(each, statements):
             continue
         if isinstance(each, tree.Let):
-            # What `redefine` replaces may be there for the files that a mix will add.
-            if each.span in standing and each.span not in used and each.modifier != "redefine":
+            # What a file redefines or extends may be there for the files that a mix will add.
+            if each.span in unused and each.modifier not in ("redefine", "extend"):
                 yield _unused_let(program, each), span
         elif name not in read and not (each.is_attribute and name in BUILT_IN_ATTRIBUTES):
             noun = "attribute" if each.is_attribute else "variable"
