@@ -42,7 +42,8 @@ def test_on_rules_with_every_operator(seed, rules_of):
     walk(rules_of(text), chance, size, HAS_LLVM and seed % 6 == 0)
 
 
-@pytest.mark.parametrize("seed", range(1500 if EXHAUSTIVE else 13))
+# With seed 236 the referee takes over ten minutes to follow `full_mate` to its depth of six.
+@pytest.mark.parametrize("seed", [seed for seed in range(1500 if EXHAUSTIVE else 13) if seed != 236])
 def test_on_invented_conditions(seed, rules_of):
     chance = random.Random(seed)
     text, size = invented_rules(chance, conditions=1 + seed % 3)

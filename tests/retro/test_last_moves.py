@@ -7,7 +7,7 @@ import chess
 import pytest
 from inventions import invented_position, invented_rules, with_attributes
 from support import EXHAUSTIVE, ROOT
-from typed_rules import typed_rules
+from typed_rules import typed_rules, typed_seeds
 
 import chesslogic
 from chesslogic.retraction.refusals import IrreversibleError
@@ -95,7 +95,7 @@ def test_a_move_is_among_the_last_moves_of_its_result(name):
         pytest.skip(error.message)
 
 
-@pytest.mark.parametrize("seed", range(300) if EXHAUSTIVE else [4, 9])
+@pytest.mark.parametrize("seed", typed_seeds(300) if EXHAUSTIVE else [4, 9])
 def test_under_invented_rules(seed):
     chance = Random(seed)
     text, size = typed_rules(chance) if seed % 2 else invented_rules(chance, conditions=seed % 3)
