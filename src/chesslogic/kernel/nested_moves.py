@@ -38,9 +38,17 @@ def could_move(game: GameData, work: Work, state: State, code: int, square: int)
     first, level, placed, found = work.listed, work.level, state.clone(), False
     replace(game, work, placed, square, code)
     placed.turn, work.level = code & 1, MATE_LEVELS
+    outer, work.unjudged_level = work.unjudged_level, MATE_LEVELS + 1  # One legal move is enough.
     _list_moves_from(game, work, placed, square)
+    work.unjudged_level = 0
     for at in range(first, work.listed):
-        found = found or not work.moves[at] & game.capture_flag
+        if not (found or work.moves[at] & game.capture_flag):
+            after = placed.clone()
+            victims, record, _ = attempt(
+                game, work, placed, after, work.moves[at], choice_at(game, work, at), 0
+            )
+            found = record != 0 and is_legal(game, work, placed, after, victims, record)
+    work.unjudged_level = outer
     work.listed, work.level = first, level
     return found
 

@@ -24,7 +24,7 @@ from chesslogic.kernel.state import State
 @inline
 def is_legal(game: GameData, work: Work, before: State, after: State, victims: Mask, record: int) -> bool:
     side = before.turn
-    if game.moves_enemy_pieces and work.unjudged_level == work.level + 1:
+    if work.unjudged_level == work.level + 1:
         return True
     if not game.own_legality:
         if victims and victims & (royals_of(game, before, 0) | royals_of(game, before, 1)):
