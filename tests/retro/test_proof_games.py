@@ -129,7 +129,8 @@ def test_under_shipped_conditions_with_fairy_pieces(name):
     chance, rules = random.Random(name), chesslogic.load(f"fairy+{name}")
     names = [f"({piece.name})" for piece in rules.context.ruleset.pieces.values() if not piece.royal]
     position = few_pieces(rules, chance, ["P", chance.choice(names)])
-    assert_nothing_is_lost(position, chance, 5 if EXHAUSTIVE else 3, native=None if EXHAUSTIVE else False)
+    plies = 5 if EXHAUSTIVE and name != "cage_anticirce" else 3  # There each check tries every cage.
+    assert_nothing_is_lost(position, chance, plies, native=None if EXHAUSTIVE else False)
 
 
 @pytest.mark.parametrize("name", CONDITIONS if EXHAUSTIVE else ["circe", "andernach"])
