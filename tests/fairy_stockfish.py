@@ -61,6 +61,10 @@ def _difference(game, peer, allowed):
     fen, theirs = position.fen(shredder=peer.shuffled).split(), peer.ask("get_fen").split()
     if fen[3] == "-" and theirs[3][0].isalpha():  # We name an en passant square only if the capture is legal.
         theirs[3] = "-"
+    elif theirs[3].replace(fen[3], "") in [move.target for move in game.moves[-1:]]:
+        theirs[3] = fen[
+            3
+        ]  # Nor do we name the square of a piece that has passed it, if no capture needs that.
     if fen[: allowed.fields] != theirs[: allowed.fields]:
         return f"the FEN is {' '.join(fen)}, against {' '.join(theirs)}"
 

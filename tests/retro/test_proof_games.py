@@ -19,6 +19,8 @@ from chesslogic.search.proofgames.solver import ProofGameSolver
 from chesslogic.syntax.stipulations import parse_stipulation
 
 CONDITIONS = sorted(path.stem for path in (ROOT / "rules" / "conditions").rglob("*.rules"))
+COSTLY = ("cage_anticirce", "influencer", "sat", "super_mars_circe")
+"""To try every line of five plies under one of these takes five minutes or more."""
 # Martin Wolfgang Hoffmann, Schweizerische Schachzeitung 1989
 HOFFMANN = "rnbqkbnr/pppp2pp/5p2/4p3/8/3P4/PPP1PPPP/RNB1KBNR"
 
@@ -129,7 +131,7 @@ def test_under_shipped_conditions_with_fairy_pieces(name):
     chance, rules = random.Random(name), chesslogic.load(f"fairy+{name}")
     names = [f"({piece.name})" for piece in rules.context.ruleset.pieces.values() if not piece.royal]
     position = few_pieces(rules, chance, ["P", chance.choice(names)])
-    plies = 5 if EXHAUSTIVE and name != "cage_anticirce" else 3  # There each check tries every cage.
+    plies = 5 if EXHAUSTIVE and name not in COSTLY else 3
     assert_nothing_is_lost(position, chance, plies, native=None if EXHAUSTIVE else False)
 
 
