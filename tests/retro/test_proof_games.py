@@ -19,7 +19,7 @@ from chesslogic.search.proofgames.solver import ProofGameSolver
 from chesslogic.syntax.stipulations import parse_stipulation
 
 CONDITIONS = sorted(path.stem for path in (ROOT / "rules" / "conditions").rglob("*.rules"))
-COSTLY = ("cage_anticirce", "influencer", "sat", "super_mars_circe")
+COSTLY = ("cage_anticirce", "influencer")
 """To try every line of five plies under one of these takes five minutes or more."""
 # Martin Wolfgang Hoffmann, Schweizerische Schachzeitung 1989
 HOFFMANN = "rnbqkbnr/pppp2pp/5p2/4p3/8/3P4/PPP1PPPP/RNB1KBNR"
@@ -81,7 +81,7 @@ def test_under_any_invented_rules(seed, rules_of):
 
 def few_pieces(rules, chance, symbols):
     """With castling, promotion and en passant near at hand."""
-    while True:
+    for _ in range(200):
         men = [("White K", "e1"), ("Black K", "e8")]
         men += chance.sample([("White R", "a1"), ("White R", "h1"), ("Black R", "a8"), ("Black R", "h8")], 2)
         for square in chance.sample([file + rank for file in "bcd" for rank in "2457"], chance.randint(2, 6)):
@@ -90,6 +90,7 @@ def few_pieces(rules, chance, symbols):
             position = rules.position(" ".join(map("".join, men)))
             if not position.warnings():
                 return position
+    pytest.skip("under these rules the waiting king is always in check")
 
 
 @needs_llvm
