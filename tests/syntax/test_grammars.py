@@ -12,7 +12,7 @@ from hypothesis.extra.lark import from_lark
 from inventions import invented_position
 from lark import Tree, UnexpectedInput
 from support import EXHAUSTIVE, ROOT
-from typed_rules import typed_query, typed_rules
+from typed_rules import typed_query, typed_rules, typed_seeds
 
 import chesslogic
 from chesslogic.authoring.lint import lint
@@ -178,7 +178,7 @@ def test_a_typed_query_is_answered(standard, seed):
         assert position.ask(f"not {text}") is not answer
 
 
-@pytest.mark.parametrize("seed", range(600 if EXHAUSTIVE else 40))
+@pytest.mark.parametrize("seed", typed_seeds(600 if EXHAUSTIVE else 40))
 def test_a_typed_rule_file_is_played(write, seed):
     chance = random.Random(seed)
     text, size = typed_rules(chance)
