@@ -62,9 +62,8 @@ def _difference(game, peer, allowed):
     if fen[3] == "-" and theirs[3][0].isalpha():  # We name an en passant square only if the capture is legal.
         theirs[3] = "-"
     elif theirs[3].replace(fen[3], "") in [move.target for move in game.moves[-1:]]:
-        theirs[3] = fen[
-            3
-        ]  # Nor do we name the square of a piece that has passed it, if no capture needs that.
+        # Nor do we name the square of a piece that has passed it, if no capture needs that.
+        theirs[3] = fen[3]
     if fen[: allowed.fields] != theirs[: allowed.fields]:
         return f"the FEN is {' '.join(fen)}, against {' '.join(theirs)}"
 

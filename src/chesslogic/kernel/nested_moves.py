@@ -11,7 +11,7 @@ from chesslogic.kernel.move_encoding import origin_of, target_of
 from chesslogic.kernel.move_list import choice_at, keep_move
 from chesslogic.kernel.movegen.generator import generate
 from chesslogic.kernel.movegen.plain_moves import LISTING
-from chesslogic.kernel.movegen.trial_moves import is_legal
+from chesslogic.kernel.movegen.trial_moves import is_legal, is_legal_at
 from chesslogic.kernel.python_subset import bit, rare
 from chesslogic.kernel.scratch import Work
 from chesslogic.kernel.state import State
@@ -43,11 +43,7 @@ def could_move(game: GameData, work: Work, state: State, code: int, square: int)
     work.unjudged_level = 0
     for at in range(first, work.listed):
         if not (found or work.moves[at] & game.capture_flag):
-            after = placed.clone()
-            victims, record, _ = attempt(
-                game, work, placed, after, work.moves[at], choice_at(game, work, at), 0
-            )
-            found = record != 0 and is_legal(game, work, placed, after, victims, record)
+            found = is_legal_at(game, work, placed, at)
     work.unjudged_level = outer
     work.listed, work.level = first, level
     return found

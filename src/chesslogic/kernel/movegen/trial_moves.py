@@ -36,13 +36,19 @@ def is_legal(game: GameData, work: Work, before: State, after: State, victims: M
     return not (game.has_bans and game.bans(game, work, before, after, 0, record, 0))
 
 
+@inline
+def is_legal_at(game: GameData, work: Work, state: State, at: int) -> bool:
+    """Judge a move that was listed legal or not."""
+    after = state.clone()
+    victims, record, _ = attempt(game, work, state, after, work.moves[at], choice_at(game, work, at), 0)
+    return record != 0 and is_legal(game, work, state, after, victims, record)
+
+
 def keep_legal(game: GameData, work: Work, state: State, first: int) -> None:
     """Judge the moves from `first` on, which were listed legal or not."""
     kept = first
     for at in range(first, work.listed):
-        after = state.clone()
-        victims, record, _ = attempt(game, work, state, after, work.moves[at], choice_at(game, work, at), 0)
-        if record and is_legal(game, work, state, after, victims, record):
+        if is_legal_at(game, work, state, at):
             keep_move(game, work, at, kept)
             kept += 1
     work.listed = kept
